@@ -8,9 +8,9 @@ import { RE2JSSyntaxException } from 're2js';
 import { afterAll, expect, vi } from 'vitest';
 import { changedPaths, DEVICE_FRAMES, GATEWAY_FRAMES, Json, parseQuery, parseShape } from '#contracts';
 import { checkEventData, DEFAULT_LIMITS, gatewayAddress, parseTime, Problem, readFrame } from '#contracts';
+import { CommandError } from '#contracts/command';
 import { expand, writeManifest } from '#contracts/manifest';
 import { parseTimeArgument } from '../../apps/cli/src/commands/options.js';
-import { CommandError } from '../../apps/cli/src/command-error.js';
 import { parseListenTarget } from '../../apps/cli/src/events/listen.js';
 import { ExpectedType } from '../../apps/cli/src/manifest/expected-type.js';
 import { readManifest } from '../../apps/cli/src/manifest/read-manifest.js';
@@ -24,10 +24,8 @@ import * as formInput from '../../apps/dashboard/src/schema-form/parse-input.js'
 import { parseTypedUrl, sanitizeTitle, sanitizeUrl } from '../../apps/desktop-agent/src/browser/addresses.js';
 import { denyList } from '../../apps/desktop-agent/src/deny-list.js';
 import { fileDecoder } from '../../apps/desktop-agent/src/files/encoding.js';
-import { parseGitignore } from '../../apps/desktop-agent/src/files/gitignore.js';
 import { isWithin, toAbsolutePath } from '../../apps/desktop-agent/src/files/paths.js';
 import { decodeText as decodeX11Text } from '../../apps/desktop-agent/src/native/x11/text.js';
-import { ExitError } from '../../apps/desktop-agent/src/exit-error.js';
 import { parseDevToolsUrl } from '../../apps/desktop-agent/src/setup/local-machine.js';
 import { parseChord } from '../../apps/desktop-agent/src/tools/desktop/chord.js';
 import { parseCmdLauncher } from '../../apps/desktop-agent/src/tools/editor/editors.js';
@@ -562,9 +560,13 @@ export const PARSERS: Record<string, Parser> = {
   'the deny list': {
     valid: ['C:\\apps\\Kee*Pass.exe, bank', ...samples.URLS],
     read: (text) => denyList({ apps: [text], titles: [text], defaults: true })({ process: 'a', title: 'b', url: text }),
-    refusals: [ExitError],
+    refusals: [CommandError],
   },
-  'DevTools addresses': { valid: [':9222', 'ws://example.com:9222/a'], read: parseDevToolsUrl, refusals: [ExitError] },
+  'DevTools addresses': {
+    valid: [':9222', 'ws://example.com:9222/a'],
+    read: parseDevToolsUrl,
+    refusals: [CommandError],
+  },
   "editors' launchers": {
     valid: ['@echo off\r\n"%~dp0..\\Code.exe" "%~dp0..\\out\\cli.js" %*'],
     read: (script) => parseCmdLauncher('C:\\a\\code.cmd', script),

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
+import { reportError, version } from '#contracts/command';
 import { desktopCommand } from '../../desktop-agent/src/command.js';
-import { reportError } from './command-error.js';
 import { runCommand, setupCommand } from './commands/agents.js';
 import { backupCommand, migrateCommand, restoreCommand, rotateKeyCommand } from './commands/database.js';
 import { deliveriesCommand } from './commands/deliveries.js';
@@ -8,7 +8,6 @@ import { eraseCommand, listenCommand, sendCommand, tailCommand } from './command
 import { hooksCommand } from './commands/hooks.js';
 import { applyCommand, exportCommand } from './commands/manifest.js';
 import { demoCommand, doctorCommand, openCommand, startCommand } from './commands/server.js';
-import { version } from './version.js';
 
 const program = new Command('hookline')
   .description('A self-hosted, multi-tenant hook gateway for bots and AI agents')

@@ -14,12 +14,12 @@ import {
   type SourceReport,
   type WindowContext,
 } from '#contracts';
+import { version } from '#contracts/command';
 import { type AvailableTools, describeTool, findAvailableTools } from './calls/available-tools.js';
 import { CallRunner } from './calls/call-runner.js';
 import type { Credentials } from './link/connection.js';
 import { Link, type LinkStatus } from './link/link.js';
 import type { Machine } from './machine.js';
-import { agentVersion } from './setup/version.js';
 import { SOURCE_KINDS } from './sources/index.js';
 import type { SourceKind } from './sources/source.js';
 import { SourceRegistry } from './sources/source-registry.js';
@@ -91,7 +91,7 @@ export class DesktopAgent extends EventEmitter<AgentEvents> {
     };
   }
 
-  /** Starts sharing a source such as `desktop` or `file:<dir>`. Throws an ExitError if there is no such source. */
+  /** Starts sharing a source such as `desktop` or `file:<dir>`. Throws a CommandError if there is no such source. */
   async connect(source: string): Promise<SourceStatus> {
     const { id, state, error } = await this.sources.connect(source);
     this.emit('change');
@@ -130,7 +130,7 @@ export class DesktopAgent extends EventEmitter<AgentEvents> {
     this.calls.tools = this.available.tools;
   }
 
-  /** Stays connected until `stop`, then cleans up. Throws an ExitError if the gateway rejects this device for good. */
+  /** Stays connected until `stop`, then cleans up. Throws a CommandError if the gateway rejects this device for good. */
   async run(credentials: Credentials): Promise<void> {
     this.link = new Link(credentials, {
       hello: () => this.hello(credentials),
@@ -162,7 +162,7 @@ export class DesktopAgent extends EventEmitter<AgentEvents> {
   private async hello({ installationId, name }: Credentials): Promise<HelloFrame> {
     await this.refreshTools();
     const { tools, unavailable } = this.available;
-    const program = { protocol: DEVICE_PROTOCOL, platform: process.platform, version: agentVersion() };
+    const program = { protocol: DEVICE_PROTOCOL, platform: process.platform, version: version() };
     return {
       ...program,
       installationId,

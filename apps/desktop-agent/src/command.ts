@@ -1,7 +1,7 @@
 import { Command } from 'commander';
+import { DEFAULT_URL } from '#contracts/command';
 import type { ControlRequest } from './control/requests.js';
-import { handleExitErrors } from './exit-error.js';
-import { DEFAULT_HOTKEY, DEFAULT_URL, type DesktopOptions } from './setup/options.js';
+import { DEFAULT_HOTKEY, type DesktopOptions } from './setup/options.js';
 
 const SOURCES = 'desktop, app:<window>, browser or file:<dir>';
 
@@ -36,14 +36,17 @@ export function desktopCommand(name: string): Command {
     .option('--browser-path <program>', 'the browser that runs and the companion start, if not the first one found')
     .option('--show-browser', 'give the browsers that runs start a window')
     .addHelpText('after', '\nWithout --pair or a kept key, HOOKLINE_API_KEY is a key with the scope "device".')
-    .action((options: DesktopOptions): Promise<void> => {
+    .hook('preAction', () => {
+      // A terminal or pipe that has closed must not end the agent before it has cleaned up.
+      for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+    })
+    .action(async (options: DesktopOptions): Promise<void> => {
       const [stray] = command.args;
       const known = command.commands.map((each) => each.name()).join(', ');
       if (stray !== undefined) command.error(`error: "${stray}" follows no option, and is not one of ${known}`);
-      if (options.companion)
-        return handleExitErrors(async () => (await import('./companion/run.js')).runCompanion(options));
+      if (options.companion) return (await import('./companion/run.js')).runCompanion(options);
       if (options.hotkey !== undefined) command.error('error: --hotkey needs --companion');
-      return handleExitErrors(async () => (await import('./terminal/run.js')).runAgent(options));
+      return (await import('./terminal/run.js')).runAgent(options);
     });
   remote(command, 'status', 'show the link, what is shared and what is allowed').option('--json', 'as JSON');
   remote(command, 'watch', 'start sharing').argument('<source...>', SOURCES);
@@ -57,14 +60,12 @@ export function desktopCommand(name: string): Command {
 /** Adds a subcommand that is sent to the running agent. */
 function remote(parent: Command, name: ControlRequest['command'], description: string): Command {
   const command = parent.command(name).description(description).configureHelp({ showGlobalOptions: false });
-  return command.addHelpText('after', '\nGive --state-dir if the agent was started with it.').action(() => {
+  return command.addHelpText('after', '\nGive --state-dir if the agent was started with it.').action(async () => {
     const misplaced = parent.options.find(
       (option) => option.long !== '--state-dir' && parent.getOptionValueSource(option.attributeName()) === 'cli',
     );
     if (misplaced) command.error(`error: ${misplaced.long} is for starting the agent, not for "${name}"`);
-    return handleExitErrors(async () => {
-      const { runRemote } = await import('./terminal/remote.js');
-      await runRemote({ command: name, sources: command.args }, command.optsWithGlobals());
-    });
+    const { runRemote } = await import('./terminal/remote.js');
+    await runRemote({ command: name, sources: command.args }, command.optsWithGlobals());
   });
 }

@@ -1,4 +1,4 @@
-import { ExitError } from './exit-error.js';
+import { CommandError } from '#contracts/command';
 import type { Machine } from './machine.js';
 
 const PASSWORD_APPS = [
@@ -42,7 +42,7 @@ export function denyList({ apps = [], titles = [], defaults }: DenyListOptions):
 
 /** Splits a pattern at its `*` wildcards. */
 function rule(option: string, folded: string): string[] {
-  if (folded === '') throw new ExitError(`${option} is empty; give the text to deny`);
+  if (folded === '') throw new CommandError(`${option} is empty; give the text to deny`);
   return folded.split('*');
 }
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env node
+import { reportError, version } from '#contracts/command';
 import { desktopCommand } from './command.js';
-import { agentVersion } from './setup/version.js';
 
-await desktopCommand('hookline-desktop').version(agentVersion()).parseAsync();
+await desktopCommand('hookline-desktop').version(version()).parseAsync().catch(reportError);

@@ -1,4 +1,5 @@
-import { gatewayAddress, Json, messageOf, stringify } from '#contracts';
+import { gatewayAddress, Json, stringify } from '#contracts';
+import { CommandError, DEFAULT_URL, EXIT, networkErrorReason } from '#contracts/command';
 import {
   type AnswerOf,
   type ApiCall,
@@ -8,8 +9,7 @@ import {
   toHeaderBytes,
   Transport,
 } from '#sdk/http';
-import { CommandError, EXIT } from '../command-error.js';
-import { type ApiOptions, DEFAULT_URL } from '../commands/options.js';
+import { type ApiOptions } from '../commands/options.js';
 import { findLocalServer } from './local-server.js';
 
 const TIMEOUT_MS = 240_000;
@@ -112,12 +112,6 @@ export class ApiClient {
 
 /** The key or the address is missing or wrong. */
 const accessError = (message: string): CommandError => new CommandError(message, EXIT.access);
-
-/** Why a request failed, such as `ECONNREFUSED`. */
-export function networkErrorReason(error: unknown): string {
-  const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-  return typeof cause.code === 'string' ? cause.code : messageOf(cause);
-}
 
 export function addressFromEnv(env: NodeJS.ProcessEnv): string | undefined {
   const given = env.HOOKLINE_URL?.trim();

@@ -1,5 +1,5 @@
 import { Json, messageOf } from '#contracts';
-import { CommandError } from '../command-error.js';
+import { CommandError } from '#contracts/command';
 
 /** Above any server's limit, so that the error for deep JSON comes from the server and names the real limit. */
 export const MAX_DEPTH = 1000;

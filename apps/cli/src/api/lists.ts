@@ -1,6 +1,6 @@
 import { type Json, nearest } from '#contracts';
+import { CommandError } from '#contracts/command';
 import type { Schemas } from '#sdk';
-import { CommandError } from '../command-error.js';
 import type { ApiClient } from './api-client.js';
 
 const PAGE_SIZE = 100;

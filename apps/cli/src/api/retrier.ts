@@ -1,6 +1,6 @@
 import type { Backoff } from '#contracts/backoff';
+import { CommandError } from '#contracts/command';
 import { type ReconnectPolicy, retryDuringOutage } from '#sdk/http';
-import { CommandError } from '../command-error.js';
 import { hasStatus, NoResponseError } from './api-client.js';
 
 export const BACKOFF: Backoff = { firstMs: 100, maxMs: 2000 };

@@ -1,7 +1,8 @@
 import { Argument, Command, Option } from 'commander';
+import { DEFAULT_URL } from '#contracts/command';
 import type { RunOptions } from '../run/run-task.js';
 import type { SetupOptions } from '../setup/setup.js';
-import { apiCommand, DEFAULT_URL, examplesHelp } from './options.js';
+import { apiCommand, examplesHelp } from './options.js';
 
 export function runCommand(): Command {
   return apiCommand('run')

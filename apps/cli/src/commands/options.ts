@@ -1,7 +1,6 @@
 import { Command, InvalidArgumentError } from 'commander';
+import { DEFAULT_URL } from '#contracts/command';
 import { parseDuration } from '#contracts/display';
-
-export const DEFAULT_URL = 'http://127.0.0.1:4665';
 
 export interface ApiOptions {
   tenant?: string;

@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises';
+import { CommandError } from '#contracts/command';
 import { backUp, checkBackup, DatabaseNotEmpty, laterRemovals, type Removal, restore, saveBackup } from '#platform';
-import { CommandError } from '../command-error.js';
 import { printNote } from '../output.js';
 import { findSecretKey, runMaintenance, withDatabase } from './maintenance.js';
 

@@ -1,3 +1,4 @@
+import { CommandError, EXIT } from '#contracts/command';
 import {
   applyMissing,
   hasPrivateDatabase,
@@ -13,7 +14,6 @@ import {
   unsetPostgresVariables,
   withMigrationLock,
 } from '#platform';
-import { CommandError, EXIT } from '../command-error.js';
 import { listenForStop } from '../stop-signal.js';
 
 /** Runs a command that works on the database itself, with the settings that `hookline start` would have here. */

@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { CommandError } from '#contracts/command';
 import {
   applyMissing,
   KeyRotation,
@@ -7,7 +8,6 @@ import {
   type Settings,
   withMigrationLock,
 } from '#platform';
-import { CommandError } from '../command-error.js';
 import { findSecretKey, runMaintenance, withDatabase } from './maintenance.js';
 
 export interface RotateOptions {

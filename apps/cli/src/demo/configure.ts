@@ -1,8 +1,8 @@
 import { randomBytes } from 'node:crypto';
 import { messageOf } from '#contracts';
+import { CommandError } from '#contracts/command';
 import type { Schemas } from '#sdk';
 import { type ApiClient, hasStatus } from '../api/api-client.js';
-import { CommandError } from '../command-error.js';
 import { CLASSIFY, MODEL } from './scripted-model.js';
 
 export const AGENT_NAME = 'support';

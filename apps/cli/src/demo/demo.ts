@@ -1,11 +1,10 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '#contracts';
+import { CommandError, DEFAULT_URL, EXIT } from '#contracts/command';
 import type { Schemas } from '#sdk';
 import { addressFromEnv, ApiClient, hasStatus } from '../api/api-client.js';
 import { findLocalServer, isLoopback } from '../api/local-server.js';
-import { CommandError, EXIT } from '../command-error.js';
-import { DEFAULT_URL } from '../commands/options.js';
 import { type JsonOption, print, printJson, printNote } from '../output.js';
 import { listenForStop, whenAborted } from '../stop-signal.js';
 import { AGENT_NAME, configureTenant, type DemoResources } from './configure.js';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { WebSocket } from 'ws';
 import { type DesktopContext, DEVICE_PROTOCOL, type WindowContext } from '#contracts';
-import { version } from '../version.js';
+import { version } from '#contracts/command';
 
 const bounds = { x: 0, y: 0, width: 1440, height: 900 };
 const WINDOWS: WindowContext[] = [

@@ -1,9 +1,9 @@
 import { realpathSync, statSync } from 'node:fs';
 import { gatewayAddress, oneLine } from '#contracts';
+import { CommandError, DEFAULT_URL, EXIT } from '#contracts/command';
 import { addressFromEnv, ApiClient } from '../api/api-client.js';
 import { findLocalServer } from '../api/local-server.js';
-import { CommandError, EXIT } from '../command-error.js';
-import { type ApiOptions, DEFAULT_URL } from '../commands/options.js';
+import { type ApiOptions } from '../commands/options.js';
 import { type JsonOption, print, printJson } from '../output.js';
 import { checkCodingAgents } from './coding-agents/check.js';
 import { type FindingsByCheck, ok, problem, skipped } from './finding.js';

@@ -1,6 +1,5 @@
 import { asObject } from '#contracts';
-import { networkErrorReason } from '../api/api-client.js';
-import { EXIT } from '../command-error.js';
+import { EXIT, networkErrorReason } from '#contracts/command';
 import { CHECK_TIMEOUT_MS, type Finding, type FindingsByCheck, ok, problem, skipped, warning } from './finding.js';
 
 const MAX_SKEW_SECONDS = 30;

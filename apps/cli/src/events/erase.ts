@@ -1,9 +1,9 @@
 import { createInterface } from 'node:readline/promises';
 import { printable } from '#contracts';
+import { CommandError } from '#contracts/command';
 import { erasureSummary, NOT_ERASED } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { ApiClient } from '../api/api-client.js';
-import { CommandError } from '../command-error.js';
 import type { ApiOptions } from '../commands/options.js';
 import { type JsonOption, print, printJson } from '../output.js';
 

@@ -1,7 +1,7 @@
 import type { Json } from '#contracts';
+import { CommandError, EXIT } from '#contracts/command';
 import type { ApiClient } from '../api/api-client.js';
 import { Retrier } from '../api/retrier.js';
-import { CommandError, EXIT } from '../command-error.js';
 import { printNote } from '../output.js';
 
 const WAIT_SECONDS = 25;

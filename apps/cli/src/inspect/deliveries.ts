@@ -1,8 +1,8 @@
 import { oneLine } from '#contracts';
+import { CommandError, EXIT } from '#contracts/command';
 import type { Schemas } from '#sdk';
 import { ApiClient } from '../api/api-client.js';
 import { findHook, listAll, queueAll } from '../api/lists.js';
-import { CommandError, EXIT } from '../command-error.js';
 import type { ApiOptions } from '../commands/options.js';
 import { type JsonOption, pluralize, print, printJson, printNote } from '../output.js';
 import { formatTable } from './table.js';

@@ -1,9 +1,9 @@
 import { Json, oneLine } from '#contracts';
+import { CommandError } from '#contracts/command';
 import type { Schemas } from '#sdk';
 import { ApiClient } from '../api/api-client.js';
 import { parseJsonArgument } from '../api/json-argument.js';
 import { fetchBacklogs, findHook, listAll, queueAll } from '../api/lists.js';
-import { CommandError } from '../command-error.js';
 import type { ApiOptions } from '../commands/options.js';
 import { type JsonOption, pluralize, print, printJson, printNote } from '../output.js';
 import { formatTable } from './table.js';

@@ -1,7 +1,7 @@
 import { type Json, stringify } from '#contracts';
+import { CommandError } from '#contracts/command';
 import type { Schemas } from '#sdk';
 import { ApiClient } from '../api/api-client.js';
-import { CommandError } from '../command-error.js';
 import type { ApiOptions } from '../commands/options.js';
 import { ExpectedType, type Schema } from './expected-type.js';
 import { FileErrors, formatFileError } from './file-errors.js';

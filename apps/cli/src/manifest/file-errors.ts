@@ -1,4 +1,4 @@
-import { CommandError } from '../command-error.js';
+import { CommandError } from '#contracts/command';
 
 export interface FilePosition {
   line: number;

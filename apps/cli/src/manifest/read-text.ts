@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { getBOMEncoding, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
 import { messageOf } from '#contracts';
-import { CommandError } from '../command-error.js';
+import { CommandError } from '#contracts/command';
 import { FILE_START, FileErrors } from './file-errors.js';
 
 export const MAX_BYTES = 8 * 1024 * 1024;

@@ -1,11 +1,11 @@
 import { createInterface, type Interface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Json, messageOf, oneLine } from '#contracts';
+import { CommandError, EXIT } from '#contracts/command';
 import { approvalSubject, visible, visibleName } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { type ReconnectPolicy, retryDuringOutage } from '#sdk/http';
 import { type ApiClient, hasStatus } from '../api/api-client.js';
-import { CommandError, EXIT } from '../command-error.js';
 import { formatRunPlan } from './run-view.js';
 import type { Screen } from './screen.js';
 

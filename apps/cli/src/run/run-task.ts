@@ -1,8 +1,8 @@
-import { Json, messageOf, printable } from '#contracts';
+import { Json, messageOf } from '#contracts';
+import { CommandError, EXIT } from '#contracts/command';
 import type { RunEvent } from '#sdk';
 import { followRun, HooklineError, Reconnector } from '#sdk/http';
 import { ApiClient, hasStatus } from '../api/api-client.js';
-import { CommandError, EXIT } from '../command-error.js';
 import type { ApiOptions } from '../commands/options.js';
 import { listenForStop, whenAborted } from '../stop-signal.js';
 import { RunPrompter } from './run-prompter.js';
@@ -20,9 +20,6 @@ export async function runTask(task: string, options: RunOptions): Promise<void> 
     // Ctrl-C does not abort this request, because its answer has the id of the run to cancel.
     const id = await startRun(api, task, options);
     await watchRun(api, id, screen, stop.requested, options.json === true);
-  } catch (error) {
-    // The message may quote a hook or a model's provider.
-    throw error instanceof CommandError ? new CommandError(printable(error.message), error.exitCode) : error;
   } finally {
     screen.endLine();
   }

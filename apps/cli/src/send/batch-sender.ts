@@ -1,7 +1,7 @@
 import { Json } from '#contracts';
+import { CommandError, EXIT } from '#contracts/command';
 import { type ApiClient, hasStatus } from '../api/api-client.js';
 import { Retrier } from '../api/retrier.js';
-import { CommandError, EXIT } from '../command-error.js';
 
 const GIVE_UP_MS = 60_000;
 

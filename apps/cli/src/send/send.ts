@@ -1,10 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { Json, oneLine } from '#contracts';
+import { CommandError, EXIT } from '#contracts/command';
 import type { Schemas } from '#sdk';
 import { ApiClient } from '../api/api-client.js';
 import { parseJsonArgument } from '../api/json-argument.js';
-import { CommandError, EXIT } from '../command-error.js';
 import type { ApiOptions } from '../commands/options.js';
 import { type JsonOption, print, printJson, printNote } from '../output.js';
 import { listenForStop } from '../stop-signal.js';

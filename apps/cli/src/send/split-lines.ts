@@ -1,5 +1,5 @@
 import { getBOMEncoding, TextDecoder } from '@exodus/bytes/encoding-lite.js';
-import { CommandError } from '../command-error.js';
+import { CommandError } from '#contracts/command';
 
 const [LF, CR] = [0x0a, 0x0d];
 

@@ -1,5 +1,5 @@
 import { messageOf } from '#contracts';
-import { ExitError } from '../exit-error.js';
+import { CommandError } from '#contracts/command';
 import type { Chord } from '../native/desktop.js';
 import { parseChord } from '../tools/desktop/chord.js';
 
@@ -16,13 +16,13 @@ export function parseHotkey(typed: string): Hotkey | undefined {
   try {
     chord = parseChord(typed);
   } catch (error) {
-    throw new ExitError(`--hotkey: ${messageOf(error)}`);
+    throw new CommandError(`--hotkey: ${messageOf(error)}`);
   }
   const name = [...chord.modifiers, chord.key]
     .map((word) => word.replace(/^./, (first) => first.toUpperCase()))
     .join('+');
   if (chord.modifiers.every((modifier) => modifier === 'shift') && !/^f\d+$/.test(chord.key)) {
-    throw new ExitError(`--hotkey: no program could use ${name} any more; add Ctrl, Alt or Meta`);
+    throw new CommandError(`--hotkey: no program could use ${name} any more; add Ctrl, Alt or Meta`);
   }
   return { chord, name };
 }

@@ -1,8 +1,8 @@
 import { messageOf } from '#contracts';
+import { CommandError, EXIT } from '#contracts/command';
 import { findBrowser } from '../browser/find.js';
 import { sendToAgent } from '../control/client.js';
 import { AlreadyRunningError } from '../control/server.js';
-import { EXIT, ExitError } from '../exit-error.js';
 import type { Desktop } from '../native/desktop.js';
 import type { NativeUi } from '../native/native-ui.js';
 import { openDesktop, openNativeUi } from '../native/open.js';
@@ -68,7 +68,7 @@ function companionFrontend(options: DesktopOptions): Frontend {
   };
 }
 
-function cannotStart(error: unknown): ExitError {
+function cannotStart(error: unknown): CommandError {
   const advice = 'Without --companion, the agent needs neither a display nor a browser';
-  return new ExitError(`the companion cannot start: ${messageOf(error)}. ${advice}`, EXIT.unsupported);
+  return new CommandError(`the companion cannot start: ${messageOf(error)}. ${advice}`, EXIT.unsupported);
 }

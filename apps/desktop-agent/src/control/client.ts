@@ -4,7 +4,7 @@ import { mkdtemp, realpath, rm, symlink } from 'node:fs/promises';
 import { connect, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { EXIT, ExitError } from '../exit-error.js';
+import { CommandError, EXIT } from '#contracts/command';
 import type { ControlAnswer, ControlRequest } from './requests.js';
 
 const TIMEOUT_MS = 60_000;
@@ -17,7 +17,7 @@ const MAX_PATH_BYTES = 103;
 export async function sendToAgent(folder: string, request: ControlRequest): Promise<ControlAnswer> {
   const socket = await connectToAgent(folder);
   if (!socket) {
-    throw new ExitError(
+    throw new CommandError(
       `no desktop agent is running for ${folder}; start one, or give its --state-dir`,
       EXIT.unavailable,
     );
@@ -26,8 +26,8 @@ export async function sendToAgent(folder: string, request: ControlRequest): Prom
   const answer = await text(socket)
     .then((json) => JSON.parse(json) as ControlAnswer | { refusal: string })
     .catch(() => undefined);
-  if (!answer) throw new ExitError('the desktop agent did not answer', EXIT.unavailable);
-  if ('refusal' in answer) throw new ExitError(answer.refusal);
+  if (!answer) throw new CommandError('the desktop agent did not answer', EXIT.unavailable);
+  if ('refusal' in answer) throw new CommandError(answer.refusal);
   return answer;
 }
 
@@ -42,7 +42,7 @@ export async function connectToAgent(folder: string): Promise<Socket | undefined
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code === 'ENOENT' || code === 'ECONNREFUSED' || code === 'ENOTSOCK') return undefined;
-    throw new ExitError(`the desktop agent of ${folder} cannot be reached: ${message}`, EXIT.unavailable);
+    throw new CommandError(`the desktop agent of ${folder} cannot be reached: ${message}`, EXIT.unavailable);
   }
 }
 

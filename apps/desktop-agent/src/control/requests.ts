@@ -1,6 +1,6 @@
 import type { WindowContext } from '#contracts';
+import { CommandError } from '#contracts/command';
 import type { AgentStatus, DesktopAgent, SourceStatus } from '../agent.js';
-import { ExitError } from '../exit-error.js';
 
 export interface ControlRequest {
   command: 'status' | 'watch' | 'unwatch' | 'windows' | 'pause' | 'resume' | 'show';
@@ -38,9 +38,11 @@ async function perform(agent: DesktopAgent, request: ControlRequest): Promise<Om
         (await agent.disconnect(typed)).map((id) => ({ id, state: 'disconnected' })),
       );
     case 'show':
-      throw new ExitError('a desktop agent is already running with no companion; stop it, or give another --state-dir');
+      throw new CommandError(
+        'a desktop agent is already running with no companion; stop it, or give another --state-dir',
+      );
     default:
-      throw new ExitError('the running agent does not know this command; start it again');
+      throw new CommandError('the running agent does not know this command; start it again');
   }
 }
 

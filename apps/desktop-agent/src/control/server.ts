@@ -5,7 +5,7 @@ import { createServer, type Server, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { messageOf } from '#contracts';
-import { ExitError } from '../exit-error.js';
+import { CommandError } from '#contracts/command';
 import { ignoreMissing } from '../files/safe-access.js';
 import { stateFolderError } from '../setup/state-folder.js';
 import { connectToAgent, SOCKET_NAME, withControlAddress } from './client.js';
@@ -18,7 +18,7 @@ const STALE_LOCK_MS = 5000;
 
 type Serve = (request: ControlRequest) => Promise<object>;
 
-export class AlreadyRunningError extends ExitError {}
+export class AlreadyRunningError extends CommandError {}
 
 /**
  * Listens for commands on the control socket. The socket also ensures that only one agent runs for each state folder.
@@ -32,7 +32,7 @@ export async function listenOnControlSocket(folder: string, serve: Serve): Promi
   });
   await withStartupLock(folder, () => claim(server, folder)).catch((error: unknown) => {
     server.close();
-    throw error instanceof ExitError ? error : stateFolderError(folder, error);
+    throw error instanceof CommandError ? error : stateFolderError(folder, error);
   });
   return () => {
     rmSync(join(folder, SOCKET_NAME), { force: true });

@@ -10,8 +10,8 @@ import {
   readFrame,
   stringify,
 } from '#contracts';
-import { EXIT, ExitError } from '../exit-error.js';
-import { describeNetworkError, readJsonBody } from './pair.js';
+import { CommandError, EXIT, networkErrorReason } from '#contracts/command';
+import { readJsonBody } from './pair.js';
 
 const WELCOME_MS = 15_000;
 const CLOSE_TIMEOUT_MS = 1000;
@@ -27,7 +27,7 @@ export interface Credentials {
 
 /** One WebSocket connection to the gateway, from the handshake until it closes. */
 export class Connection {
-  /** Resolves with the reason for closing, which is an ExitError if reconnecting cannot help. */
+  /** Resolves with the reason for closing, which is a CommandError if reconnecting cannot help. */
   readonly ended: Promise<Error>;
   private readonly socket: WebSocket;
   private watchdog: NodeJS.Timeout;
@@ -48,7 +48,7 @@ export class Connection {
       .on('open', () => this.socket.send(stringify({ type: 'hello', ...hello })))
       .on('message', (data: Buffer) => this.read(data))
       .on('ping', () => this.isWelcomed && this.watchdog.refresh())
-      .on('error', (error) => (this.cause ??= new Error(describeNetworkError(error))))
+      .on('error', (error) => (this.cause ??= new Error(networkErrorReason(error))))
       .on('unexpected-response', (_, response) => {
         void readJsonBody(response).then(({ detail }) => this.drop(handshakeError(response.statusCode, detail)));
       });
@@ -106,19 +106,19 @@ function handshakeError(status: number | undefined, detail: unknown): Error {
   return status === 401 || status === 403 || status === 400 ? keyRefused(detail) : new Error(detail);
 }
 
-function fatalCloseError(code: number, reason: string): ExitError | undefined {
+function fatalCloseError(code: number, reason: string): CommandError | undefined {
   if (code === DEVICE_CLOSE_CODES.revoked) return keyRefused(reason || 'it was revoked');
   if (code === DEVICE_CLOSE_CODES.unsupported) return unsupported(reason || 'no reason given');
   if (code !== DEVICE_CLOSE_CODES.replaced) return undefined;
-  return new ExitError('another agent has connected as this device; give each its own --state-dir', EXIT.replaced);
+  return new CommandError('another agent has connected as this device; give each its own --state-dir', EXIT.replaced);
 }
 
-function keyRefused(why: string): ExitError {
+function keyRefused(why: string): CommandError {
   const advice = 'give --pair <code>, or set HOOKLINE_API_KEY to a key with the scope "device"';
-  return new ExitError(`the gateway refused this device's key (${why}); ${advice}`, EXIT.access);
+  return new CommandError(`the gateway refused this device's key (${why}); ${advice}`, EXIT.access);
 }
 
-function unsupported(why: string): ExitError {
+function unsupported(why: string): CommandError {
   const problem = `the gateway does not speak version ${DEVICE_PROTOCOL} of the device protocol (${why})`;
-  return new ExitError(`${problem}; update the older of the two`, EXIT.unsupported);
+  return new CommandError(`${problem}; update the older of the two`, EXIT.unsupported);
 }

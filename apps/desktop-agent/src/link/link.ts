@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { GatewayFrame, HelloFrame, ResultFrame } from '#contracts';
 import { type Backoff, backoffMs } from '#contracts/backoff';
-import { ExitError } from '../exit-error.js';
+import { CommandError } from '#contracts/command';
 import { Connection, type Credentials } from './connection.js';
 import { Outbox, type SharedState } from './outbox.js';
 
@@ -41,7 +41,7 @@ export class Link {
     private readonly host: LinkHost,
   ) {}
 
-  /** Runs until the signal aborts. Throws an ExitError if the gateway rejects this device for good. */
+  /** Runs until the signal aborts. Throws a CommandError if the gateway rejects this device for good. */
   async run(signal: AbortSignal): Promise<void> {
     this.setState('connecting');
     for (let retries = 0; ; retries++) {
@@ -49,8 +49,8 @@ export class Link {
       if (signal.aborted) break;
       const { cause, lastedMs } = await this.connectOnce(hello, signal);
       if (signal.aborted) break;
-      this.setState(cause instanceof ExitError ? 'stopped' : 'offline', cause.message);
-      if (cause instanceof ExitError) throw cause;
+      this.setState(cause instanceof CommandError ? 'stopped' : 'offline', cause.message);
+      if (cause instanceof CommandError) throw cause;
       if (lastedMs > STABLE_MS) retries = 0;
       await sleep(backoffMs(RECONNECT_BACKOFF, retries), undefined, { signal }).catch(() => undefined);
     }

@@ -1,8 +1,7 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import type { Readable } from 'node:stream';
-import { messageOf } from '#contracts';
-import { EXIT, ExitError } from '../exit-error.js';
+import { CommandError, EXIT, networkErrorReason } from '#contracts/command';
 
 const TIMEOUT_MS = 30_000;
 const MAX_ANSWER_BYTES = 64 * 1024;
@@ -11,15 +10,15 @@ const MAX_ANSWER_BYTES = 64 * 1024;
 export async function pair(url: string, code: string, name: string): Promise<string> {
   const response = await post(`${url}/v1/devices/pair`, { code, name }).catch((error: Error) => {
     const advice = 'start Hookline, or give its address with --url';
-    throw new ExitError(`no answer from ${url} (${describeNetworkError(error)}); ${advice}`, EXIT.unavailable);
+    throw new CommandError(`no answer from ${url} (${networkErrorReason(error)}); ${advice}`, EXIT.unavailable);
   });
   const { apiKey, detail } = await readJsonBody(response);
   const status = response.statusCode ?? 0;
   if (status < 300 && typeof apiKey === 'string' && /^[!-~]{8,}$/.test(apiKey)) return apiKey;
   if (typeof detail === 'string') {
-    throw new ExitError(`pairing failed: ${detail}`, status >= 429 ? EXIT.unavailable : EXIT.access);
+    throw new CommandError(`pairing failed: ${detail}`, status >= 429 ? EXIT.unavailable : EXIT.access);
   }
-  throw new ExitError(`${url} answered ${status}, not as Hookline does; check the address`, EXIT.unavailable);
+  throw new CommandError(`${url} answered ${status}, not as Hookline does; check the address`, EXIT.unavailable);
 }
 
 /**
@@ -48,9 +47,4 @@ export async function readJsonBody(body: Readable): Promise<Record<string, unkno
   } catch {
     return {};
   }
-}
-
-export function describeNetworkError(error: Error): string {
-  const cause = (error.cause ?? error) as NodeJS.ErrnoException;
-  return typeof cause.code === 'string' ? cause.code : messageOf(cause);
 }

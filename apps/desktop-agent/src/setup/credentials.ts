@@ -2,11 +2,11 @@ import { createHash } from 'node:crypto';
 import { isIPv4 } from 'node:net';
 import { hostname } from 'node:os';
 import { gatewayAddress, oneLine } from '#contracts';
-import { EXIT, ExitError } from '../exit-error.js';
+import { CommandError, DEFAULT_URL, EXIT } from '#contracts/command';
 import type { Credentials } from '../link/connection.js';
 import { pair } from '../link/pair.js';
 import { truncateText } from '../truncate.js';
-import { DEFAULT_URL, type DesktopOptions } from './options.js';
+import { type DesktopOptions } from './options.js';
 import { loadState, saveState } from './state-folder.js';
 
 const MAX_NAME = 200;
@@ -26,7 +26,7 @@ export async function findCredentials(
     notify(`Warning: ${url} is not encrypted. Others on the network can read the key and call tools.`);
   if (givenKey) {
     if (/[^!-~]/.test(givenKey)) {
-      throw new ExitError(
+      throw new CommandError(
         'HOOKLINE_API_KEY has a space or another character that no key has; give one key',
         EXIT.access,
       );
@@ -36,7 +36,7 @@ export async function findCredentials(
   }
   if (options.pair !== undefined) {
     const code = options.pair.normalize('NFKC').trim();
-    if (code === '') throw new ExitError('--pair is empty; give a pairing code', EXIT.access);
+    if (code === '') throw new CommandError('--pair is empty; give a pairing code', EXIT.access);
     const codeHash = createHash('sha256').update(code).digest('hex');
     // A code works once, and people start the agent again with the same command.
     if (paired?.url === url && paired.codeHash === codeHash) return { ...device, apiKey: paired.apiKey };
@@ -47,7 +47,7 @@ export async function findCredentials(
   }
   if (paired?.url === url) return { ...device, apiKey: paired.apiKey };
   const lack = paired ? `the kept key is for ${paired.url}, and is not sent to ${url}` : 'this device has no key';
-  throw new ExitError(
+  throw new CommandError(
     `${lack}; give --pair <code>, or set HOOKLINE_API_KEY to a key with the scope "device"`,
     EXIT.access,
   );
@@ -64,11 +64,11 @@ function parseGatewayUrl(typed: string): string {
   const url = gatewayAddress(typed.trim());
   if (url) return url;
   const wanted = `an address such as ${DEFAULT_URL}, with no password or query`;
-  throw new ExitError(`--url or HOOKLINE_URL must be ${wanted}`, EXIT.access);
+  throw new CommandError(`--url or HOOKLINE_URL must be ${wanted}`, EXIT.access);
 }
 
 function parseDeviceName(typed: string | undefined): string {
   const name = oneLine(typed ?? (hostname() || 'desktop'));
-  if (name === '' || name.length > MAX_NAME) throw new ExitError(`--name must have 1 to ${MAX_NAME} characters`);
+  if (name === '' || name.length > MAX_NAME) throw new CommandError(`--name must have 1 to ${MAX_NAME} characters`);
   return truncateText(name, MAX_NAME);
 }

@@ -1,7 +1,7 @@
 import { realpath, stat } from 'node:fs/promises';
 import pLimit from 'p-limit';
+import { CommandError } from '#contracts/command';
 import { denyList } from '../deny-list.js';
-import { ExitError } from '../exit-error.js';
 import { expandHome, isWithin } from '../files/paths.js';
 import type { Machine } from '../machine.js';
 import type { Desktop } from '../native/desktop.js';
@@ -65,26 +65,26 @@ export function parseDevToolsUrl(typed: string): string {
     .replace(/^:?(\d+)$/, '127.0.0.1:$1');
   const url = text.includes('://') ? text : `http://${text}`;
   if (URL.canParse(url) && /^(http|ws)s?:/i.test(url) && (text === url || /:\d+\/?$/.test(text))) return url;
-  throw new ExitError('--devtools must be a port such as 9222, or an address such as http://127.0.0.1:9222');
+  throw new CommandError('--devtools must be a port such as 9222, or an address such as http://127.0.0.1:9222');
 }
 
 async function allowedFolder(typed: string): Promise<string> {
   // An unset variable in a script gives this, and must not allow the current folder.
-  if (typed.trim() === '') throw new ExitError('--allow-dir is empty; give a folder');
+  if (typed.trim() === '') throw new CommandError('--allow-dir is empty; give a folder');
   const folder = await realpath(expandHome(typed)).catch(() => undefined);
   if (folder && (await stat(folder)).isDirectory()) return folder;
-  throw new ExitError(`--allow-dir: there is no folder "${typed}"`);
+  throw new CommandError(`--allow-dir: there is no folder "${typed}"`);
 }
 
 async function allowedCredentials(typed: string[] | true | undefined, folders: string[]): Promise<string[]> {
   if (typed === undefined) return [];
-  if (folders.length === 0) throw new ExitError('--allow-credentials needs --allow-dir');
+  if (folders.length === 0) throw new CommandError('--allow-credentials needs --allow-dir');
   if (typed === true) return folders;
   const realPathOf = async (path: string): Promise<string> => {
     const real = path.trim() === '' ? undefined : await realpath(expandHome(path)).catch(() => undefined);
-    if (!real) throw new ExitError(`--allow-credentials: there is no file or folder "${path}"`);
+    if (!real) throw new CommandError(`--allow-credentials: there is no file or folder "${path}"`);
     if (folders.some((folder) => isWithin(folder, real))) return real;
-    throw new ExitError(`--allow-credentials: "${path}" is under no folder that --allow-dir names`);
+    throw new CommandError(`--allow-credentials: "${path}" is under no folder that --allow-dir names`);
   };
   return Promise.all(typed.map(realPathOf));
 }

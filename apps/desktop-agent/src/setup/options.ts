@@ -1,4 +1,3 @@
-export const DEFAULT_URL = 'http://127.0.0.1:4665';
 export const DEFAULT_HOTKEY = 'Alt+N';
 
 /** The command line, as typed. */

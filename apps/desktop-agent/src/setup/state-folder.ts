@@ -3,8 +3,8 @@ import { mkdir, readFile, realpath, rename, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import { messageOf } from '#contracts';
+import { CommandError } from '#contracts/command';
 import { attempt } from '../attempt.js';
-import { ExitError } from '../exit-error.js';
 import { expandHome } from '../files/paths.js';
 
 const FILE = 'device.json';
@@ -16,7 +16,7 @@ export interface State {
 }
 
 export function resolveStateFolder(given?: string, env = process.env, platform = process.platform): string {
-  if (given?.trim() === '') throw new ExitError('--state-dir is empty; give a folder');
+  if (given?.trim() === '') throw new CommandError('--state-dir is empty; give a folder');
   if (given) return resolve(expandHome(given));
   const home = homedir();
   if (platform === 'win32') return join(env.LOCALAPPDATA || join(home, 'AppData', 'Local'), 'hookline', 'desktop');
@@ -43,7 +43,7 @@ export async function loadState(folder: string): Promise<State> {
   });
   if (text === undefined) return saveState(folder, { installationId: randomUUID() });
   const state = attempt(() => parseState(text));
-  if (!state) throw new ExitError(`${file} is damaged; delete it and pair again, which makes this a new device`);
+  if (!state) throw new CommandError(`${file} is damaged; delete it and pair again, which makes this a new device`);
   return state;
 }
 
@@ -58,8 +58,8 @@ export async function saveState(folder: string, state: State): Promise<State> {
   return state;
 }
 
-export function stateFolderError(folder: string, error: unknown): ExitError {
-  return new ExitError(
+export function stateFolderError(folder: string, error: unknown): CommandError {
+  return new CommandError(
     `the state folder ${folder} cannot be used (${messageOf(error)}); give another with --state-dir`,
   );
 }

@@ -1,5 +1,5 @@
 import { DEVICE_LIMITS, messageOf, nearest, type SourceReport } from '#contracts';
-import { ExitError } from '../exit-error.js';
+import { CommandError } from '#contracts/command';
 import type { Machine } from '../machine.js';
 import { ActiveSource } from './active-source.js';
 import type { SourceKind } from './source.js';
@@ -25,7 +25,7 @@ export class SourceRegistry {
 
   async connect(typed: string): Promise<SourceReport> {
     const { kind, target } = this.parse(typed);
-    if (kind.target && target === '') throw new ExitError(`${kind.name} needs a target: write ${usageOf(kind)}`);
+    if (kind.target && target === '') throw new CommandError(`${kind.name} needs a target: write ${usageOf(kind)}`);
     const resolved = await this.resolve(kind, target);
     const id = kind.target ? `${kind.name}:${resolved}` : kind.name;
     const source = this.active.get(id) ?? this.add(id, kind, resolved);
@@ -43,7 +43,7 @@ export class SourceRegistry {
       found = ofKind.filter(({ id }) => id === `${kind.name}:${resolved}`);
     }
     if (found.length === 0) {
-      throw new ExitError(`${typed} is not shared. Shared now: ${[...this.active.keys()].join(', ') || 'nothing'}`);
+      throw new CommandError(`${typed} is not shared. Shared now: ${[...this.active.keys()].join(', ') || 'nothing'}`);
     }
     for (const source of found) this.remove(source);
     return found.map(({ id }) => id);
@@ -67,10 +67,10 @@ export class SourceRegistry {
   }
 
   private add(id: string, kind: SourceKind, target: string): ActiveSource {
-    if (this.isClosed) throw new ExitError('the desktop agent has stopped');
-    if (id.length > MAX_ID) throw new ExitError(`a source's name may have at most ${MAX_ID} characters`);
+    if (this.isClosed) throw new CommandError('the desktop agent has stopped');
+    if (id.length > MAX_ID) throw new CommandError(`a source's name may have at most ${MAX_ID} characters`);
     if (this.active.size >= DEVICE_LIMITS.sources) {
-      throw new ExitError(`at most ${DEVICE_LIMITS.sources} sources can be shared at once; unwatch one`);
+      throw new CommandError(`at most ${DEVICE_LIMITS.sources} sources can be shared at once; unwatch one`);
     }
     const source: ActiveSource = new ActiveSource(id, kind, target, {
       machine: this.machine,
@@ -100,9 +100,9 @@ export class SourceRegistry {
         this.kinds.map((each) => each.name),
       );
       const advice = near ? `did you mean "${near}"?` : `give one of ${this.kinds.map(usageOf).join(', ')}`;
-      throw new ExitError(`there is no source "${word}"; ${advice}`);
+      throw new CommandError(`there is no source "${word}"; ${advice}`);
     }
-    if (!kind.target && target.trim() !== '') throw new ExitError(`${name} takes no target: write only ${name}`);
+    if (!kind.target && target.trim() !== '') throw new CommandError(`${name} takes no target: write only ${name}`);
     return { kind, target: target.trim() };
   }
 
@@ -110,7 +110,7 @@ export class SourceRegistry {
     try {
       return (await kind.target?.resolve(target, this.machine)) ?? '';
     } catch (error) {
-      throw new ExitError(messageOf(error));
+      throw new CommandError(messageOf(error));
     }
   }
 }

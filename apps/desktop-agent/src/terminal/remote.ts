@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
+import { CommandError } from '#contracts/command';
 import { sendToAgent } from '../control/client.js';
 import type { ControlRequest } from '../control/requests.js';
-import { ExitError } from '../exit-error.js';
 import { expandHome } from '../files/paths.js';
 import { resolveStateFolder } from '../setup/state-folder.js';
 import { linkLine, pauseLine, printLines, sourceLine, summaryLines } from './output.js';
@@ -24,7 +24,7 @@ export async function runRemote(
   printLines(...sources.map(sourceLine));
   if (command === 'pause' || command === 'resume' || (command === 'watch' && status.paused))
     printLines(pauseLine(status.paused));
-  if (errors.length > 0) throw new ExitError(errors.join('; '));
+  if (errors.length > 0) throw new CommandError(errors.join('; '));
   if (sources.some(({ state }) => state === 'error')) process.exitCode = 1;
 }
 

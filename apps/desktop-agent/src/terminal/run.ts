@@ -17,7 +17,7 @@ const EXIT_MS = 10_000;
 export interface Frontend {
   /** Whether a window is one of its own. Those are treated as denied. */
   owns: Machine['denies'];
-  /** Throws an ExitError if it cannot work on this computer. */
+  /** Throws a CommandError if it cannot work on this computer. */
   prepare(machine: Machine): Promise<void>;
   open(agent: DesktopAgent, credentials: Credentials, quit: () => void): Promise<void>;
   show(): Promise<void>;

@@ -1,7 +1,7 @@
 import { gatewayAddress } from '#contracts';
+import { CommandError, EXIT } from '#contracts/command';
 import type { Schemas } from '#sdk';
 import { ApiClient } from '../../api/api-client.js';
-import { CommandError, EXIT } from '../../command-error.js';
 import { CHECK_TIMEOUT_MS, type Finding, ok, problem, warning } from '../finding.js';
 import { checkServer } from '../server.js';
 import type { CodingAgent } from './coding-agent.js';

@@ -6,9 +6,8 @@ import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
 import { messageOf } from '#contracts';
-import { ExitError } from '../../exit-error.js';
+import { CommandError, networkErrorReason } from '#contracts/command';
 import type { Credentials } from '../../link/connection.js';
-import { describeNetworkError } from '../../link/pair.js';
 import type { CompanionAction, CompanionView } from '../view.js';
 import { checkSender, HttpError, readBody, TicketAuth } from './guards.js';
 
@@ -161,7 +160,7 @@ function sendJson(response: ServerResponse, status: number, json: string): void 
 
 function sendError(response: ServerResponse, error: unknown): void {
   if (response.headersSent) return void response.destroy();
-  const status = error instanceof HttpError ? error.status : error instanceof ExitError ? 400 : 500;
+  const status = error instanceof HttpError ? error.status : error instanceof CommandError ? 400 : 500;
   sendJson(response, status, JSON.stringify({ status, detail: messageOf(error) }));
 }
 
@@ -197,7 +196,7 @@ async function relay(
     redirect: 'manual',
     signal: leaving.signal,
   }).catch((error: Error) => {
-    throw new HttpError(502, `no answer from ${url} (${describeNetworkError(error)})`);
+    throw new HttpError(502, `no answer from ${url} (${networkErrorReason(error)})`);
   });
   const isStream = upstream.headers.get('content-type')?.startsWith('text/event-stream');
   response.writeHead(upstream.status, { 'content-type': isStream ? 'text/event-stream' : 'application/json' });
@@ -211,7 +210,7 @@ export type PageFiles = ReadonlyMap<string, { type: string; bytes: Buffer }>;
 export async function readPageFiles(): Promise<PageFiles> {
   const names = await readdir(PAGE_FOLDER, { recursive: true }).catch((): string[] => []);
   if (!names.includes('index.html'))
-    throw new ExitError(`the companion's page is not in ${PAGE_FOLDER}; run npm run build`);
+    throw new CommandError(`the companion's page is not in ${PAGE_FOLDER}; run npm run build`);
   const files = new Map<string, { type: string; bytes: Buffer }>();
   for (const name of names) {
     const type = CONTENT_TYPES[extname(name)];
