@@ -3,7 +3,6 @@ export * from './concurrency/batcher.js';
 export * from './concurrency/fair-share-limiter.js';
 export * from './concurrency/sliced-queue.js';
 export * from './concurrency/periodic-task.js';
-export { PeriodicTask as Repeater } from './concurrency/periodic-task.js';
 export * from './concurrency/shutdown-controller.js';
 export * from './concurrency/row-watcher.js';
 export * from './concurrency/wait-at-most.js';

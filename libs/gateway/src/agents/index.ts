@@ -1,6 +1,6 @@
 // Agents, with their runs, tools and memories.
 
-export { AGENTS_ROUTINES, AgentsApiModule, AgentsModule, AgentsWorkerModule } from './agents.module.js';
+export * from './agents.module.js';
 export { checkAgent } from './agents/agent-spec.js';
 export { AGENT_DEFAULTS, type AgentSpec, CreateAgentDto } from './agents/agents.dto.js';
 export { AgentsStore, MAX_AGENTS, type StoredAgent } from './agents/agents.store.js';
@@ -11,7 +11,7 @@ export { decisionFrom, progressOf, type RunOutcome } from './runs/run-record.js'
 export { RunStarterService } from './runs/run-starter.service.js';
 export { RunsStore } from './runs/runs.store.js';
 export { ToolCatalogService } from './tools/tool-catalog.service.js';
-export { changedTool, checkInputSchema, checkTool, hiddenTool, newTool } from './tools/tool-spec.js';
+export * from './tools/tool-spec.js';
 export { CreateToolDto, TOOL_DEFAULTS } from './tools/tools.dto.js';
 export { type StoredTool, ToolsStore } from './tools/tools.store.js';
 export { speakerIn } from './worker/run-history.service.js';

@@ -1,20 +1,12 @@
 // Chat channels, the messages that they bring, and commands.
 
-export {
-  CHANNEL_DEFAULTS,
-  channelFrom,
-  type ChannelSpec,
-  hasBacklog,
-  hiddenChannel,
-  reportPath,
-  warningsOf,
-} from './channels/channel-spec.js';
+export * from './channels/channel-spec.js';
 export { CreateChannelDto } from './channels/channels.dto.js';
 export { ChannelsStore, MAX_CHANNELS, type StoredChannel } from './channels/channels.store.js';
 export { ChannelSenderService } from './channels/outbound/channel-sender.service.js';
 export { PlatformClientService } from './channels/platform-client.service.js';
-export { CHAT_ROUTINES, ChatApiModule, ChatModule, ChatWorkerModule } from './chat.module.js';
-export { checkCommand, clashOf, commandFrom, type CommandSpec, hiddenCommand } from './commands/command-spec.js';
+export * from './chat.module.js';
+export * from './commands/command-spec.js';
 export { COMMAND_DEFAULTS, CreateCommandDto } from './commands/commands.dto.js';
 export { CommandsStore, MAX_COMMANDS, type StoredCommand } from './commands/commands.store.js';
 export { MessageQueueStore } from './messages/message-queue.store.js';

@@ -1,7 +1,6 @@
 import { Module } from '@nestjs/common';
 import { DeliveryModule } from '../delivery/index.js';
 import { TenancyModule } from '../tenancy/index.js';
-import { ApprovalLeasesStore } from './approvals/approval-leases.store.js';
 import { ApprovalWatchStore } from './approvals/approval-watch.store.js';
 import { ApprovalsController } from './approvals/approvals.controller.js';
 import { ApprovalsService } from './approvals/approvals.service.js';
@@ -16,8 +15,8 @@ import { FollowService } from './history/follow.service.js';
 import { FollowStore } from './history/follow.store.js';
 import { HistoryStore } from './history/history.store.js';
 import { HorizonStore } from './history/horizon.store.js';
-import { UserBackfillStore } from './history/user-backfill.store.js';
 import { EventSearchService } from './history/search.service.js';
+import { UserBackfillStore } from './history/user-backfill.store.js';
 import { AdmissionService } from './ingest/admission.service.js';
 import { CommitService } from './ingest/commit.service.js';
 import { EventPublisherService } from './ingest/event-publisher.service.js';
@@ -54,15 +53,7 @@ export class EventsModule {}
 @Module({
   imports: [TenancyModule, DeliveryModule, EventsModule],
   controllers: [IngestController, EventsController, ApprovalsController, SessionsController, UsersController],
-  providers: [
-    ApprovalLeasesStore,
-    ApprovalsService,
-    EventSearchService,
-    FollowService,
-    FollowStore,
-    HorizonStore,
-    SessionsService,
-  ],
+  providers: [ApprovalsService, EventSearchService, FollowService, FollowStore, HorizonStore, SessionsService],
 })
 export class EventsApiModule {}
 

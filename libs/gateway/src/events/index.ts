@@ -3,12 +3,11 @@
 export { ApprovalWatchStore } from './approvals/approval-watch.store.js';
 export { approvalDto } from './approvals/approvals.dto.js';
 export { ApprovalsStore, decisionOf, reasonOf } from './approvals/approvals.store.js';
-export { DATA_ERASERS, type DataEraser, type ErasureOwner, type Removed } from './erasure/data-eraser.js';
+export * from './erasure/data-eraser.js';
 export { DeletedTenantsStore } from './erasure/deleted-tenants.store.js';
 export { ErasureService } from './erasure/erasure.service.js';
 export { EVENTS_ROUTINES, EventsApiModule, EventsModule } from './events.module.js';
-export { EventRangeDto } from './history/event-range.dto.js';
-export { PostEventDto, TestEventDto } from './history/events.dto.js';
+export { EventRangeDto, PostEventDto, TestEventDto } from './history/events.dto.js';
 export { EventsStore } from './history/events.store.js';
 export { EventPublisherService } from './ingest/event-publisher.service.js';
 export { IDEMPOTENCY_HOURS, idempotencyConflict } from './ingest/idempotency.service.js';

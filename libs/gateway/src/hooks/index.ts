@@ -1,12 +1,12 @@
 // Saves, tests and replays hooks, and holds chains, connections and backtests.
 
-export { changedConnection, checkConnection, hiddenConnection, newConnection } from './connections/connection-spec.js';
+export * from './connections/connection-spec.js';
 export { ConnectionTestDto, CreateConnectionDto } from './connections/connections.dto.js';
 export { ConnectionsStore, type StoredConnection } from './connections/connections.store.js';
 export { draftHook, type StoredHook } from './hook-row.js';
-export { hiddenConfig, type HookSpec, minimalHook, newHook, replacedHook } from './hook-spec.js';
+export * from './hook-spec.js';
 export { CreateHookDto } from './hooks.dto.js';
 export { HooksApiModule, HooksModule } from './hooks.module.js';
 export { HooksStore } from './hooks.store.js';
-export { type FindTools, type KnownTools, ToolDirectory, type ToolSources } from './validation/check-filter.js';
+export * from './validation/check-filter.js';
 export { type CheckedHook, checkHook } from './validation/check-hook.js';

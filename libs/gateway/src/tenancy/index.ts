@@ -1,71 +1,29 @@
 // Tenants, their keys and sign-ins, their cached configuration, redaction, users, usage and statistics.
 
-export { type Access, CurrentCaller, type KeyHolder, Public, Requires, RequiresAdmin } from './auth/access.js';
+export * from './auth/access.js';
 export { ADMIN, Authenticator } from './auth/authenticator.js';
 export { isUrlField } from './auth/hide-urls.js';
 export { RequestMiddleware } from './auth/request-middleware.js';
-export {
-  ActiveHook,
-  decryptHookConfig,
-  filterOf,
-  type HookRef,
-  isDown,
-  type SigningSecret,
-} from './configuration/active-hook.js';
+export * from './configuration/active-hook.js';
 export { ConfigCacheStore } from './configuration/config-cache.store.js';
-export {
-  type Caller,
-  type ConfigChange,
-  ConfigChangesStore,
-  ConfigConflictBackoff,
-  type ConfigTransaction,
-} from './configuration/config-changes.store.js';
+export * from './configuration/config-changes.store.js';
 export { EgressStore } from './configuration/egress.store.js';
 export { checkStillThere, checkUnused } from './configuration/reference-checks.js';
-export {
-  findBrokenReferences,
-  formatDependents,
-  lostCommandNames,
-  type NameChange,
-  type Referrers,
-} from './configuration/references.js';
-export {
-  changedFields,
-  checkCanAdd,
-  checkKindStays,
-  checkNameIsFree,
-  checkVersion,
-  pickChanged,
-  revised,
-  whereNamed,
-} from './configuration/resources.js';
-export {
-  botSettingsOf,
-  decryptConnection,
-  type Scope,
-  type Sender,
-  TenantConfig,
-} from './configuration/tenant-config.js';
+export * from './configuration/references.js';
+export * from './configuration/resources.js';
+export * from './configuration/tenant-config.js';
 export { DeviceEraser } from './keys/keys.service.js';
 export { KeysStore } from './keys/keys.store.js';
-export { DELIVERY_FAILED, type Notice, NoticePublisher, SYSTEM } from './notices.js';
+export * from './notices.js';
 export { RecordMask, recordPatterns } from './redaction/record-mask.js';
-export { eventAbout, RedactionService, type Speaker, USER_TEXT_TYPES } from './redaction/redaction.service.js';
+export * from './redaction/redaction.service.js';
 export { SignInsService } from './sign-ins/sign-ins.service.js';
 export { StatsBuffer } from './stats/stats-buffer.js';
 export { VerdictCountsDto } from './stats/stats.dto.js';
-export {
-  causesOf,
-  eventOf,
-  type EventOutline,
-  readEventOutlines,
-  UNIDENTIFIED,
-  userKeyColumn,
-  userKeyIn,
-} from './stored-events.js';
+export * from './stored-events.js';
 export { TENANCY_ROUTINES, TenancyApiModule, TenancyModule } from './tenancy.module.js';
 export { retentionOf, type RetentionSettings, retentionSql } from './tenants/tenant-limits.js';
 export { TenantEraser, TenantsService } from './tenants/tenants.service.js';
 export { TokenBudgetStore } from './usage/token-budget.store.js';
-export { type RunIdentity, senderOfMessage, senderOfRun, type ShownUser } from './users/legacy-users.js';
+export * from './users/legacy-users.js';
 export { UsersStore } from './users/users.store.js';

@@ -8,10 +8,17 @@ import { addHealthCounts, type HealthCounts } from '../health/add-health-counts.
 import { accept, AcceptInputBuilder, PRODUCER_ERASED } from './accept.js';
 import { claim, type Claimed, type ClaimRequest, nextInLine } from './claim.js';
 import type { Delivery, Settlement, Submission } from './delivery.js';
-import { type ExpiredDelivery, markCancelled, renew, takeExpired } from './leases.js';
+import {
+  type DueHook,
+  type ExpiredDelivery,
+  LOOKAHEAD_MS,
+  markCancelled,
+  renew,
+  sweep,
+  takeExpired,
+} from './leases.js';
 import { releaseHeld, type ReleaseInput } from './release-held.js';
 import { settle, settleInput, type SettleOutput } from './settle.js';
-import { type DueHook, LOOKAHEAD_MS, sweep } from './sweep.js';
 
 /** Autovacuum looks in once a minute, and by then a busy queue table is mostly dead rows. */
 const VACUUM_AFTER_DEAD_ROWS = 5000;

@@ -11,7 +11,7 @@
 import { BlobBuilder, Routine, type Slice, sliceOf, storableText } from '#platform';
 import { orderingLockName, TAKE_ORDERING_LOCKS } from '../../infra/index.js';
 import type { Settlement } from './delivery.js';
-import { LOOKAHEAD_MS } from './sweep.js';
+import { LOOKAHEAD_MS } from './leases.js';
 
 export interface SettleRow {
   /** The lease that the row must still carry. */

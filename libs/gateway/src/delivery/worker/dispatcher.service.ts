@@ -8,7 +8,7 @@ import type { Claimed } from '../queue/claim.js';
 import { DELIVERY_QUEUE, type DeliveryJob } from '../queue/delivery-announcer.js';
 import { DeliveryQueueStore, type EventPayload } from '../queue/delivery-queue.store.js';
 import type { Delivery } from '../queue/delivery.js';
-import { LOOKAHEAD_MS } from '../queue/sweep.js';
+import { LOOKAHEAD_MS } from '../queue/leases.js';
 import { AttemptsService } from './attempts.service.js';
 import { DueHooks, type HookClaim } from './due-hooks.js';
 import { LeasesService } from './leases.service.js';

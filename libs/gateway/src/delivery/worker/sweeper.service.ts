@@ -3,7 +3,7 @@ import { newId } from '#contracts';
 import { Database, type Log, Metrics, type PeriodicTask, type Settings } from '#platform';
 import { LOG, PendingWorkMonitor, SETTINGS } from '../../infra/index.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
-import { LOOKAHEAD_MS } from '../queue/sweep.js';
+import { LOOKAHEAD_MS } from '../queue/leases.js';
 import { DispatcherService } from './dispatcher.service.js';
 
 const REAP_LIMIT = 500;

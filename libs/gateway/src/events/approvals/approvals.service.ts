@@ -5,7 +5,6 @@ import { type Page, pageOf } from '../../infra/index.js';
 import { type Caller, ConfigCacheStore, eventOf, type KeyHolder } from '../../tenancy/index.js';
 import { eventJson } from '../history/events.dto.js';
 import { EventsStore } from '../history/events.store.js';
-import { ApprovalLeasesStore, HUNG_UP_MS, RENEWAL_MS, RESTART_MS } from './approval-leases.store.js';
 import { ApprovalWatchStore } from './approval-watch.store.js';
 import {
   type ApprovalDetailDto,
@@ -17,6 +16,15 @@ import {
 } from './approvals.dto.js';
 import { ApprovalsStore } from './approvals.store.js';
 
+// A lease ties an approval to the caller that waits for it. It brings `expiresAt` forward, so that the approval expires
+// in the usual way once nobody renews it. `deadline` keeps the time that the hook set.
+/** How long the lease lasts between two requests of a caller that waits. */
+const RENEWAL_MS = 5000;
+/** How long it lasts after the caller has hung up: enough to connect again, if only its connection broke. */
+const HUNG_UP_MS = 2000;
+/** How long it lasts past the end of a request, in case this process dies and the caller must wait for another. */
+const RESTART_MS = 60_000;
+
 @Injectable()
 export class ApprovalsService {
   constructor(
@@ -24,7 +32,6 @@ export class ApprovalsService {
     private readonly watch: ApprovalWatchStore,
     private readonly events: EventsStore,
     private readonly configs: ConfigCacheStore,
-    private readonly leases: ApprovalLeasesStore,
     private readonly stopping: Stopping,
   ) {}
 
@@ -53,17 +60,17 @@ export class ApprovalsService {
   async waitUnderLease(caller: KeyHolder, id: string, waitMs: number, gone: AbortSignal): Promise<ApprovalDetailDto> {
     const { tenantId } = caller;
     const holds = await this.mayHold(caller, await this.visibleTo(caller, id));
-    const leaseEnd = holds && (await this.leases.renew(tenantId, id, waitMs + RESTART_MS));
+    const leaseEnd = holds && (await this.approvals.renewLease(tenantId, id, waitMs + RESTART_MS));
     const approval = await this.find(caller, id, waitMs, gone);
     if (leaseEnd && !this.stopping.signal.aborted)
-      await this.leases.renew(tenantId, id, gone.aborted ? HUNG_UP_MS : RENEWAL_MS, leaseEnd);
+      await this.approvals.renewLease(tenantId, id, gone.aborted ? HUNG_UP_MS : RENEWAL_MS, leaseEnd);
     return approval;
   }
 
   /** Starts the lease of a caller that has not yet been told of the approval. */
   async startLease(caller: KeyHolder, id: string): Promise<void> {
     const row = await this.approvals.lookUp(caller.tenantId, id);
-    if (row && (await this.mayHold(caller, row))) await this.leases.renew(caller.tenantId, id, RENEWAL_MS);
+    if (row && (await this.mayHold(caller, row))) await this.approvals.renewLease(caller.tenantId, id, RENEWAL_MS);
   }
 
   async release(caller: KeyHolder, id: string): Promise<ApprovalDetailDto> {
@@ -94,7 +101,7 @@ export class ApprovalsService {
     if (row.status !== 'pending' || row.ownerId !== actor.id) return false;
     if (row.deadline) return true;
     const event = eventOf(await this.events.find(row.tenantId, row.eventId));
-    return event.actor.id === actor.id && !(await this.leases.isAwaitedByWork(row));
+    return event.actor.id === actor.id && !(await this.approvals.isAwaitedByWork(row));
   }
 
   /** While it is pending, an approver and the key that asked see the text that `recordOnly` masks in the stored event. */

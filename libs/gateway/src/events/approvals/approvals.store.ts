@@ -67,6 +67,27 @@ export class ApprovalsStore {
     return rows.map(({ id }) => id);
   }
 
+  /** Whether a run or a chat message waits on it, and so will act on the decision. */
+  async isAwaitedByWork({ id, tenantId }: Rows.Approval): Promise<boolean> {
+    const { run, message } = this.database.prisma;
+    const where = { tenantId, approvalId: id };
+    return (await run.count({ where })) + (await message.count({ where: { ...where, finishedAt: null } })) > 0;
+  }
+
+  /** Makes the lease end `ms` from now, and returns that time. With `replacing`, a later renewal is left alone. */
+  async renewLease(tenantId: string, id: string, ms: number, replacing?: Date): Promise<Date | undefined> {
+    const now = Date.now();
+    const [row] = await this.database.query<{ expires_at: Date }>(
+      `UPDATE hookline.approvals
+       SET deadline = coalesce(deadline, expires_at), expires_at = least(coalesce(deadline, expires_at), $3)
+       WHERE tenant_id = $1 AND id = $2 AND status = 'pending' AND expires_at > $4
+         AND expires_at = coalesce($5, expires_at)
+       RETURNING expires_at`,
+      [tenantId, id, new Date(now + ms), new Date(now), replacing ?? null],
+    );
+    return row?.expires_at;
+  }
+
   /** Expires one batch, and says whether there may be more. */
   @Housekeeping('expire approvals', { duty: 0.5, workKind: 'approvals' })
   async expireDue(): Promise<boolean> {

@@ -1,15 +1,23 @@
+// Erases a user, a session or an event. An erasure works in batches of events, and for each batch:
+//
+// 1. finds all that descends from them: notices, and the events and runs of hooks;
+// 2. removes what could still write for them: their runs and pending deliveries (messages go before the first batch);
+// 3. waits for the commits under way. A later commit checks that its producer exists, so nothing more can come;
+// 4. deletes the events, descendants first.
+//
+// What leads to a row is always deleted after that row, so an erasure that was cut off can simply be repeated.
+
 import { Inject, Injectable } from '@nestjs/common';
 import { invalidField, notFound } from '#contracts';
-import { NOT_ERASED } from '#contracts/display';
+import { type ErasedCounts, NOT_ERASED } from '#contracts/display';
 import { DEFAULT_REPLACEMENT } from '#hooks';
-import { type Caller, ConfigChangesStore, UsersStore } from '../../tenancy/index.js';
+import { type Caller, type ConfigChange, ConfigChangesStore, UsersStore } from '../../tenancy/index.js';
 import { EventsStore } from '../history/events.store.js';
 import { UserBackfillStore } from '../history/user-backfill.store.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
-import { DATA_ERASERS, type DataEraser } from './data-eraser.js';
+import { DATA_ERASERS, type DataEraser, type Removed } from './data-eraser.js';
 import type { UserErasureDto } from './erasure.dto.js';
-import { Erasure } from './erasure.js';
-import { ErasureStore } from './erasure.store.js';
+import { type ErasureScope, ErasureStore, type EventToErase } from './erasure.store.js';
 
 const MASKED =
   'This id is masked, so it stands for many people. Events that came in with it stay: erase their sessions, or each event.';
@@ -71,4 +79,117 @@ export class ErasureService {
     await this.backfill.identifyAll(caller.tenantId);
     return new Erasure(caller, this.store, this.erasers, this.changes, namedSession);
   }
+}
+
+/** A second pass finds what began during the first. Live traffic must not keep an erasure from ending. */
+const MAX_PASSES = 3;
+const CHUNK = 1000;
+
+class Erasure {
+  readonly counts: ErasedCounts = { sessions: 0, events: 0, notices: 0, runs: 0, messages: 0, memories: 0 };
+  private readonly tenantId: string;
+
+  /** The row of `namedSession` goes last of all, since a repeat may name the session by that row's id. */
+  constructor(
+    private readonly caller: Caller,
+    private readonly store: ErasureStore,
+    private readonly erasers: DataEraser[],
+    private readonly changes: ConfigChangesStore,
+    private readonly namedSession?: string,
+  ) {
+    this.tenantId = caller.tenantId;
+  }
+
+  get removed(): number {
+    return Object.values(this.counts).reduce((sum, count) => sum + count);
+  }
+
+  async remove(scope: ErasureScope): Promise<void> {
+    for (let pass = 1; pass <= MAX_PASSES; pass++) {
+      const before = this.removed;
+      await this.removeOnce(scope);
+      if (this.removed === before) return;
+    }
+  }
+
+  /** Raises the notice, if one is given. */
+  async finish(notice?: Omit<ConfigChange, 'action'>): Promise<void> {
+    const { store, tenantId, namedSession } = this;
+    await this.changes.change(this.caller, async (transaction) => {
+      if (namedSession !== undefined) await store.removeEmptiedSessions(transaction, tenantId, [namedSession], []);
+      await store.removeErrors(transaction, tenantId, []);
+      if (notice) transaction.changed({ ...notice, action: 'deleted' });
+    });
+  }
+
+  private async removeOnce(scope: ErasureScope): Promise<void> {
+    const { store, tenantId } = this;
+    if ('id' in scope) {
+      await store.cancelWorkFor(tenantId, scope.id);
+    } else {
+      const eraseSession = (sessionKey: string): Promise<void> => this.removeOnce({ sessionKey });
+      for (const eraser of this.erasers) this.add(await eraser.removeWork?.(tenantId, scope, eraseSession));
+    }
+    for await (const events of store.eventsIn(tenantId, scope)) await this.removeEvents(events);
+    if ('id' in scope) return;
+    for (const eraser of this.erasers) this.add(await eraser.removeRest?.(tenantId, scope));
+  }
+
+  private async removeEvents(events: EventToErase[]): Promise<void> {
+    const { store, tenantId } = this;
+    const toErase = new Map(events.map((event) => [event.id, event]));
+    await this.addDescendants(toErase);
+    do {
+      for (const ids of chunksOf([...toErase.keys()])) this.add(...(await store.stopWorkFor(tenantId, ids)));
+      await this.removeReferences([...toErase.values()]);
+    } while (await this.addDescendants(toErase));
+    // Before, in case this is cut off; and after, for a run that read its history in between.
+    const sessionKeys = sessionsOf([...toErase.values()]);
+    await this.removeHistoryCopies(sessionKeys);
+    for (const ids of chunksOf([...toErase.keys()].toReversed())) await store.removeEvents(tenantId, ids);
+    await this.removeHistoryCopies(sessionKeys);
+    const notices = [...toErase.values()].filter(({ notice }) => notice).length;
+    this.add({ notices, events: toErase.size - notices });
+  }
+
+  private async removeHistoryCopies(sessionKeys: string[]): Promise<void> {
+    for (const eraser of this.erasers) await eraser.removeHistoryCopies?.(this.tenantId, sessionKeys);
+  }
+
+  /** Runs as a change of configuration, which waits until the commits of the tenant's events that are under way have ended. */
+  private async removeReferences(events: EventToErase[]): Promise<void> {
+    const { store, tenantId } = this;
+    const ids = events.map(({ id }) => id);
+    const others = sessionsOf(events).filter((key) => key !== this.namedSession);
+    const sessions = await this.changes.change(this.caller, async (transaction) => {
+      await store.removeErrors(transaction, tenantId, ids);
+      return store.removeEmptiedSessions(transaction, tenantId, others, ids);
+    });
+    this.add({ sessions });
+  }
+
+  /** Says whether there were any new ones. */
+  private async addDescendants(toErase: Map<string, EventToErase>): Promise<boolean> {
+    const before = toErase.size;
+    for (let parents = [...toErase.keys()]; parents.length > 0;) {
+      const known = toErase.size;
+      for (const ids of chunksOf(parents))
+        for (const child of await this.store.childrenOf(this.tenantId, ids)) toErase.set(child.id, child);
+      parents = [...toErase.keys()].slice(known);
+    }
+    return toErase.size > before;
+  }
+
+  private add(...removed: (Removed | undefined)[]): void {
+    for (const [name, count] of removed.flatMap((counts) => Object.entries(counts ?? {})))
+      this.counts[name as keyof ErasedCounts] += count;
+  }
+}
+
+function sessionsOf(events: EventToErase[]): string[] {
+  return [...new Set(events.flatMap(({ sessionKey }) => sessionKey ?? []))];
+}
+
+function* chunksOf(ids: string[]): Generator<string[]> {
+  for (let at = 0; at < ids.length; at += CHUNK) yield ids.slice(at, at + CHUNK);
 }

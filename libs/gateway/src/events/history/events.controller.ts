@@ -3,9 +3,8 @@ import { Json } from '#contracts';
 import { CallerGone, Criteria, Documented, type Page, pageShape } from '../../infra/index.js';
 import { type Caller, CurrentCaller, type KeyHolder, Requires } from '../../tenancy/index.js';
 import { ErasureService } from '../erasure/erasure.service.js';
-import { EventDto, eventJson, EventQuery, PayloadDto } from './events.dto.js';
+import { EventDto, eventJson, EventQuery, FollowedEventsDto, FollowQuery, PayloadDto } from './events.dto.js';
 import { EventsStore } from './events.store.js';
-import { FollowedEventsDto, FollowQuery } from './follow.dto.js';
 import { type FollowResult, FollowService } from './follow.service.js';
 import { EventSearchService } from './search.service.js';
 

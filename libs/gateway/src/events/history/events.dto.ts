@@ -22,7 +22,7 @@ import {
 } from '#contracts';
 import { EVENT_PATTERN } from '#hooks';
 import type { Rows } from '#platform';
-import { MAX_IDEMPOTENCY_KEY, PageQuery, ProblemDto, refTo } from '../../infra/index.js';
+import { DEFAULT_PAGE, MAX_IDEMPOTENCY_KEY, PageQuery, ProblemDto, refTo, WaitSeconds } from '../../infra/index.js';
 
 export const TYPE_START = /[\w.-]+/;
 
@@ -285,4 +285,76 @@ export function eventJson({ id, body, decision }: Rows.Event): Json {
   const decided = decision ? Buffer.from(decision).toString().slice(1, -1) : UNDECIDED;
   const reply = stored.get('reply') ? '' : '"reply":null,';
   return Json.trusted(`${stored.text.slice(0, -1)},${reply}"receivedAt":"${timeOfId(id).toISOString()}",${decided}}`);
+}
+
+const ONE = `(?:${EVENT_PATTERN.statedPattern.source})`;
+const PATTERN_LIST = new RegExp(`${ONE}(?:\\s*,\\s*${ONE})*`);
+
+export class FollowQuery {
+  @Text({
+    description: 'The `nextCursor` of the answer before. Without one, following starts now.',
+    max: 200,
+    optional: true,
+  })
+  cursor?: string;
+
+  @Text({
+    description: 'Types or patterns, with commas between them. Notices come only when it names them.',
+    max: 2000,
+    optional: true,
+    default: '*',
+    example: 'message.*,tool.pre_execute',
+    trim: true,
+    statedPattern: PATTERN_LIST,
+  })
+  type?: string;
+
+  @Text({ description: TYPE_PREFIX, max: 200, optional: true, statedPattern: TYPE_START })
+  typePrefix?: string;
+
+  @Identifier({ description: 'Only this session.', optional: true })
+  sessionKey?: string;
+
+  @OneOf({ description: 'Only this verdict.', values: VERDICTS, optional: true })
+  verdict?: Verdict;
+
+  @Integer({ description: 'How many to return at most.', min: 1, max: 1000, optional: true, default: DEFAULT_PAGE })
+  limit?: number;
+
+  @WaitSeconds('Answer once there is an event, or after this many seconds.')
+  wait?: number;
+}
+
+export class FollowedEventsDto {
+  @List({ description: 'In the order in which they were accepted.', of: item.nested(() => EventDto) })
+  items!: EventDto[];
+
+  @Text({ description: 'Pass it as `cursor` to go on. It does not expire.' })
+  nextCursor!: string;
+
+  @Flag({ description: 'False when more events were already waiting to be read.' })
+  caughtUp!: boolean;
+}
+
+/** Which stored events a request works through, over as many requests as that takes. */
+export class EventRangeDto {
+  @Time({ description: 'Only events received at or after this time.', optional: true })
+  since?: string;
+
+  @Time({ description: 'Only events received before this time.', optional: true, default: 'now' })
+  until?: string;
+
+  @Text({
+    description: 'Only this type, or a pattern such as `message.*`.',
+    trim: true,
+    optional: true,
+    ...EVENT_PATTERN,
+  })
+  type?: string;
+
+  @Identifier({ description: 'Only this session.', optional: true })
+  sessionKey?: string;
+
+  @Text({ description: 'The `nextCursor` of the request before, to go on from there.', max: 200, optional: true })
+  cursor?: string;
 }

@@ -4,10 +4,9 @@ import { checkPattern } from '#hooks';
 import { type Log, Stopping } from '#platform';
 import { DEFAULT_PAGE, LOG, RequestWatch } from '../../infra/index.js';
 import { ConfigCacheStore, type KeyHolder } from '../../tenancy/index.js';
-import { eventJson } from './events.dto.js';
+import { eventJson, type FollowQuery } from './events.dto.js';
 import { seqCursor, typePrefixOf } from './events.store.js';
-import type { FollowQuery } from './follow.dto.js';
-import { FollowStore, type FollowPosition } from './follow.store.js';
+import { type FollowPosition, FollowStore } from './follow.store.js';
 import { HorizonStore } from './horizon.store.js';
 
 const POLL_MS = 100;

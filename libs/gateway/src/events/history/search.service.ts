@@ -1,5 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import type { Json } from '#contracts';
+import { Json } from '#contracts';
+import { eventSummary, type NamedChannel, searchable, searchTerm, sessionName } from '#contracts/display';
 import type { Rows } from '#platform';
 import { DEFAULT_PAGE, type Page } from '../../infra/index.js';
 import { UsersStore } from '../../tenancy/index.js';
@@ -7,7 +8,6 @@ import { SessionsStore } from '../sessions/sessions.store.js';
 import { eventJson, type EventQuery } from './events.dto.js';
 import { eventPage, EventsStore, MAX_PAGE_BYTES } from './events.store.js';
 import { UserBackfillStore } from './user-backfill.store.js';
-import { textMatcher } from './text-search.js';
 
 const READ_AT_ONCE = 500;
 const MAX_EXAMINED = 5000;
@@ -47,4 +47,43 @@ export class EventSearchService {
       if (!more || examined >= MAX_EXAMINED) return page(more);
     }
   }
+}
+
+const SEARCHED = ['sessionKey', 'data', 'metadata', 'reply'];
+const ESCAPES = /(?:\\u[\da-fA-F]{4}|\\["\\/bfnrt])+/g;
+/** Words that a summary may have though its event does not. */
+const ADDED_WORDS = 'outgoing part';
+
+/** Whether a stored event holds the text, however its sender escaped it, or a list shows the event with that text. */
+export function textMatcher(text: string, channels: readonly NamedChannel[] = []): (body: Uint8Array) => boolean {
+  const wanted = searchTerm(text);
+  const added = searchable([ADDED_WORDS, ...channels.map(({ name }) => name)].join(' '));
+  // A list writes some characters as escapes, which the event need not have.
+  const ownWords = wanted.split(/\\u[\da-f]{4}|[^\p{L}\p{N}]/u).filter((word) => !added.includes(word));
+  const longestWord = ownWords.reduce((longest, word) => (word.length > longest.length ? word : longest), '');
+  return (body) => {
+    const whole = Buffer.from(body).toString();
+    // Most events fail this, and are never parsed.
+    if (!contains(whole, longestWord)) return false;
+    const event = Json.trusted(whole);
+    const inPart = (name: string): boolean => {
+      const part = event.get(name);
+      return part !== undefined && part.kind !== 'null' && contains(part.text, wanted);
+    };
+    return SEARCHED.some(inPart) || shownAs(event, channels).some((cell) => searchable(cell).includes(wanted));
+  };
+}
+
+function shownAs(event: Json, channels: readonly NamedChannel[]): string[] {
+  const type = event.get('type')?.value as string;
+  const sessionKey = (event.get('sessionKey')?.value ?? '') as string;
+  return [`${type} ${eventSummary(type, event.get('data') ?? Json.NULL)}`, sessionName(sessionKey, channels)];
+}
+
+function contains(json: string, wanted: string): boolean {
+  return searchable(json).includes(wanted) || (json.includes('\\') && searchable(unescaped(json)).includes(wanted));
+}
+
+function unescaped(json: string): string {
+  return json.replace(ESCAPES, (escapes) => JSON.parse(`"${escapes}"`) as string);
 }

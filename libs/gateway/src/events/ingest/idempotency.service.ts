@@ -8,7 +8,7 @@ import {
   Database,
   isDatabaseUnavailable,
   type Log,
-  Repeater,
+  PeriodicTask,
   Routine,
   seal,
   type Settings,
@@ -69,7 +69,7 @@ export function idempotencyConflict(): Problem {
 @Injectable()
 export class IdempotencyService implements OnModuleDestroy {
   private readonly held = new Set<IdempotencyClaim>();
-  private readonly renewer: Repeater;
+  private readonly renewer: PeriodicTask;
   private readonly batcher = new Batcher<IdempotencyClaim[], Record<string, KeyState>>({
     run: async (requests): Promise<Record<string, KeyState>[]> => {
       const states = await claimKeys.call(this.database, { claims: requests.flat(), leaseMs: this.settings.leaseMs });
@@ -87,7 +87,7 @@ export class IdempotencyService implements OnModuleDestroy {
   ) {
     const pauseMs = settings.leaseMs / RENEWALS_PER_LEASE;
     const task = (): Promise<void> => this.setExpiry([...this.held], settings.leaseMs);
-    this.renewer = new Repeater({ pauseMs, task, onError: (error): void => this.report(error) }).start(pauseMs);
+    this.renewer = new PeriodicTask({ pauseMs, task, onError: (error): void => this.report(error) }).start(pauseMs);
   }
 
   onModuleDestroy(): Promise<void> {

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { textMatcher } from './text-search.js';
+import { textMatcher } from './search.service.js';
 
 const stored = (data: string) => Buffer.from(`{"id":"evt_1","type":"a.b","sessionKey":null,"data":${data}}`);
 const inAscii = (json: string) =>
