@@ -31,7 +31,7 @@ function anchorsOf(page: string) {
 }
 
 test('every link in the manual leads to a file, and to a heading that it has', () => {
-  const broken = [readme, join(root, 'CHANGELOG.md'), ...pages].flatMap((page) =>
+  const broken = [readme, join(root, 'CHANGELOG.md'), join(root, 'CONTRIBUTING.md'), ...pages].flatMap((page) =>
     linksOf(page)
       .filter(({ file, anchor }) => !existsSync(file) || (anchor && !anchorsOf(file).includes(anchor)))
       .map(({ file, anchor = '' }) => `${relative(root, page)} → ${relative(root, file)}#${anchor}`),
