@@ -77,6 +77,31 @@ test('a folder that is deleted and made again is still watched', async () => {
   await expect.poll(seen).toEqual(['added out/new', 'removed out/old']);
 });
 
+test('a folder that takes the place of a file is watched', async () => {
+  const scratch = scratchMachine();
+  const file = scratch.put('out');
+  const { seen } = await watch(scratch);
+  rmSync(file);
+  scratch.put('out/first');
+  await expect.poll(seen).toEqual(['added out/first', 'removed out']);
+  scratch.put('out/second');
+  await expect.poll(seen).toEqual(['added out/first', 'added out/second', 'removed out']);
+});
+
+test('a link that takes the place of a folder is not followed', async () => {
+  const scratch = scratchMachine();
+  const folder = join(scratch.put('out/old'), '..');
+  writeFileSync(join(scratch.outside, 'private-1'), '');
+  const { seen, reports } = await watch(scratch);
+  rmSync(folder, { recursive: true });
+  symlinkSync(scratch.outside, folder);
+  await expect.poll(seen).toContain('removed out/old');
+  writeFileSync(join(scratch.outside, 'private-2'), '');
+  scratch.put('last');
+  await expect.poll(seen).toContain('added last');
+  expect(JSON.stringify(reports)).not.toContain('private-');
+});
+
 test('a burst is a few bounded reports, and deleting the folder is an error', async () => {
   const scratch = scratchMachine();
   const { reports, errors, seen } = await watch(scratch);

@@ -3,11 +3,15 @@
 // Events are collected for a moment and then reported as one batch, so that saving through a temporary file is one
 // change. chokidar cannot change its filter while it runs, so when a `.gitignore` changes, a new watcher scans the
 // tree and then replaces the old one.
-import { constants, type Stats } from 'node:fs';
+//
+// The same rescan mends two cases that chokidar gets wrong when the swap is quick. It does not watch a folder that
+// takes the place of a file, and it follows a link that takes the place of a folder.
+import { constants, lstatSync, type Stats } from 'node:fs';
 import { access, lstat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import { type FSWatcher, watch } from 'chokidar';
 import type { FileContext } from '#contracts';
+import { attempt } from '../../attempt.js';
 import { coalesce } from '../../coalesce.js';
 import { IgnoreRules } from '../../files/gitignore.js';
 import { isWithin } from '../../files/paths.js';
@@ -18,6 +22,8 @@ const WATCH_LIMITS = { folders: 10_000, files: 200_000 };
 /** A batch ends after this long with no event, or else at its time limit. */
 const QUIET_MS = 100;
 const MAX_BATCH_MS = 1000;
+
+type KnownPaths = Record<keyof typeof WATCH_LIMITS, Set<string>>;
 
 export interface TreeListener {
   /** Whether to leave this path out, whatever the `.gitignore` files say. */
@@ -37,6 +43,8 @@ export class TreeWatcher {
   readonly #closing = new AbortController();
   readonly #flush = coalesce(() => this.#reportBatch());
   #batch = new Map<string, Change>();
+  /** The folders that took the place of a file during this batch. */
+  readonly #swappedFolders: string[] = [];
   #batchDeadline?: number;
   #timer?: NodeJS.Timeout;
   #rootInode?: number;
@@ -67,11 +75,20 @@ export class TreeWatcher {
     return this.isIgnored(parent, true) || this.#rulesIn(parent).ignores(path, isFolder);
   }
 
-  async #replaceWatcher(): Promise<void> {
+  /** The files in `newFolders` are reported as added. The rest of what the scan finds was there before. */
+  async #replaceWatcher(newFolders: string[] = []): Promise<void> {
     const { signal } = this.#closing;
     signal.throwIfAborted();
+    const known = { folders: new Set<string>(), files: new Set<string>() };
     const watcher = watch(this.root, {
-      ignored: (path, stats) => this.#skips(path, stats),
+      ignored: (path, stats) => {
+        // No event tells of this swap.
+        if (stats?.isDirectory() && known.files.delete(path)) {
+          this.#swappedFolders.push(path);
+          this.#addToBatch('unlink', path);
+        }
+        return this.#skips(path, stats);
+      },
       // One system watch for each folder, so that an ignored folder costs nothing.
       backend: 'native',
       followSymlinks: false,
@@ -85,12 +102,13 @@ export class TreeWatcher {
       signal.addEventListener('abort', abort);
       let isReady = false;
       const fail = (error: Error): void => (isReady ? this.listener.failed(error) : reject(error));
-      this.#enforceLimits(watcher, fail);
+      this.#enforceLimits(watcher, known, fail);
       watcher
         .on('error', (error) => fail(explainWatchError(error as NodeJS.ErrnoException, this.root)))
         .on('all', (event, path) => {
           // Until it is ready, it reports every file that it finds as added.
-          if (isReady || event === 'change' || event === 'unlink') this.#addToBatch(event, path);
+          const isNews = isReady || event === 'change' || event === 'unlink';
+          if (isNews || newFolders.some((folder) => isWithin(folder, path))) this.#addToBatch(event, path);
         })
         .once('ready', () => {
           isReady = true;
@@ -118,15 +136,19 @@ export class TreeWatcher {
     return rules;
   }
 
-  #enforceLimits(watcher: FSWatcher, fail: (error: Error) => void): void {
-    const counts = { folders: 0, files: 0 };
-    const count = (what: keyof typeof counts, step: number) => (): void => {
-      if ((counts[what] += step) <= this.limits[what]) return;
+  #enforceLimits(watcher: FSWatcher, known: KnownPaths, fail: (error: Error) => void): void {
+    const add = (what: keyof KnownPaths, path: string): void => {
+      if (known[what].add(path).size <= this.limits[what]) return;
       const advice = 'watch a smaller folder, or name some in a .gitignore';
       fail(new Error(`${this.root} holds more than ${this.limits[what]} ${what}; ${advice}`));
     };
-    watcher.on('add', count('files', 1)).on('unlink', count('files', -1));
-    watcher.on('addDir', count('folders', 1)).on('unlinkDir', count('folders', -1));
+    watcher.on('add', (path) => add('files', path)).on('unlink', (path) => known.files.delete(path));
+    watcher.on('addDir', (path) => add('folders', path)).on('unlinkDir', (path) => known.folders.delete(path));
+  }
+
+  #isBehindLink(folder: string): boolean {
+    if (folder === this.root) return false;
+    return attempt(() => lstatSync(folder).isSymbolicLink()) || this.#isBehindLink(dirname(folder));
   }
 
   #addToBatch(event: string, path: string): void {
@@ -147,11 +169,15 @@ export class TreeWatcher {
   async #reportBatch(): Promise<void> {
     const batch = this.#batch;
     this.#batch = new Map();
+    const swappedFolders = this.#swappedFolders.splice(0);
     if ((await statReadable(this.root))?.ino !== this.#rootInode) throw new Error(`${this.root} was deleted or moved`);
     // The rules are read again first, so that nothing is reported which the same batch has ignored.
     this.#rulesByFolder.clear();
-    if ([...batch.keys()].some(isGitignore)) {
-      await this.#replaceWatcher();
+    const folders = new Set([...batch.keys()].map(dirname));
+    const linked = new Set([...folders].filter((folder) => this.#isBehindLink(folder)));
+    for (const [path, change] of batch) if (change !== 'removed' && linked.has(dirname(path))) batch.delete(path);
+    if (linked.size > 0 || swappedFolders.length > 0 || [...batch.keys()].some(isGitignore)) {
+      await this.#replaceWatcher(swappedFolders);
       this.listener.rulesChanged();
     }
     this.#closing.signal.throwIfAborted();
