@@ -36,7 +36,6 @@ export const NOTICE_TYPES = [
   'hookline.run.failed',
   'hookline.run.cancelled',
 ] as const;
-export type NoticeType = (typeof NOTICE_TYPES)[number];
 
 export const MAX_TYPE_LENGTH = 128;
 export const TYPE_NAME = /[\w-]+(?:\.[\w-]+)+/;
