@@ -16,7 +16,7 @@ import { type ReactNode, useEffect } from 'react';
 import { visible } from '#contracts/display';
 import { call, hasStatus } from '../api/client.js';
 import { useAction } from '../api/queries.js';
-import { Button, Callout, Field, Form, sentenceCase, statusTone } from '../ui/index.js';
+import { Button, Callout, Form, sentenceCase, statusTone, TextField } from '../ui/index.js';
 import type { Plan } from './transcript.js';
 import { useSessionState } from './use-session-state.js';
 
@@ -135,28 +135,21 @@ function PlanEditor({ draft: { goal, steps }, onChange, action, onCancel }: Plan
     action.mutate({ goal, steps: steps.map(({ title, description }) => ({ title, description })) });
   return (
     <Form action={action} unsaved={false} submit="Confirm plan" onSubmit={submit} onCancel={onCancel}>
-      <Field label="Goal" path="goal">
-        {(control) => (
-          <input {...control} maxLength={MAX_LENGTH} value={goal} onChange={({ target }) => setGoal(target.value)} />
-        )}
-      </Field>
+      <TextField label="Goal" path="goal" maxLength={MAX_LENGTH} value={goal} onChange={setGoal} />
       {steps.map((step, at) => {
         const name = `step ${at + 1}`;
         const change = (changes: object): void => setSteps(steps.with(at, { ...step, ...changes }));
         const look = { small: true, variant: 'ghost' } as const;
         return (
           <div key={step.key} className="chat-step-editor">
-            <Field label={`Step ${at + 1}`} path={`steps[${at}].title`}>
-              {(control) => (
-                <input
-                  {...control}
-                  required
-                  maxLength={MAX_LENGTH}
-                  value={step.title}
-                  onChange={({ target }) => change({ title: target.value })}
-                />
-              )}
-            </Field>
+            <TextField
+              label={`Step ${at + 1}`}
+              path={`steps[${at}].title`}
+              required
+              maxLength={MAX_LENGTH}
+              value={step.title}
+              onChange={(title) => change({ title })}
+            />
             <textarea
               aria-label={`How to do ${name}`}
               placeholder="How (optional)"

@@ -1,8 +1,8 @@
 import { Pencil, Plus } from 'lucide-react';
-import { type ComponentProps, type ReactNode, useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { type ActionOptions, useAction } from '../api/queries.js';
 import { Can } from '../shell/me.js';
-import { askToConfirm, Button, Dialog, DoneButton, Form, Secret } from '../ui/index.js';
+import { askToConfirm, Button, type ButtonStyle, Dialog, DoneButton, Form, Secret } from '../ui/index.js';
 import { SchemaFields } from './schema-fields.js';
 import { type SchemaFormOptions, useSchemaForm } from './use-schema-form.js';
 
@@ -74,18 +74,22 @@ interface EditorProps<Result> extends SchemaFormProps<Result> {
   secret?: { label: string; of: (result: Result) => string | undefined };
 }
 
-type EditorButtonProps<Result> = EditorProps<Result> & { title: string; button: ComponentProps<typeof Button> };
+type SchemaButtonProps<Result> = EditorProps<Result> & ButtonStyle & { label: string; title?: string };
 
-/** A button that opens a form, and shows a secret in the response. Hidden without the scope `manage`. */
-function EditorButton<Result>({ button, secret, onDone, ...form }: EditorButtonProps<Result>): ReactNode {
+/** A button that opens a form, and shows a secret in the response. The dialog's title defaults to `label`. */
+export function SchemaButton<Result>(props: SchemaButtonProps<Result>): ReactNode {
+  const { label, title = label, variant, icon, small, secret, onDone, ...form } = props;
   const [open, setOpen] = useState(false);
   const [newSecret, setNewSecret] = useState<string>();
   return (
-    <Can scope="manage">
-      <Button {...button} onClick={() => setOpen(true)} />
+    <>
+      <Button variant={variant} icon={icon} small={small} onClick={() => setOpen(true)}>
+        {label}
+      </Button>
       {open && (
         <SchemaDialog
           {...form}
+          title={title}
           onClose={() => setOpen(false)}
           onDone={(result, body) => (setNewSecret(secret?.of(result)), onDone?.(result, body))}
         />
@@ -93,21 +97,24 @@ function EditorButton<Result>({ button, secret, onDone, ...form }: EditorButtonP
       {secret && newSecret && (
         <NewSecretDialog label={secret.label} value={newSecret} onClose={() => setNewSecret(undefined)} />
       )}
+    </>
+  );
+}
+
+/** Hidden without the scope `manage`. */
+export function AddButton<Result>({ noun, ...editor }: EditorProps<Result> & { noun: string }): ReactNode {
+  return (
+    <Can scope="manage">
+      <SchemaButton label={`New ${noun}`} variant="primary" icon={Plus} done={`${noun} created`} {...editor} />
     </Can>
   );
 }
 
-export function AddButton<Result>({ noun, ...editor }: EditorProps<Result> & { noun: string }): ReactNode {
-  const title = `New ${noun}`;
-  const button = { variant: 'primary', icon: Plus, children: title } as const;
-  return <EditorButton title={title} done={`${noun} created`} button={button} {...editor} />;
-}
-
 type EditButtonProps<Result> = EditorProps<Result> & { stored: { name: string }; small?: boolean };
 
-export function EditButton<Result>({ small, ...editor }: EditButtonProps<Result>): ReactNode {
-  const button = { small, icon: small ? undefined : Pencil, children: 'Edit' };
-  return <EditorButton title={`Edit ${editor.stored.name}`} done="Saved" button={button} {...editor} />;
+export function EditButton<Result>(editor: EditButtonProps<Result>): ReactNode {
+  const icon = editor.small ? undefined : Pencil;
+  return <SchemaButton label="Edit" icon={icon} title={`Edit ${editor.stored.name}`} done="Saved" {...editor} />;
 }
 
 interface NewSecretProps {

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { SelectOptions, Field } from '../ui/index.js';
+import { SelectField } from '../ui/index.js';
 
 const HOUR_MS = 3_600_000;
 const TIME_RANGES: Record<string, number> = {
@@ -24,12 +24,6 @@ interface TimeRangeFieldProps {
 
 export function TimeRangeField({ label = 'Events from', range, onChange }: TimeRangeFieldProps): ReactNode {
   return (
-    <Field label={label} path="since">
-      {(control) => (
-        <select {...control} value={range} onChange={({ target }) => onChange(target.value)}>
-          <SelectOptions choices={Object.keys(TIME_RANGES)} />
-        </select>
-      )}
-    </Field>
+    <SelectField label={label} path="since" choices={Object.keys(TIME_RANGES)} value={range} onChange={onChange} />
   );
 }

@@ -30,12 +30,11 @@ export interface Area {
 
 const folders = import.meta.glob<{ default: ComponentType }>('../pages/*/routes.tsx');
 
-function area(group: string, label: string, icon: LucideIcon, needs: Area['needs'] = ['read']): Area[] {
+function area(group: string, label: string, icon: LucideIcon, needs: Area['needs'] = ['read']): Area {
   const name = label.toLowerCase();
-  const load = folders[`../pages/${name}/routes.tsx`];
-  if (!load) return [];
+  const load = folders[`../pages/${name}/routes.tsx`]!;
   const Pages = lazy(() => load().catch((cause: unknown) => Promise.reject(new ChunkLoadError(label, { cause }))));
-  return [{ path: name === 'overview' ? '/' : `/${name}`, label, icon, group, needs, Pages }];
+  return { path: name === 'overview' ? '/' : `/${name}`, label, icon, group, needs, Pages };
 }
 
 /** In the order of the menu. Each is a folder of `pages`. */
@@ -52,4 +51,4 @@ export const AREAS: readonly Area[] = [
   area('Set up', 'Connections', Cable),
   area('Account', 'Settings', Settings),
   area('Account', 'Tenants', Building2, 'admin'),
-].flat();
+];

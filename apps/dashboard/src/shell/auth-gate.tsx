@@ -1,6 +1,18 @@
 import { Activity, type ReactNode, useState } from 'react';
 import { useAction } from '../api/queries.js';
-import { Button, Callout, Card, Empty, Field, Form, LoadError, Loading, loadPage, sentenceCase } from '../ui/index.js';
+import {
+  ActionButton,
+  Button,
+  Callout,
+  Card,
+  Empty,
+  Form,
+  LoadError,
+  Loading,
+  loadPage,
+  sentenceCase,
+  TextField,
+} from '../ui/index.js';
 import { tenantBasePath } from './tenant-url.js';
 import logo from './logo.svg';
 import { type Me, MeContext } from './me.js';
@@ -39,16 +51,13 @@ export function AuthGate({ children }: { children: ReactNode }): ReactNode {
 
 /** Does not redirect: the same page of the user's own tenant could be mistaken for the one that was linked. */
 function OtherTenant({ me: { admin, tenant } }: { me: Me }): ReactNode {
-  const leave = useAction(() => signOut(location.pathname + location.search));
   const actions = (
     <div className="row">
       <Button variant="primary" onClick={() => loadPage(`${tenantBasePath(tenant?.id)}/${admin ? 'tenants' : ''}`)}>
         {admin ? 'See all tenants' : 'Go to your tenant'}
       </Button>
       {!admin && (
-        <Button busy={leave.isPending} onClick={() => leave.mutate()}>
-          Sign in with another key
-        </Button>
+        <ActionButton act={() => signOut(location.pathname + location.search)}>Sign in with another key</ActionButton>
       )}
     </div>
   );
@@ -77,20 +86,18 @@ function SignIn({ notice }: { notice?: string }): ReactNode {
       <Card>
         {notice && !action.error && <Callout tone="warning">{sentenceCase(notice)}</Callout>}
         <Form action={action} submit="Sign in" unsaved={false} onSubmit={() => action.mutate()}>
-          <Field label="API key" path="apiKey" hint="A tenant's key, or the admin key.">
-            {(control) => (
-              <input
-                {...control}
-                type="password"
-                autoComplete="current-password"
-                // oxlint-disable-next-line jsx-a11y/no-autofocus -- it is the page's only field
-                autoFocus
-                placeholder="hl_…"
-                value={typed}
-                onChange={({ target }) => setTyped(target.value)}
-              />
-            )}
-          </Field>
+          <TextField
+            label="API key"
+            path="apiKey"
+            hint="A tenant's key, or the admin key."
+            type="password"
+            autoComplete="current-password"
+            // oxlint-disable-next-line jsx-a11y/no-autofocus -- it is the page's only field
+            autoFocus
+            placeholder="hl_…"
+            value={typed}
+            onChange={setTyped}
+          />
         </Form>
       </Card>
       <p className="muted">

@@ -1,7 +1,8 @@
-import { KeyRound, Menu, SearchX } from 'lucide-react';
+import { KeyRound, Menu } from 'lucide-react';
 import { Fragment, type ReactNode, type RefObject, Suspense, useEffect, useRef, useState } from 'react';
 import { Link, Navigate, NavigationType, NavLink, Route, Routes, useLocation, useNavigationType } from 'react-router';
-import { Button, Empty, LinkButton, Loading, Page } from '../ui/index.js';
+import { Button, Empty, Loading, Page } from '../ui/index.js';
+import { NotFound } from './area-routes.js';
 import { type Area, AREAS } from './areas.js';
 import { ErrorBoundary } from './error-boundary.js';
 import logo from './logo.svg';
@@ -76,16 +77,6 @@ function NothingToSee(): ReactNode {
       <Empty title="This key cannot read anything" icon={KeyRound}>
         It has only <code>{useMe().scopes.join(', ')}</code>. Sign out, and sign in with a key that has the scope{' '}
         <code>read</code> or <code>approve</code>.
-      </Empty>
-    </Page>
-  );
-}
-
-export function NotFound(): ReactNode {
-  return (
-    <Page title="Not found">
-      <Empty title="There is no such page" icon={SearchX} action={<LinkButton to="/">Go to the start</LinkButton>}>
-        The address may be mistyped, or your key may not have the scope for it.
       </Empty>
     </Page>
   );

@@ -1,9 +1,10 @@
 import { Check, Copy, LoaderCircle, type LucideIcon } from 'lucide-react';
 import { type ComponentProps, type MouseEvent, type ReactNode, useState } from 'react';
 import { Link, type LinkProps } from 'react-router';
+import { type ActionOptions, useAction } from '../api/queries.js';
 import { toast } from './toast.js';
 
-interface ButtonStyle {
+export interface ButtonStyle {
   variant?: 'primary' | 'plain' | 'danger' | 'ghost';
   icon?: LucideIcon;
   small?: boolean;
@@ -36,6 +37,15 @@ export function Button({ variant = 'plain', icon, small, busy, children, onClick
       {children}
     </button>
   );
+}
+
+type ActionButtonProps<Result> = ButtonProps &
+  Pick<ActionOptions<Result, void>, 'done'> & { act: () => Promise<Result> };
+
+/** A button that acts at once, and is busy meanwhile. A failure is shown as a toast. */
+export function ActionButton<Result>({ act, done, ...button }: ActionButtonProps<Result>): ReactNode {
+  const action = useAction(act, { done });
+  return <Button {...button} busy={action.isPending} onClick={() => action.mutate()} />;
 }
 
 export function LinkButton({

@@ -1,7 +1,18 @@
-import { createContext, type FormEvent, type ReactNode, use, useId, useLayoutEffect, useRef, useState } from 'react';
+import {
+  type ComponentProps,
+  createContext,
+  type FormEvent,
+  type ReactNode,
+  use,
+  useId,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from 'react';
 import { hasStatus } from '../api/client.js';
 import { Button } from './button.js';
 import { listFieldErrors, relabelError, isWithin } from './field-errors.js';
+import { type Choice, SelectOptions } from './filters.js';
 import { sentenceCase } from './format.js';
 import { Callout } from './layout.js';
 import { useUnsaved, withoutAsking } from './unsaved.js';
@@ -128,6 +139,35 @@ export function Field({ label, path, hint, optional, error, children }: FieldPro
         {hint && <p className="muted">{hint}</p>}
       </div>
     </div>
+  );
+}
+
+type ValueFieldProps = Omit<FieldProps, 'children'> & { value: string; onChange: (value: string) => void };
+
+/** Further props go to the input. */
+export function TextField(props: ValueFieldProps & Omit<ComponentProps<'input'>, 'onChange'>): ReactNode {
+  const { label, path, hint, optional, error, onChange, ...input } = props;
+  return (
+    <Field label={label} path={path} hint={hint} optional={optional} error={error}>
+      {(control) => <input {...control} {...input} onChange={({ target }) => onChange(target.value)} />}
+    </Field>
+  );
+}
+
+export function SelectField({
+  value,
+  onChange,
+  choices,
+  ...field
+}: ValueFieldProps & { choices: Choice[] }): ReactNode {
+  return (
+    <Field {...field}>
+      {(control) => (
+        <select {...control} value={value} onChange={({ target }) => onChange(target.value)}>
+          <SelectOptions choices={choices} />
+        </select>
+      )}
+    </Field>
   );
 }
 

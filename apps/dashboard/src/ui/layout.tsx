@@ -1,5 +1,5 @@
 import { ChevronLeft } from 'lucide-react';
-import { Fragment, type ReactNode } from 'react';
+import { Fragment, type ComponentProps, type ReactNode } from 'react';
 import { Link, NavLink } from 'react-router';
 import type { Tone } from './badge.js';
 import { sentenceCase } from './format.js';
@@ -11,10 +11,11 @@ interface PageProps {
   badges?: ReactNode;
   actions?: ReactNode;
   back?: { to: string; label: string };
+  tabs?: ComponentProps<typeof Tabs>;
   children: ReactNode;
 }
 
-export function Page({ title, description, badges, actions, back, children }: PageProps): ReactNode {
+export function Page({ title, description, badges, actions, back, tabs, children }: PageProps): ReactNode {
   return (
     <div className="page">
       <title>{`${title} · Hookline`}</title>
@@ -34,12 +35,13 @@ export function Page({ title, description, badges, actions, back, children }: Pa
         </div>
         {actions && <div className="row">{actions}</div>}
       </header>
+      {tabs && <Tabs {...tabs} />}
       {children}
     </div>
   );
 }
 
-interface CardProps {
+export interface CardProps {
   title?: string;
   description?: ReactNode;
   actions?: ReactNode;
@@ -77,6 +79,16 @@ export function DescriptionList({ facts }: { facts: Record<string, ReactNode> })
         </Fragment>
       ))}
     </dl>
+  );
+}
+
+type FactsCardProps = Pick<CardProps, 'title' | 'description'> & { facts: Record<string, ReactNode> };
+
+export function FactsCard({ title = 'Details', description, facts }: FactsCardProps): ReactNode {
+  return (
+    <Card title={title} description={description}>
+      <DescriptionList facts={facts} />
+    </Card>
   );
 }
 

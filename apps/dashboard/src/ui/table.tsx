@@ -2,6 +2,7 @@ import type { MouseEvent, ReactNode } from 'react';
 import { Link, useNavigate } from 'react-router';
 import type { Pages } from '../api/queries.js';
 import { Button } from './button.js';
+import { Card, type CardProps } from './layout.js';
 import { Loaded } from './states.js';
 
 export interface Column<Item> {
@@ -106,5 +107,15 @@ export function PagedTable<Item>({ pages, empty, ...table }: PagedTableProps<Ite
     <Paged pages={pages} empty={empty}>
       {(items) => <Table items={items} {...table} />}
     </Paged>
+  );
+}
+
+type TableCardProps<Item> = PagedTableProps<Item> & Pick<CardProps, 'title' | 'description' | 'actions'>;
+
+export function TableCard<Item>({ title, description, actions, ...table }: TableCardProps<Item>): ReactNode {
+  return (
+    <Card flush title={title} description={description} actions={actions}>
+      <PagedTable {...table} />
+    </Card>
   );
 }

@@ -10,12 +10,17 @@ const TICK_MS = 10_000;
 const PREVIEW_LENGTH = 20_000;
 const JSON_TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*"?:?|-?\d[\d.eE+-]*|true|false|null)/;
 
-export function Time({ value, exact }: { value: string; exact?: boolean }): ReactNode {
+/** Renders the component again at this interval. */
+function useTicks(everyMs: number): void {
   const [, setTicks] = useState(0);
   useEffect(() => {
-    const timer = setInterval(() => setTicks((ticks) => ticks + 1), TICK_MS);
+    const timer = setInterval(() => setTicks((ticks) => ticks + 1), everyMs);
     return (): void => clearInterval(timer);
-  }, []);
+  }, [everyMs]);
+}
+
+export function Time({ value, exact }: { value: string; exact?: boolean }): ReactNode {
+  useTicks(TICK_MS);
   return (
     <time dateTime={value} title={exact ? value : formatTime(value)}>
       {exact ? formatTime(value) : formatRelative(value, Date.now())}
@@ -83,12 +88,8 @@ export function ApiDescription({ text }: { text: string }): ReactNode {
 
 /** Whole seconds, never below 0. */
 export function useSecondsLeft(until: string): number {
-  const [now, setNow] = useState(Date.now);
-  useEffect(() => {
-    const timer = setInterval(() => setNow(Date.now()), 1000);
-    return (): void => clearInterval(timer);
-  }, []);
-  return Math.max(0, Math.ceil((Date.parse(until) - now) / 1000));
+  useTicks(1000);
+  return Math.max(0, Math.ceil((Date.parse(until) - Date.now()) / 1000));
 }
 
 export function Countdown({ until }: { until: string }): ReactNode {

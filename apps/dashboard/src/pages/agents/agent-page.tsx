@@ -1,15 +1,14 @@
-import { History, Trash2 } from 'lucide-react';
+import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { useLocation, useNavigate, useParams } from 'react-router';
 import type { Schemas } from '#sdk';
-import { call } from '../../api/client.js';
 import { useGet } from '../../api/queries.js';
 import { toLabel } from '../../schema-form/index.js';
-import { Can, useCan } from '../../shell/me.js';
+import { DeleteButton } from '../../shared/resource-actions.js';
+import { useCan } from '../../shell/me.js';
 import {
   Card,
   Code,
-  ConfirmButton,
   DescriptionList,
   formatDuration,
   LinkButton,
@@ -27,7 +26,6 @@ const BACK = { to: '/agents', label: 'Agents' };
 
 export function AgentPage({ tab }: { tab: 'chat' | 'settings' }): ReactNode {
   const { id = '' } = useParams();
-  const navigate = useNavigate();
   const warnings = (useLocation().state as { warnings?: string[] } | null)?.warnings ?? [];
   const query = useGet('/v1/agents/{id}', { path: { id } });
   const canChat = useCan('events');
@@ -38,18 +36,9 @@ export function AgentPage({ tab }: { tab: 'chat' | 'settings' }): ReactNode {
       <LinkButton icon={History} to={`/agents/runs?agent=${encodeURIComponent(agent.name)}`}>
         Runs
       </LinkButton>
-      <Can scope="manage">
-        <ConfirmButton
-          label="Delete"
-          icon={Trash2}
-          title={`Delete ${agent.name}?`}
-          act={() => call('delete', '/v1/agents/{id}', { params: { path: { id: agent.id } } })}
-          done="Agent deleted"
-          onDone={() => navigate('/agents', { replace: true })}
-        >
-          It takes no new runs. Its past runs and its users' memories stay.
-        </ConfirmButton>
-      </Can>
+      <DeleteButton noun="agent" name={agent.name} path="/v1/agents/{id}" id={agent.id} returnTo="/agents">
+        It takes no new runs. Its past runs and its users' memories stay.
+      </DeleteButton>
     </>
   );
   return (

@@ -1,28 +1,29 @@
 import { useQuery } from '@tanstack/react-query';
 import { Brain, Plus, Trash2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { wordsMatcher } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { MAX_PAGE, type Pages, useGet, usePages } from '../../api/queries.js';
-import { SchemaDialog } from '../../schema-form/index.js';
+import { SchemaButton } from '../../schema-form/index.js';
+import { DeleteButton } from '../../shared/resource-actions.js';
 import { Can } from '../../shell/me.js';
 import {
   Badge,
-  Button,
   Card,
   ChoiceFilter,
   ConfirmButton,
   Empty,
   FilterBar,
+  Page,
   Paged,
   TextFilter,
   Time,
   useFilters,
   Warnings,
 } from '../../ui/index.js';
-import { AgentsLayout } from './layout.js';
+import { AGENTS_TABS } from './layout.js';
 
 type Kind = Schemas['Memory']['kind'];
 type ListedMemory = Schemas['FoundMemory'] & { userId?: string; runId?: string | null };
@@ -36,7 +37,6 @@ export function Memories(): ReactNode {
   const filters = useFilters('userId', 'kind', 'query', 'agent');
   const { userId = '', query = '', agent } = filters.values;
   const kind = filters.values.kind as Kind | undefined;
-  const [adding, setAdding] = useState(false);
   const searching = userId !== '' && query !== '';
   const listed = usePages(
     '/v1/memories',
@@ -71,9 +71,17 @@ export function Memories(): ReactNode {
           They go whatever their kind, and cannot be brought back. What OpenViking holds is not touched.
         </ConfirmButton>
       )}
-      <Button variant="primary" icon={Plus} onClick={() => setAdding(true)}>
-        Add a memory
-      </Button>
+      <SchemaButton
+        label="Add a memory"
+        variant="primary"
+        icon={Plus}
+        schema="CreateMemory"
+        initial={userId ? { userId } : undefined}
+        order={['userId', 'text', 'key']}
+        submit="Add"
+        save={(memory) => call('post', '/v1/memories', { body: memory })}
+        done="Memory added"
+      />
     </Can>
   );
   const empty = (
@@ -89,7 +97,7 @@ export function Memories(): ReactNode {
     </Empty>
   );
   return (
-    <AgentsLayout title="Memories" description="What agents know of each user." actions={actions}>
+    <Page tabs={AGENTS_TABS} title="Memories" description="What agents know of each user." actions={actions}>
       <FilterBar filters={filters}>
         <TextFilter filters={filters} name="userId" label="User id" />
         <TextFilter filters={filters} name="query" label="Search" />
@@ -121,19 +129,7 @@ export function Memories(): ReactNode {
           )}
         </Paged>
       </Card>
-      {adding && (
-        <SchemaDialog
-          title="Add a memory"
-          schema="CreateMemory"
-          initial={userId ? { userId } : undefined}
-          order={['userId', 'text', 'key']}
-          submit="Add"
-          save={(memory) => call('post', '/v1/memories', { body: memory })}
-          done="Memory added"
-          onClose={() => setAdding(false)}
-        />
-      )}
-    </AgentsLayout>
+    </Page>
   );
 }
 
@@ -158,17 +154,9 @@ function Memory({ memory, onUser }: { memory: ListedMemory; onUser: (userId: str
         </div>
       </div>
       {id && (
-        <Can scope="manage">
-          <ConfirmButton
-            small
-            label="Delete"
-            title="Delete this memory?"
-            act={() => call('delete', '/v1/memories/{id}', { params: { path: { id } } })}
-            done="Memory deleted"
-          >
-            {text}
-          </ConfirmButton>
-        </Can>
+        <DeleteButton noun="memory" path="/v1/memories/{id}" id={id}>
+          {text}
+        </DeleteButton>
       )}
     </li>
   );

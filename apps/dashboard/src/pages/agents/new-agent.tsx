@@ -4,8 +4,8 @@ import { useNavigate } from 'react-router';
 import { call } from '../../api/client.js';
 import { MAX_PAGE, useGet } from '../../api/queries.js';
 import { SchemaDialog } from '../../schema-form/index.js';
+import { NotFound } from '../../shell/area-routes.js';
 import { useCan } from '../../shell/me.js';
-import { NotFound } from '../../shell/shell.js';
 import { Button, Card, Empty, Loaded, Page } from '../../ui/index.js';
 import { AgentForm } from './agent-form.js';
 

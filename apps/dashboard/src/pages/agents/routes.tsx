@@ -1,6 +1,4 @@
-import type { ReactNode } from 'react';
-import { Route, Routes } from 'react-router';
-import { NotFound } from '../../shell/shell.js';
+import { areaRoutes } from '../../shell/area-routes.js';
 import { AgentList } from './agent-list.js';
 import { AgentPage } from './agent-page.js';
 import { Memories } from './memories.js';
@@ -10,18 +8,13 @@ import { RunPage } from './run-page.js';
 import { Schedules } from './schedules.js';
 import './agents.css';
 
-export default function AgentRoutes(): ReactNode {
-  return (
-    <Routes>
-      <Route index element={<AgentList />} />
-      <Route path="new" element={<NewAgent />} />
-      <Route path="runs" element={<RunList />} />
-      <Route path="runs/:id" element={<RunPage />} />
-      <Route path="memories" element={<Memories />} />
-      <Route path="schedules" element={<Schedules />} />
-      <Route path=":id" element={<AgentPage tab="chat" />} />
-      <Route path=":id/settings" element={<AgentPage tab="settings" />} />
-      <Route path="*" element={<NotFound />} />
-    </Routes>
-  );
-}
+export default areaRoutes({
+  '': <AgentList />,
+  new: <NewAgent />,
+  runs: <RunList />,
+  'runs/:id': <RunPage />,
+  memories: <Memories />,
+  schedules: <Schedules />,
+  ':id': <AgentPage tab="chat" />,
+  ':id/settings': <AgentPage tab="settings" />,
+});

@@ -4,18 +4,18 @@ import type { Schemas } from '#sdk';
 import { MAX_PAGE, useGet, usePages } from '../../api/queries.js';
 import { useSessionKey, useSessionName } from '../../shared/session-names.js';
 import {
-  Card,
   ChoiceFilter,
   Empty,
   FilterBar,
   formatRunDuration,
-  PagedTable,
+  Page,
   Status,
+  TableCard,
   TextFilter,
   Time,
   useFilters,
 } from '../../ui/index.js';
-import { AgentsLayout } from './layout.js';
+import { AGENTS_TABS } from './layout.js';
 
 type Run = Schemas['RunSummary'];
 
@@ -34,7 +34,7 @@ export function RunList(): ReactNode {
   const nameOf = useSessionName();
   const names = useGet('/v1/agents', MAX_PAGE).data?.items.map(({ name }) => name) ?? [];
   return (
-    <AgentsLayout title="Runs" description="Each is one task of an agent.">
+    <Page tabs={AGENTS_TABS} title="Runs" description="Each is one task of an agent.">
       <FilterBar filters={filters}>
         <TextFilter filters={filters} name="sessionKey" label="Session key" />
         <ChoiceFilter
@@ -45,26 +45,24 @@ export function RunList(): ReactNode {
         />
         <ChoiceFilter filters={filters} name="status" label="Status" choices={STATUSES} />
       </FilterBar>
-      <Card flush>
-        <PagedTable
-          label="Runs"
-          pages={pages}
-          to={({ id }) => `/agents/runs/${id}`}
-          columns={[
-            { title: 'Agent', cell: (run) => run.agent },
-            { title: 'Status', cell: (run) => <Status value={run.status} /> },
-            { title: 'Mode', secondary: true, cell: ({ mode }) => mode },
-            { title: 'Session', grow: true, secondary: true, cell: (run) => nameOf(run.sessionKey) },
-            { title: 'Took', right: true, secondary: true, cell: formatRunDuration },
-            { title: 'Created', right: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
-          ]}
-          empty={
-            <Empty title={filters.active ? 'No run matches' : 'No runs yet'} icon={History}>
-              {filters.active ? 'Change or clear the filters.' : 'Chat with an agent, or post to /v1/runs.'}
-            </Empty>
-          }
-        />
-      </Card>
-    </AgentsLayout>
+      <TableCard
+        label="Runs"
+        pages={pages}
+        to={({ id }) => `/agents/runs/${id}`}
+        columns={[
+          { title: 'Agent', cell: (run) => run.agent },
+          { title: 'Status', cell: (run) => <Status value={run.status} /> },
+          { title: 'Mode', secondary: true, cell: ({ mode }) => mode },
+          { title: 'Session', grow: true, secondary: true, cell: (run) => nameOf(run.sessionKey) },
+          { title: 'Took', right: true, secondary: true, cell: formatRunDuration },
+          { title: 'Created', right: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
+        ]}
+        empty={
+          <Empty title={filters.active ? 'No run matches' : 'No runs yet'} icon={History}>
+            {filters.active ? 'Change or clear the filters.' : 'Chat with an agent, or post to /v1/runs.'}
+          </Empty>
+        }
+      />
+    </Page>
   );
 }

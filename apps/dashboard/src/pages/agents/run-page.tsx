@@ -10,7 +10,7 @@ import { sessionPath } from '../../shared/event-fields.js';
 import {
   Card,
   ConfirmButton,
-  DescriptionList,
+  FactsCard,
   formatCount,
   formatRunDuration,
   Id,
@@ -75,35 +75,33 @@ function Details({ run }: { run: Schemas['Run'] }): ReactNode {
   const agentId = useAgentId(agent);
   return (
     <div className="stack">
-      <Card title="Details">
-        <DescriptionList
-          facts={{
-            ID: <Id value={id} />,
-            Agent: <AgentLink name={agent} />,
-            Mode: mode,
-            Session: <Link to={sessionPath(sessionKey)}>{sessionKey}</Link>,
-            Chat: agentId && isDashboardChat(sessionKey) && (
-              <Link to={chatPath(agentId, sessionKey)}>Continue this chat</Link>
-            ),
-            Device: deviceId && <Id value={deviceId} to={`/devices/${deviceId}`} />,
-            Input: <Id value={eventId} to={`/events/${eventId}`} />,
-            Created: <Time exact value={createdAt} />,
-            Took: formatRunDuration(run),
-          }}
-        />
-      </Card>
-      <Card title="Usage" description={usage.estimated && 'The server did not count, so these are estimates.'}>
-        <DescriptionList
-          facts={{
-            Iterations: iterations,
-            'Tool calls': toolCalls.length,
-            'Input tokens': formatCount(usage.inputTokens),
-            'Read from cache': usage.cacheReadTokens > 0 && formatCount(usage.cacheReadTokens),
-            'Written to cache': usage.cacheWriteTokens > 0 && formatCount(usage.cacheWriteTokens),
-            'Output tokens': formatCount(usage.outputTokens),
-          }}
-        />
-      </Card>
+      <FactsCard
+        facts={{
+          ID: <Id value={id} />,
+          Agent: <AgentLink name={agent} />,
+          Mode: mode,
+          Session: <Link to={sessionPath(sessionKey)}>{sessionKey}</Link>,
+          Chat: agentId && isDashboardChat(sessionKey) && (
+            <Link to={chatPath(agentId, sessionKey)}>Continue this chat</Link>
+          ),
+          Device: deviceId && <Id value={deviceId} to={`/devices/${deviceId}`} />,
+          Input: <Id value={eventId} to={`/events/${eventId}`} />,
+          Created: <Time exact value={createdAt} />,
+          Took: formatRunDuration(run),
+        }}
+      />
+      <FactsCard
+        title="Usage"
+        description={usage.estimated && 'The server did not count, so these are estimates.'}
+        facts={{
+          Iterations: iterations,
+          'Tool calls': toolCalls.length,
+          'Input tokens': formatCount(usage.inputTokens),
+          'Read from cache': usage.cacheReadTokens > 0 && formatCount(usage.cacheReadTokens),
+          'Written to cache': usage.cacheWriteTokens > 0 && formatCount(usage.cacheWriteTokens),
+          'Output tokens': formatCount(usage.outputTokens),
+        }}
+      />
     </div>
   );
 }

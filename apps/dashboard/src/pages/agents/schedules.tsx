@@ -5,9 +5,10 @@ import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useAction, usePages } from '../../api/queries.js';
 import { SchemaDialog } from '../../schema-form/index.js';
+import { DeleteButton } from '../../shared/resource-actions.js';
 import { useCan } from '../../shell/me.js';
-import { Button, Callout, Card, type Column, ConfirmButton, Empty, PagedTable, Switch, Time } from '../../ui/index.js';
-import { AgentsLayout } from './layout.js';
+import { Button, Callout, type Column, Empty, Page, Switch, TableCard, Time } from '../../ui/index.js';
+import { AGENTS_TABS } from './layout.js';
 
 type Schedule = Schemas['Schedule'];
 
@@ -43,15 +44,9 @@ export function Schedules(): ReactNode {
         <Button small aria-label={`Edit ${schedule.name}`} onClick={() => setOpen({ stored: schedule })}>
           Edit
         </Button>
-        <ConfirmButton
-          small
-          label="Delete"
-          title={`Delete ${schedule.name}?`}
-          act={() => call('delete', '/v1/schedules/{id}', requestFor(schedule))}
-          done="Schedule deleted"
-        >
+        <DeleteButton noun="schedule" name={schedule.name} path="/v1/schedules/{id}" id={schedule.id}>
           It will not fire again. To keep it for later, switch it off instead.
-        </ConfirmButton>
+        </DeleteButton>
       </div>
     ),
   };
@@ -67,7 +62,7 @@ export function Schedules(): ReactNode {
     </>
   );
   return (
-    <AgentsLayout title="Schedules" description={description} actions={add}>
+    <Page tabs={AGENTS_TABS} title="Schedules" description={description} actions={add}>
       {pages.items
         ?.filter(({ lastError }) => lastError)
         .map(({ id, name, lastError }) => (
@@ -75,18 +70,16 @@ export function Schedules(): ReactNode {
             The last firing of {name} raised no event: {lastError}
           </Callout>
         ))}
-      <Card flush>
-        <PagedTable
-          label="Schedules"
-          pages={pages}
-          columns={canManage ? [...columns, controls] : columns}
-          empty={
-            <Empty title="No schedules yet" icon={CalendarClock}>
-              Add one for work that comes round, such as a briefing each morning.
-            </Empty>
-          }
-        />
-      </Card>
+      <TableCard
+        label="Schedules"
+        pages={pages}
+        columns={canManage ? [...columns, controls] : columns}
+        empty={
+          <Empty title="No schedules yet" icon={CalendarClock}>
+            Add one for work that comes round, such as a briefing each morning.
+          </Empty>
+        }
+      />
       {open && (
         <SchemaDialog
           title={stored ? `Edit ${stored.name}` : 'New schedule'}
@@ -104,7 +97,7 @@ export function Schedules(): ReactNode {
           onClose={() => setOpen(undefined)}
         />
       )}
-    </AgentsLayout>
+    </Page>
   );
 }
 

@@ -4,9 +4,9 @@ import { useNavigate } from 'react-router';
 import { call } from '../../api/client.js';
 import { usePages } from '../../api/queries.js';
 import { AddButton } from '../../schema-form/index.js';
-import { Card, type Column, Empty, PagedTable } from '../../ui/index.js';
+import { type Column, Empty, Page, TableCard } from '../../ui/index.js';
 import { ChannelAgent, botName, type Channel, CHANNEL_FORM, ChannelStatus, REFRESH } from './channel-parts.js';
-import { ChannelsLayout } from './layout.js';
+import { CHANNELS_PAGE } from './layout.js';
 
 const COLUMNS: Column<Channel>[] = [
   { title: 'Name', cell: ({ name }) => name },
@@ -39,10 +39,8 @@ export function ChannelList(): ReactNode {
     </Empty>
   );
   return (
-    <ChannelsLayout actions={add}>
-      <Card flush>
-        <PagedTable label="Channels" pages={pages} columns={COLUMNS} to={({ id }) => `/channels/${id}`} empty={empty} />
-      </Card>
-    </ChannelsLayout>
+    <Page {...CHANNELS_PAGE} actions={add}>
+      <TableCard label="Channels" pages={pages} columns={COLUMNS} to={({ id }) => `/channels/${id}`} empty={empty} />
+    </Page>
   );
 }

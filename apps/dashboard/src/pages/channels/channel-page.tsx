@@ -1,31 +1,30 @@
-import { MessagesSquare, Power, Send, Trash2 } from 'lucide-react';
+import { MessagesSquare, Send } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { Link, useNavigate, useParams } from 'react-router';
+import { Link, useParams } from 'react-router';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
-import { useAction, useGet, usePages } from '../../api/queries.js';
+import { useGet, usePages } from '../../api/queries.js';
 import { EditButton } from '../../schema-form/index.js';
 import { ATTEMPTS_COLUMN, STATUS_COLUMN } from '../../shared/delivery-parts.js';
 import { sessionPath } from '../../shared/event-fields.js';
+import { DeleteButton, EnableButton } from '../../shared/resource-actions.js';
 import { TestButton } from '../../shared/test-button.js';
 import { Can } from '../../shell/me.js';
 import {
   Badge,
-  Button,
   Callout,
   Card,
   Code,
   type Column,
-  ConfirmButton,
-  DescriptionList,
   Empty,
+  FactsCard,
   Id,
   LinkButton,
   Loaded,
   Page,
-  PagedTable,
   sentenceCase,
   Status,
+  TableCard,
   Time,
 } from '../../ui/index.js';
 import { botName, type Channel, CHANNEL_FORM, ChannelAgent, ChannelStatus, REFRESH } from './channel-parts.js';
@@ -61,45 +60,20 @@ export function ChannelPage(): ReactNode {
 }
 
 function Actions({ channel }: { channel: Channel }): ReactNode {
-  const navigate = useNavigate();
-  const { id, name, enabled } = channel;
+  const { id, name } = channel;
   const params = { path: { id } };
-  const setEnabled = (on: boolean): Promise<unknown> =>
-    call('patch', '/v1/channels/{id}', { params, body: { enabled: on } });
-  const enable = useAction(() => setEnabled(true), { done: 'Channel enabled' });
+  const patch = (body: Schemas['UpdateChannel']): Promise<unknown> =>
+    call('patch', '/v1/channels/{id}', { params, body });
   return (
     <Can scope="manage">
       <TestButton name={name} test={() => call('post', '/v1/channels/{id}/test', { params })} />
-      <EditButton
-        {...CHANNEL_FORM}
-        stored={channel}
-        save={(body) => call('patch', '/v1/channels/{id}', { params, body })}
-      />
-      {enabled ? (
-        <ConfirmButton
-          label="Disable"
-          icon={Power}
-          title={`Disable ${name}?`}
-          done="Channel disabled"
-          act={() => setEnabled(false)}
-        >
-          The bot stops answering. Messages that people send it meanwhile are dropped, and never answered.
-        </ConfirmButton>
-      ) : (
-        <Button icon={Power} busy={enable.isPending} onClick={() => enable.mutate()}>
-          Enable
-        </Button>
-      )}
-      <ConfirmButton
-        label="Delete"
-        icon={Trash2}
-        title={`Delete ${name}?`}
-        done="Channel deleted"
-        act={() => call('delete', '/v1/channels/{id}', { params })}
-        onDone={() => navigate('/channels', { replace: true })}
-      >
+      <EditButton {...CHANNEL_FORM} stored={channel} save={patch} />
+      <EnableButton noun="channel" resource={channel} patch={patch}>
+        The bot stops answering. Messages that people send it meanwhile are dropped, and never answered.
+      </EnableButton>
+      <DeleteButton noun="channel" name={name} path="/v1/channels/{id}" id={id} returnTo="/channels">
         The bot stops answering, and what it has yet to send is cancelled.
-      </ConfirmButton>
+      </DeleteButton>
     </Can>
   );
 }
@@ -152,22 +126,20 @@ function Address({ channel: { state, config } }: { channel: Channel }): ReactNod
 function Details({ channel }: { channel: Channel }): ReactNode {
   const { id, kind, state, owners, admins, toolsFor, rateLimit, createdAt } = channel;
   return (
-    <Card title="Details">
-      <DescriptionList
-        facts={{
-          ID: <Id value={id} />,
-          Platform: kind,
-          Transport: state.transport,
-          Bot: botName(channel),
-          Agent: <ChannelAgent channel={channel} />,
-          Owners: owners.length > 0 && owners.join(', '),
-          Admins: admins.length > 0 && admins.join(', '),
-          'Tools with side effects': toolsFor === 'everyone' ? 'For everyone' : 'For listed senders',
-          'Rate limit': rateLimit === null ? "The platform's usual" : `${rateLimit} a second`,
-          Created: <Time value={createdAt} exact />,
-        }}
-      />
-    </Card>
+    <FactsCard
+      facts={{
+        ID: <Id value={id} />,
+        Platform: kind,
+        Transport: state.transport,
+        Bot: botName(channel),
+        Agent: <ChannelAgent channel={channel} />,
+        Owners: owners.length > 0 && owners.join(', '),
+        Admins: admins.length > 0 && admins.join(', '),
+        'Tools with side effects': toolsFor === 'everyone' ? 'For everyone' : 'For listed senders',
+        'Rate limit': rateLimit === null ? "The platform's usual" : `${rateLimit} a second`,
+        Created: <Time value={createdAt} exact />,
+      }}
+    />
   );
 }
 
@@ -212,9 +184,15 @@ function IncomingMessages({ channel }: { channel: Channel }): ReactNode {
   );
   const toSession = ({ sessionKey }: Message): string => sessionPath(sessionKey);
   return (
-    <Card flush title="Recent messages" description="Open one to read its session.">
-      <PagedTable label="Recent messages" pages={pages} columns={MESSAGE_COLUMNS} to={toSession} empty={empty} />
-    </Card>
+    <TableCard
+      title="Recent messages"
+      description="Open one to read its session."
+      label="Recent messages"
+      pages={pages}
+      columns={MESSAGE_COLUMNS}
+      to={toSession}
+      empty={empty}
+    />
   );
 }
 
@@ -231,14 +209,15 @@ function OutgoingDeliveries({ channel: { hookId } }: { channel: Channel }): Reac
     </LinkButton>
   );
   return (
-    <Card flush title="Outgoing deliveries" description="One for each part of a reply." actions={failed}>
-      <PagedTable
-        label="Outgoing deliveries"
-        pages={pages}
-        columns={DELIVERY_COLUMNS}
-        to={({ id }) => `/deliveries/${id}`}
-        empty={empty}
-      />
-    </Card>
+    <TableCard
+      title="Outgoing deliveries"
+      description="One for each part of a reply."
+      actions={failed}
+      label="Outgoing deliveries"
+      pages={pages}
+      columns={DELIVERY_COLUMNS}
+      to={({ id }) => `/deliveries/${id}`}
+      empty={empty}
+    />
   );
 }

@@ -4,9 +4,9 @@ import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useGet, usePages } from '../../api/queries.js';
 import { AddButton, EditButton, toLabel, type SchemaFormOptions } from '../../schema-form/index.js';
-import { Can } from '../../shell/me.js';
-import { Badge, Card, type Column, ConfirmButton, Empty, PagedTable, Loaded, Table } from '../../ui/index.js';
-import { ChannelsLayout } from './layout.js';
+import { actionsColumn, DeleteButton } from '../../shared/resource-actions.js';
+import { Badge, Card, type Column, Empty, Loaded, Page, Table, TableCard } from '../../ui/index.js';
+import { CHANNELS_PAGE } from './layout.js';
 
 type Command = Schemas['Command'];
 
@@ -34,7 +34,7 @@ const COLUMNS: Column<Command>[] = [
   },
   { title: 'Kind', secondary: true, cell: ({ kind }) => <Badge>{kind}</Badge> },
   { title: 'Level', secondary: true, cell: ({ level }) => toLabel(level) },
-  { title: 'Actions', hideTitle: true, right: true, cell: (command) => <Actions command={command} /> },
+  actionsColumn(renderActions),
 ];
 
 const BUILT_IN_COLUMNS: Column<Schemas['BuiltInCommand']>[] = [
@@ -61,10 +61,8 @@ export function Commands(): ReactNode {
     </Empty>
   );
   return (
-    <ChannelsLayout actions={add}>
-      <Card flush title="Your commands">
-        <PagedTable label="Your commands" pages={pages} columns={COLUMNS} empty={empty} />
-      </Card>
+    <Page {...CHANNELS_PAGE} actions={add}>
+      <TableCard title="Your commands" label="Your commands" pages={pages} columns={COLUMNS} empty={empty} />
       <Card flush title="Built-in commands" description="Every bot has these.">
         <Loaded query={builtIn}>
           {({ items }) => (
@@ -72,32 +70,24 @@ export function Commands(): ReactNode {
           )}
         </Loaded>
       </Card>
-    </ChannelsLayout>
+    </Page>
   );
 }
 
-function Actions({ command }: { command: Command }): ReactNode {
+function renderActions(command: Command): ReactNode {
   const params = { path: { id: command.id } };
   return (
-    <Can scope="manage">
-      <div className="row">
-        <EditButton
-          small
-          {...FORM}
-          stored={command}
-          save={(body) => call('patch', '/v1/commands/{id}', { params, body })}
-          secret={{ label: 'signing secret', of: ({ secret }) => secret }}
-        />
-        <ConfirmButton
-          small
-          label="Delete"
-          title={`Delete /${command.name}?`}
-          done="Command deleted"
-          act={() => call('delete', '/v1/commands/{id}', { params })}
-        >
-          Your bots no longer answer it.
-        </ConfirmButton>
-      </div>
-    </Can>
+    <>
+      <EditButton
+        small
+        {...FORM}
+        stored={command}
+        save={(body) => call('patch', '/v1/commands/{id}', { params, body })}
+        secret={{ label: 'signing secret', of: ({ secret }) => secret }}
+      />
+      <DeleteButton noun="command" name={`/${command.name}`} path="/v1/commands/{id}" id={command.id}>
+        Your bots no longer answer it.
+      </DeleteButton>
+    </>
   );
 }

@@ -11,11 +11,12 @@ import {
   Empty,
   FilterBar,
   Loaded,
+  Page,
   Table,
   TextFilter,
   useFilters,
 } from '../../ui/index.js';
-import { ConnectionsLayout } from './layout.js';
+import { CONNECTIONS_PAGE } from './layout.js';
 
 type Tool = Schemas['CatalogTool'];
 
@@ -53,7 +54,7 @@ export function Catalog(): ReactNode {
     (source ?? tool.source) === tool.source &&
     wordsMatcher(search)(`${tool.name} ${tool.description} ${sourceLabel(tool)}`);
   return (
-    <ConnectionsLayout>
+    <Page {...CONNECTIONS_PAGE}>
       <FilterBar filters={filters}>
         <TextFilter filters={filters} name="search" label="Search tools" />
         <ChoiceFilter filters={filters} name="source" label="Source" choices={SOURCE_CHOICES} />
@@ -74,6 +75,6 @@ export function Catalog(): ReactNode {
           }
         </Loaded>
       </Card>
-    </ConnectionsLayout>
+    </Page>
   );
 }

@@ -4,9 +4,9 @@ import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { usePages } from '../../api/queries.js';
 import { AddButton, EditButton, type SchemaFormOptions } from '../../schema-form/index.js';
-import { Can } from '../../shell/me.js';
-import { Badge, Card, type Column, ConfirmButton, Empty, PagedTable, Time } from '../../ui/index.js';
-import { ConnectionsLayout } from './layout.js';
+import { actionsColumn, DeleteButton } from '../../shared/resource-actions.js';
+import { Badge, type Column, Empty, Page, TableCard, Time } from '../../ui/index.js';
+import { CONNECTIONS_PAGE } from './layout.js';
 import { TestButton } from '../../shared/test-button.js';
 
 type Connection = Schemas['Connection'];
@@ -37,7 +37,7 @@ const COLUMNS: Column<Connection>[] = [
     cell: ({ apiKey }) => (apiKey ? 'Stored' : <span className="muted">None</span>),
   },
   { title: 'Changed', secondary: true, cell: ({ updatedAt }) => <Time value={updatedAt} /> },
-  { title: 'Actions', hideTitle: true, right: true, cell: (connection) => <Actions connection={connection} /> },
+  actionsColumn(renderActions),
 ];
 
 export function Connections(): ReactNode {
@@ -49,39 +49,30 @@ export function Connections(): ReactNode {
     </Empty>
   );
   return (
-    <ConnectionsLayout
+    <Page
+      {...CONNECTIONS_PAGE}
       actions={<AddButton noun="connection" {...FORM} save={(body) => call('post', '/v1/connections', { body })} />}
     >
-      <Card flush>
-        <PagedTable label="Connections" pages={pages} columns={COLUMNS} empty={empty} />
-      </Card>
-    </ConnectionsLayout>
+      <TableCard label="Connections" pages={pages} columns={COLUMNS} empty={empty} />
+    </Page>
   );
 }
 
-function Actions({ connection }: { connection: Connection }): ReactNode {
+function renderActions(connection: Connection): ReactNode {
   const { id, name } = connection;
   const params = { path: { id } };
   return (
-    <Can scope="manage">
-      <div className="row">
-        <TestButton small name={name} test={() => call('post', '/v1/connections/{id}/test', { params })} />
-        <EditButton
-          small
-          {...FORM}
-          stored={connection}
-          save={(body) => call('patch', '/v1/connections/{id}', { params, body })}
-        />
-        <ConfirmButton
-          small
-          label="Delete"
-          title={`Delete ${name}?`}
-          done="Connection deleted"
-          act={() => call('delete', '/v1/connections/{id}', { params })}
-        >
-          Its stored key and headers go with it. A connection that is in use cannot be deleted.
-        </ConfirmButton>
-      </div>
-    </Can>
+    <>
+      <TestButton small name={name} test={() => call('post', '/v1/connections/{id}/test', { params })} />
+      <EditButton
+        small
+        {...FORM}
+        stored={connection}
+        save={(body) => call('patch', '/v1/connections/{id}', { params, body })}
+      />
+      <DeleteButton noun="connection" name={name} path="/v1/connections/{id}" id={id}>
+        Its stored key and headers go with it. A connection that is in use cannot be deleted.
+      </DeleteButton>
+    </>
   );
 }

@@ -4,10 +4,10 @@ import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { usePages } from '../../api/queries.js';
 import { AddButton, EditButton, HIDDEN, type SchemaFormOptions } from '../../schema-form/index.js';
-import { Can } from '../../shell/me.js';
-import { Card, type Column, ConfirmButton, Empty, PagedTable } from '../../ui/index.js';
+import { actionsColumn, DeleteButton } from '../../shared/resource-actions.js';
+import { type Column, Empty, Page, TableCard } from '../../ui/index.js';
 import { AccessBadge } from './catalog.js';
-import { ConnectionsLayout } from './layout.js';
+import { CONNECTIONS_PAGE } from './layout.js';
 
 type Tool = Schemas['Tool'];
 
@@ -22,7 +22,7 @@ const COLUMNS: Column<Tool>[] = [
   { title: 'Description', grow: true, secondary: true, cell: ({ description }) => description },
   { title: 'URL', secondary: true, cell: ({ url }) => <code title={url}>{URL.parse(url)?.host ?? url}</code> },
   { title: 'Access', secondary: true, cell: ({ readOnly }) => <AccessBadge readOnly={readOnly} /> },
-  { title: 'Actions', hideTitle: true, right: true, cell: (tool) => <Actions tool={tool} /> },
+  actionsColumn(renderActions),
 ];
 
 export function Tools(): ReactNode {
@@ -41,36 +41,26 @@ export function Tools(): ReactNode {
     </Empty>
   );
   return (
-    <ConnectionsLayout actions={add}>
-      <Card flush>
-        <PagedTable label="HTTP tools" pages={pages} columns={COLUMNS} empty={empty} />
-      </Card>
-    </ConnectionsLayout>
+    <Page {...CONNECTIONS_PAGE} actions={add}>
+      <TableCard label="HTTP tools" pages={pages} columns={COLUMNS} empty={empty} />
+    </Page>
   );
 }
 
-function Actions({ tool }: { tool: Tool }): ReactNode {
+function renderActions(tool: Tool): ReactNode {
   const params = { path: { id: tool.id } };
   return (
-    <Can scope="manage">
-      <div className="row">
-        <EditButton
-          small
-          {...FORM}
-          stored={tool}
-          save={(body) => call('patch', '/v1/tools/{id}', { params, body })}
-          secret={{ label: 'signing secret', of: ({ secret }) => (secret === HIDDEN ? undefined : secret) }}
-        />
-        <ConfirmButton
-          small
-          label="Delete"
-          title={`Delete ${tool.name}?`}
-          done="Tool deleted"
-          act={() => call('delete', '/v1/tools/{id}', { params })}
-        >
-          Agents can no longer call it.
-        </ConfirmButton>
-      </div>
-    </Can>
+    <>
+      <EditButton
+        small
+        {...FORM}
+        stored={tool}
+        save={(body) => call('patch', '/v1/tools/{id}', { params, body })}
+        secret={{ label: 'signing secret', of: ({ secret }) => (secret === HIDDEN ? undefined : secret) }}
+      />
+      <DeleteButton noun="tool" name={tool.name} path="/v1/tools/{id}" id={tool.id}>
+        Agents can no longer call it.
+      </DeleteButton>
+    </>
   );
 }

@@ -1,6 +1,6 @@
 import { RotateCw, SearchX, Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { MAX_PAGE, useAction, useGet, usePages } from '../../api/queries.js';
+import { MAX_PAGE, useGet, usePages } from '../../api/queries.js';
 import {
   ATTEMPTS_COLUMN,
   CREATED_COLUMN,
@@ -10,6 +10,7 @@ import {
   RECEIVER_COLUMN,
   REFRESH_MS,
   retryAll,
+  type Queued,
   type RetryTarget,
   STATUS_COLUMN,
 } from '../../shared/delivery-parts.js';
@@ -17,18 +18,15 @@ import { useChannels } from '../../shared/session-names.js';
 import { TimeRangeField, timeRangeStart } from '../../shared/time-range.js';
 import { Can } from '../../shell/me.js';
 import {
-  Button,
-  Card,
   type Choice,
   ChoiceFilter,
   type Column,
-  Dialog,
   Empty,
   FilterBar,
-  Form,
+  FormButton,
   LinkButton,
   Page,
-  PagedTable,
+  TableCard,
   TextFilter,
   useFilters,
 } from '../../ui/index.js';
@@ -95,15 +93,13 @@ export function DeliveryList(): ReactNode {
         <ChoiceFilter filters={filters} name="hookId" label="Hook" choices={receivers} />
         <TextFilter filters={filters} name="eventId" label="Event id" />
       </FilterBar>
-      <Card flush>
-        <PagedTable
-          label="Deliveries"
-          pages={pages}
-          columns={COLUMNS}
-          to={({ id }) => `/deliveries/${id}`}
-          empty={empty}
-        />
-      </Card>
+      <TableCard
+        label="Deliveries"
+        pages={pages}
+        columns={COLUMNS}
+        to={({ id }) => `/deliveries/${id}`}
+        empty={empty}
+      />
     </Page>
   );
 }
@@ -116,35 +112,18 @@ interface RetryAllProps extends RetryTarget {
 const STATUS_PHRASES = { failed: 'were given up', pending: 'wait for a retry or for a failing hook' };
 
 function RetryAll({ status, receiver, ...target }: RetryAllProps): ReactNode {
-  const [open, setOpen] = useState(false);
   const [range, setRange] = useState('All that are stored');
   const statuses = (['pending', 'failed'] as const).filter((each) => (status ?? each) === each);
-  const close = (): void => setOpen(false);
-  const action = useAction(
-    () => retryAll({ ...target, status: status ? statuses[0] : 'any', since: timeRangeStart(range) }),
-    {
-      quiet: true,
-      done: describeBulkRetry,
-      onDone: close,
-    },
-  );
+  const retry = (): Promise<Queued> =>
+    retryAll({ ...target, status: status ? statuses[0] : 'any', since: timeRangeStart(range) });
   if (statuses.length === 0) return null;
   return (
-    <>
-      <Button icon={RotateCw} onClick={() => (action.reset(), setOpen(true))}>
-        Retry all
-      </Button>
-      {open && (
-        <Dialog title="Retry all that match" onClose={close}>
-          <Form action={action} submit="Retry all" onSubmit={() => action.mutate()} onCancel={close}>
-            <p>
-              This sends the deliveries {target.eventId && 'of this event '}to {receiver ?? 'any hook'} that{' '}
-              {statuses.map((each) => STATUS_PHRASES[each]).join(' or ')}, also those not shown on the page.
-            </p>
-            <TimeRangeField label="Failures from" range={range} onChange={setRange} />
-          </Form>
-        </Dialog>
-      )}
-    </>
+    <FormButton label="Retry all" icon={RotateCw} title="Retry all that match" act={retry} done={describeBulkRetry}>
+      <p>
+        This sends the deliveries {target.eventId && 'of this event '}to {receiver ?? 'any hook'} that{' '}
+        {statuses.map((each) => STATUS_PHRASES[each]).join(' or ')}, also those not shown on the page.
+      </p>
+      <TimeRangeField label="Failures from" range={range} onChange={setRange} />
+    </FormButton>
   );
 }

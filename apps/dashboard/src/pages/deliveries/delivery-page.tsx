@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link, useParams } from 'react-router';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
-import { useAction, useGet } from '../../api/queries.js';
+import { useGet } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
 import {
   haltReason,
@@ -14,16 +14,16 @@ import {
   displayStatus,
 } from '../../shared/delivery-parts.js';
 import {
-  Button,
+  ActionButton,
   Callout,
   Card,
   ConfirmButton,
-  pluralize,
-  DescriptionList,
+  FactsCard,
   Id,
   LinkButton,
   Loaded,
   Page,
+  pluralize,
   sentenceCase,
   Status,
   Time,
@@ -50,13 +50,7 @@ export function DeliveryPage(): ReactNode {
       description={delivery?.eventType && `Delivery of ${delivery.eventType}`}
       back={{ to: '/deliveries', label: 'Deliveries' }}
       badges={delivery && <Status value={displayStatus(delivery)} />}
-      actions={
-        delivery && (
-          <Can scope="manage">
-            <Actions delivery={delivery} />
-          </Can>
-        )
-      }
+      actions={delivery && <Actions delivery={delivery} />}
     >
       <Loaded query={query}>{(found) => <DeliveryDetails key={id} delivery={found} />}</Loaded>
     </Page>
@@ -66,10 +60,9 @@ export function DeliveryPage(): ReactNode {
 function Actions({ delivery }: { delivery: Detail }): ReactNode {
   const { id, status, hookName, channelId, nextAttemptAt } = delivery;
   const init = { params: { path: { id } } };
-  const retry = useAction(() => call('post', '/v1/deliveries/{id}/retry', init), { done: describeRetry });
   if (hookName === null) return null;
   return (
-    <>
+    <Can scope="manage">
       <LinkButton icon={Pencil} to={channelId ? receiverPath(delivery) : `${receiverPath(delivery)}/edit`}>
         {channelId ? 'Edit channel' : 'Edit hook'}
       </LinkButton>
@@ -85,16 +78,16 @@ function Actions({ delivery }: { delivery: Detail }): ReactNode {
         </ConfirmButton>
       )}
       {(!isUnsettled(delivery) || nextAttemptAt) && (
-        <Button
+        <ActionButton
           variant={status === 'delivered' ? 'plain' : 'primary'}
           icon={RotateCw}
-          busy={retry.isPending}
-          onClick={() => retry.mutate()}
+          act={() => call('post', '/v1/deliveries/{id}/retry', init)}
+          done={describeRetry}
         >
           {status === 'delivered' ? 'Send again' : 'Retry now'}
-        </Button>
+        </ActionButton>
       )}
-    </>
+    </Can>
   );
 }
 
@@ -158,23 +151,21 @@ function DeliveryDetails({ delivery }: { delivery: Detail }): ReactNode {
             />
           ))}
         </Card>
-        <Card title="Details">
-          <DescriptionList
-            facts={{
-              ID: <Id value={id} />,
-              Event: eventType === null ? 'No longer stored' : <Id value={eventId} to={`/events/${eventId}`} />,
-              To:
-                hookName === null ? (
-                  receiverName(delivery)
-                ) : (
-                  <Link to={receiverPath(delivery)}>{receiverName(delivery)}</Link>
-                ),
-              Created: <Time exact value={createdAt} />,
-              Due: nextAttemptAt && <Time exact value={nextAttemptAt} />,
-              Ended: settledAt && <Time exact value={settledAt} />,
-            }}
-          />
-        </Card>
+        <FactsCard
+          facts={{
+            ID: <Id value={id} />,
+            Event: eventType === null ? 'No longer stored' : <Id value={eventId} to={`/events/${eventId}`} />,
+            To:
+              hookName === null ? (
+                receiverName(delivery)
+              ) : (
+                <Link to={receiverPath(delivery)}>{receiverName(delivery)}</Link>
+              ),
+            Created: <Time exact value={createdAt} />,
+            Due: nextAttemptAt && <Time exact value={nextAttemptAt} />,
+            Ended: settledAt && <Time exact value={settledAt} />,
+          }}
+        />
       </div>
     </>
   );

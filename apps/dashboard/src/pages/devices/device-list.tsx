@@ -2,7 +2,7 @@ import { Monitor, Plus } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { usePages } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
-import { Button, Card, Empty, PagedTable, Page, Time } from '../../ui/index.js';
+import { Button, Empty, Page, TableCard, Time } from '../../ui/index.js';
 import { PairingDialog } from './pairing-dialog.js';
 import { platformName, DeviceStatus } from './device-parts.js';
 
@@ -27,26 +27,24 @@ export function DeviceList(): ReactNode {
         </Can>
       }
     >
-      <Card flush>
-        <PagedTable
-          label="Devices"
-          pages={pages}
-          to={({ id }) => `/devices/${id}`}
-          empty={
-            <Empty title="No devices yet" icon={Monitor}>
-              Get a pairing code, and give it to <code>hookline desktop</code> on the computer.
-            </Empty>
-          }
-          columns={[
-            { title: 'Name', grow: true, cell: ({ name }) => name },
-            { title: 'Status', cell: (device) => <DeviceStatus device={device} /> },
-            { title: 'System', secondary: true, cell: ({ platform }) => platformName(platform) },
-            { title: 'Context sources', secondary: true, right: true, cell: ({ sources }) => sources.length },
-            { title: 'Tools', secondary: true, right: true, cell: ({ tools }) => tools.length },
-            { title: 'Last seen', cell: ({ online, lastSeenAt }) => (online ? 'now' : <Time value={lastSeenAt} />) },
-          ]}
-        />
-      </Card>
+      <TableCard
+        label="Devices"
+        pages={pages}
+        to={({ id }) => `/devices/${id}`}
+        empty={
+          <Empty title="No devices yet" icon={Monitor}>
+            Get a pairing code, and give it to <code>hookline desktop</code> on the computer.
+          </Empty>
+        }
+        columns={[
+          { title: 'Name', grow: true, cell: ({ name }) => name },
+          { title: 'Status', cell: (device) => <DeviceStatus device={device} /> },
+          { title: 'System', secondary: true, cell: ({ platform }) => platformName(platform) },
+          { title: 'Context sources', secondary: true, right: true, cell: ({ sources }) => sources.length },
+          { title: 'Tools', secondary: true, right: true, cell: ({ tools }) => tools.length },
+          { title: 'Last seen', cell: ({ online, lastSeenAt }) => (online ? 'now' : <Time value={lastSeenAt} />) },
+        ]}
+      />
       {pairing && <PairingDialog onClose={closePairing} />}
     </Page>
   );

@@ -1,21 +1,20 @@
 import { EyeOff, Pencil, Trash2 } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Link, useNavigate, useParams } from 'react-router';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { exactText } from '../../api/exact.js';
 import { useGet, usePages } from '../../api/queries.js';
-import { SchemaDialog } from '../../schema-form/index.js';
+import { SchemaButton } from '../../schema-form/index.js';
 import { Can } from '../../shell/me.js';
 import {
   Badge,
-  Button,
   Callout,
   Card,
   Code,
   ConfirmButton,
-  DescriptionList,
   Empty,
+  FactsCard,
   Id,
   Loaded,
   Page,
@@ -38,13 +37,7 @@ export function DevicePage(): ReactNode {
       title={data?.name ?? 'Device'}
       back={{ to: '/devices', label: 'Devices' }}
       badges={data && <DeviceStatus device={data} />}
-      actions={
-        data && (
-          <Can scope="manage">
-            <Actions device={data} />
-          </Can>
-        )
-      }
+      actions={data && <Actions device={data} />}
     >
       <Loaded query={query}>
         {(device) => (
@@ -65,23 +58,17 @@ function DeviceDetails({ device }: { device: Device }): ReactNode {
   const { id, platform, version, online, lastSeenAt, createdAt, tools, unavailable } = device;
   return (
     <div className="stack">
-      <Card title="Details">
-        <DescriptionList
-          facts={{
-            ID: <Id value={id} />,
-            System: platformName(platform),
-            Version: version,
-            'Last seen': online ? 'now' : <Time value={lastSeenAt} />,
-            'First seen': <Time value={createdAt} />,
-            Events: <Link to={`/events?sessionKey=${encodeURIComponent(`device:${id}`)}`}>In its session</Link>,
-          }}
-        />
-      </Card>
-      {Object.keys(unavailable).length > 0 && (
-        <Card title="Parts that do not work">
-          <DescriptionList facts={unavailable} />
-        </Card>
-      )}
+      <FactsCard
+        facts={{
+          ID: <Id value={id} />,
+          System: platformName(platform),
+          Version: version,
+          'Last seen': online ? 'now' : <Time value={lastSeenAt} />,
+          'First seen': <Time value={createdAt} />,
+          Events: <Link to={`/events?sessionKey=${encodeURIComponent(`device:${id}`)}`}>In its session</Link>,
+        }}
+      />
+      {Object.keys(unavailable).length > 0 && <FactsCard title="Parts that do not work" facts={unavailable} />}
       <Card title="Allowed tools" description="Only its user can change these.">
         {tools.length === 0 && (
           <p className="muted">
@@ -104,12 +91,19 @@ function DeviceDetails({ device }: { device: Device }): ReactNode {
 function Actions({ device }: { device: Device }): ReactNode {
   const navigate = useNavigate();
   const params = { path: { id: device.id } };
-  const [renaming, setRenaming] = useState(false);
   return (
-    <>
-      <Button icon={Pencil} onClick={() => setRenaming(true)}>
-        Rename
-      </Button>
+    <Can scope="manage">
+      <SchemaButton
+        label="Rename"
+        icon={Pencil}
+        title="Rename the device"
+        schema="UpdateDevice"
+        stored={device}
+        order={['name']}
+        fields={{ name: { hint: 'Leave it empty for the name that the device gives itself.' } }}
+        save={(body) => call('patch', '/v1/devices/{id}', { params, body })}
+        done="Renamed"
+      />
       <ConfirmButton
         label="Remove"
         title={`Remove ${device.name}?`}
@@ -121,19 +115,7 @@ function Actions({ device }: { device: Device }): ReactNode {
         It is disconnected and its context is erased, with its events. A key that pairing made is revoked with its last
         device.
       </ConfirmButton>
-      {renaming && (
-        <SchemaDialog
-          title="Rename the device"
-          schema="UpdateDevice"
-          stored={device}
-          order={['name']}
-          fields={{ name: { hint: 'Leave it empty for the name that the device gives itself.' } }}
-          save={(body) => call('patch', '/v1/devices/{id}', { params, body })}
-          done="Renamed"
-          onClose={() => setRenaming(false)}
-        />
-      )}
-    </>
+    </Can>
   );
 }
 

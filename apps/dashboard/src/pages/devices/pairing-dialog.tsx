@@ -10,10 +10,10 @@ import {
   Code,
   Countdown,
   Dialog,
-  Field,
   Form,
   LinkButton,
   Switch,
+  TextField,
   useSecondsLeft,
 } from '../../ui/index.js';
 
@@ -37,9 +37,14 @@ export function PairingDialog({ onClose }: { onClose: () => void }): ReactNode {
         <PairingProgress offer={offer.data} renew={() => offer.mutate()} />
       ) : (
         <Form action={offer} submit="Get a code" onSubmit={() => offer.mutate()} onCancel={onClose}>
-          <Field label="Name" path="name" optional hint="Otherwise it takes the computer's name.">
-            {(control) => <input {...control} value={name} onChange={({ target }) => setName(target.value)} />}
-          </Field>
+          <TextField
+            label="Name"
+            path="name"
+            optional
+            hint="Otherwise it takes the computer's name."
+            value={name}
+            onChange={setName}
+          />
           {CHAT_SCOPES.every((scope) => scopes.includes(scope)) && (
             <Switch
               label="Let it chat and approve"

@@ -3,7 +3,7 @@ import { type ReactNode, useMemo, useState } from 'react';
 import { useNavigate } from 'react-router';
 import { call } from '../../api/client.js';
 import { usePages } from '../../api/queries.js';
-import { SchemaDialog } from '../../schema-form/index.js';
+import { SchemaButton } from '../../schema-form/index.js';
 import { Can } from '../../shell/me.js';
 import { parsePastedId, SearchBox } from '../../shared/search-box.js';
 import { useSessionKey, useSessionName } from '../../shared/session-names.js';
@@ -194,27 +194,20 @@ function TimeFilter({ filters }: { filters: Filters<'since' | 'until'> }): React
 const SAMPLE = { type: 'message.generate', sessionKey: 'test', data: { role: 'user', content: 'hello' } };
 
 function SendEvent(): ReactNode {
-  const [open, setOpen] = useState(false);
   const navigate = useNavigate();
   return (
-    <>
-      <Button variant="primary" icon={Send} onClick={() => setOpen(true)}>
-        Send a test event
-      </Button>
-      {open && (
-        <SchemaDialog
-          title="Send a test event"
-          schema="PostEvent"
-          initial={SAMPLE}
-          order={['type', 'sessionKey', 'data']}
-          submit="Send"
-          save={(body) => call('post', '/v1/events', { body })}
-          onDone={({ id }) => navigate(`/events/${id}`)}
-          onClose={() => setOpen(false)}
-        >
-          <p className="muted">It is a real event: your hooks run, and it is stored and delivered.</p>
-        </SchemaDialog>
-      )}
-    </>
+    <SchemaButton
+      label="Send a test event"
+      variant="primary"
+      icon={Send}
+      schema="PostEvent"
+      initial={SAMPLE}
+      order={['type', 'sessionKey', 'data']}
+      submit="Send"
+      save={(body) => call('post', '/v1/events', { body })}
+      onDone={({ id }) => navigate(`/events/${id}`)}
+    >
+      <p className="muted">It is a real event: your hooks run, and it is stored and delivered.</p>
+    </SchemaButton>
   );
 }

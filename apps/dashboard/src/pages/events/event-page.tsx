@@ -1,10 +1,7 @@
-import { Trash2 } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { Link, useNavigate, useParams } from 'react-router';
-import { call } from '../../api/client.js';
+import { Link, useParams } from 'react-router';
 import { exactText } from '../../api/exact.js';
 import { useGet, usePages } from '../../api/queries.js';
-import { Can } from '../../shell/me.js';
 import { toCurlCommand } from '../../shared/curl.js';
 import {
   CREATED_COLUMN,
@@ -15,18 +12,18 @@ import {
   STATUS_COLUMN,
 } from '../../shared/delivery-parts.js';
 import { type Event, sessionPath, summarizeEvent } from '../../shared/event-fields.js';
+import { DeleteButton } from '../../shared/resource-actions.js';
 import {
   Card,
   Code,
-  ConfirmButton,
   CopyButton,
-  DescriptionList,
+  FactsCard,
   Id,
   Loaded,
   Page,
-  PagedTable,
   pluralize,
   Status,
+  TableCard,
   Time,
 } from '../../ui/index.js';
 import { ApprovalCard, NoDeliveries, Outcome } from './outcome.js';
@@ -75,7 +72,6 @@ export function EventPage(): ReactNode {
 }
 
 function Actions({ event }: { event: Event }): ReactNode {
-  const navigate = useNavigate();
   return (
     <>
       {!event.type.startsWith('hookline.') && (
@@ -83,19 +79,10 @@ function Actions({ event }: { event: Event }): ReactNode {
           Copy as curl
         </CopyButton>
       )}
-      <Can scope="manage">
-        <ConfirmButton
-          label="Erase"
-          title="Erase this event?"
-          icon={Trash2}
-          act={() => call('delete', '/v1/events/{id}', { params: { path: { id: event.id } } })}
-          done="Event erased"
-          onDone={() => navigate('/events', { replace: true })}
-        >
-          It goes with its deliveries, pending ones too, and with what hooks made of it. Receivers keep what they were
-          sent, and other events that hold the same text stay. This cannot be undone.
-        </ConfirmButton>
-      </Can>
+      <DeleteButton noun="event" path="/v1/events/{id}" id={event.id} verb="Erase" returnTo="/events">
+        It goes with its deliveries, pending ones too, and with what hooks made of it. Receivers keep what they were
+        sent, and other events that hold the same text stay. This cannot be undone.
+      </DeleteButton>
     </>
   );
 }
@@ -122,15 +109,14 @@ function EventDetails({ event }: { event: Event }): ReactNode {
             )}
           </Card>
           <MaskedByCard event={event} />
-          <Card flush title="Deliveries">
-            <PagedTable
-              label="Deliveries"
-              pages={deliveries}
-              columns={[RECEIVER_COLUMN, STATUS_COLUMN, LAST_ATTEMPT_COLUMN, CREATED_COLUMN]}
-              to={(delivery) => `/deliveries/${delivery.id}`}
-              empty={<NoDeliveries event={event} />}
-            />
-          </Card>
+          <TableCard
+            title="Deliveries"
+            label="Deliveries"
+            pages={deliveries}
+            columns={[RECEIVER_COLUMN, STATUS_COLUMN, LAST_ATTEMPT_COLUMN, CREATED_COLUMN]}
+            to={(delivery) => `/deliveries/${delivery.id}`}
+            empty={<NoDeliveries event={event} />}
+          />
           <Card title="Payload" description="As the hooks left it, and as receivers get it.">
             <Loaded query={payload}>
               {(answer) => <Code json label="payload" text={exactText(answer, 'payload') ?? ''} />}
@@ -159,22 +145,20 @@ function EventDetails({ event }: { event: Event }): ReactNode {
 function Details({ event: { id, type, sessionKey, actor, receivedAt, timestamp } }: { event: Event }): ReactNode {
   const actorPage = ACTOR_PAGES[actor.type];
   return (
-    <Card title="Details">
-      <DescriptionList
-        facts={{
-          ID: <Id value={id} />,
-          Type: <Link to={`/events?type=${type}`}>{type}</Link>,
-          Session: sessionKey !== null && <Link to={sessionPath(sessionKey)}>{sessionKey}</Link>,
-          From: (
-            <>
-              {actorPage ? <Link to={actorPage + encodeURIComponent(actor.id)}>{actor.name}</Link> : actor.name}
-              <span className="muted"> ({actor.type})</span>
-            </>
-          ),
-          Received: <Time exact value={receivedAt} />,
-          Happened: Math.abs(Date.parse(timestamp) - Date.parse(receivedAt)) > 1000 && <Time exact value={timestamp} />,
-        }}
-      />
-    </Card>
+    <FactsCard
+      facts={{
+        ID: <Id value={id} />,
+        Type: <Link to={`/events?type=${type}`}>{type}</Link>,
+        Session: sessionKey !== null && <Link to={sessionPath(sessionKey)}>{sessionKey}</Link>,
+        From: (
+          <>
+            {actorPage ? <Link to={actorPage + encodeURIComponent(actor.id)}>{actor.name}</Link> : actor.name}
+            <span className="muted"> ({actor.type})</span>
+          </>
+        ),
+        Received: <Time exact value={receivedAt} />,
+        Happened: Math.abs(Date.parse(timestamp) - Date.parse(receivedAt)) > 1000 && <Time exact value={timestamp} />,
+      }}
+    />
   );
 }

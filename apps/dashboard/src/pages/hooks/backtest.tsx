@@ -8,18 +8,17 @@ import { DEFAULT_TIME_RANGE, TimeRangeField, timeRangeStart } from '../../shared
 import {
   Callout,
   Code,
-  Field,
   Form,
   formatCount,
   pluralize,
-  SelectOptions,
+  SelectField,
   sentenceCase,
   Status,
   Warnings,
 } from '../../ui/index.js';
 import type { Kind, Mode } from './hook-parts.js';
 
-const SAMPLES = ['10', '50', '200', '1000'];
+const SAMPLES = ['10', '50', '200', '1000'].map((value) => ({ value, label: `${value} events` }));
 
 interface BacktestProps {
   subject: Pick<Schemas['CreateBacktest'], 'hook' | 'hookId'>;
@@ -47,13 +46,14 @@ export function Backtest({ subject, kind, mode }: BacktestProps): ReactNode {
         <div className="columns hook-narrow">
           <TimeRangeField range={range} onChange={setRange} />
           {callsOut && (
-            <Field label="At most" path="sample" hint="The hook makes a real call for each event.">
-              {(control) => (
-                <select {...control} value={sample} onChange={({ target }) => setSample(target.value)}>
-                  <SelectOptions choices={SAMPLES.map((value) => ({ value, label: `${value} events` }))} />
-                </select>
-              )}
-            </Field>
+            <SelectField
+              label="At most"
+              path="sample"
+              hint="The hook makes a real call for each event."
+              choices={SAMPLES}
+              value={sample}
+              onChange={setSample}
+            />
           )}
         </div>
       </Form>

@@ -4,7 +4,7 @@ import { Link } from 'react-router';
 import { basedOn, call, hasStatus } from '../../api/client.js';
 import { MAX_PAGE, useAction, useGet } from '../../api/queries.js';
 import { useCan } from '../../shell/me.js';
-import { Button, Card, confirmDiscard, Field, Form, Loaded, SelectOptions, useFilters } from '../../ui/index.js';
+import { Button, Card, confirmDiscard, Form, Loaded, SelectField, useFilters } from '../../ui/index.js';
 import { useEventTypes } from './event-picker.js';
 import { HealthBadge, type Hook, type Mode, MODES, StateBadge } from './hook-parts.js';
 import { HooksLayout } from './layout.js';
@@ -27,19 +27,12 @@ export function ChainPage(): ReactNode {
   return (
     <HooksLayout>
       <div className="row">
-        <Field label="Event type">
-          {(control) => (
-            <select
-              {...control}
-              value={type}
-              onChange={({ target: { value } }) =>
-                void confirmDiscard().then((may) => may && filters.set({ type: value }))
-              }
-            >
-              <SelectOptions choices={choices} />
-            </select>
-          )}
-        </Field>
+        <SelectField
+          label="Event type"
+          choices={choices}
+          value={type}
+          onChange={(value) => void confirmDiscard().then((may) => may && filters.set({ type: value }))}
+        />
       </div>
       <Loaded query={chain}>
         {(stages) =>

@@ -2,7 +2,7 @@ import { History, RotateCw, Send } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import { call } from '../../api/client.js';
-import { useAction, useGet, usePages } from '../../api/queries.js';
+import { useGet, usePages } from '../../api/queries.js';
 import {
   ATTEMPTS_COLUMN,
   CREATED_COLUMN,
@@ -20,15 +20,13 @@ import {
 import { DEFAULT_TIME_RANGE, TimeRangeField, timeRangeStart } from '../../shared/time-range.js';
 import { useCan } from '../../shell/me.js';
 import {
-  Button,
-  Card,
+  ActionButton,
   ChoiceFilter,
   type Column,
-  Dialog,
   Empty,
-  Form,
-  PagedTable,
+  FormButton,
   pluralize,
+  TableCard,
   useFilters,
 } from '../../ui/index.js';
 import { type Hook, REFRESH_MS } from './hook-parts.js';
@@ -75,34 +73,36 @@ export function HookDeliveries({ hook }: { hook: Hook }): ReactNode {
     <>
       <ChoiceFilter filters={filters} name="status" label="Status" choices={STATUSES} />
       {canManage && hook.enabled && <Replay hook={hook} />}
-      {canManage && Boolean(canRetry) && <RetryFailed hook={hook} />}
+      {canManage && Boolean(canRetry) && (
+        <ActionButton icon={RotateCw} act={() => retryFailed(hook)} done={describeBulkRetry}>
+          {hook.enabled ? 'Retry failed' : 'Enable and retry failed'}
+        </ActionButton>
+      )}
     </>
   );
   return (
-    <Card flush title="Deliveries" actions={actions}>
-      <PagedTable
-        label="Deliveries"
-        pages={pages}
-        columns={columns}
-        to={({ id }) => `/deliveries/${id}`}
-        empty={
-          <Empty title={filters.active ? 'None has this status' : 'No deliveries yet'} icon={Send}>
-            Each event that fits the hook shows here. A replay sends it past ones.
-          </Empty>
-        }
-      />
-    </Card>
+    <TableCard
+      title="Deliveries"
+      actions={actions}
+      label="Deliveries"
+      pages={pages}
+      columns={columns}
+      to={({ id }) => `/deliveries/${id}`}
+      empty={
+        <Empty title={filters.active ? 'None has this status' : 'No deliveries yet'} icon={Send}>
+          Each event that fits the hook shows here. A replay sends it past ones.
+        </Empty>
+      }
+    />
   );
 }
 
 function Retry({ delivery: { id } }: { delivery: Delivery }): ReactNode {
-  const retry = useAction(() => call('post', '/v1/deliveries/{id}/retry', { params: { path: { id } } }), {
-    done: describeRetry,
-  });
+  const retry = (): Promise<Delivery> => call('post', '/v1/deliveries/{id}/retry', { params: { path: { id } } });
   return (
-    <Button small busy={retry.isPending} onClick={() => retry.mutate()}>
+    <ActionButton small act={retry} done={describeRetry}>
       Retry
-    </Button>
+    </ActionButton>
   );
 }
 
@@ -112,44 +112,25 @@ async function retryFailed({ id: hookId, enabled, createdAt: since }: Hook): Pro
   return retryAll({ hookId, status: 'any', since });
 }
 
-function RetryFailed({ hook }: { hook: Hook }): ReactNode {
-  const retry = useAction(() => retryFailed(hook), { done: describeBulkRetry });
-  return (
-    <Button icon={RotateCw} busy={retry.isPending} onClick={() => retry.mutate()}>
-      {hook.enabled ? 'Retry failed' : 'Enable and retry failed'}
-    </Button>
-  );
-}
-
 function describeReplay({ queued, halted }: Queued): string {
   if (queued === 0) return 'No stored event of that time fits the hook';
   return halted > 0 ? describeHalted(halted) : `Replaying ${pluralize(queued, 'event')}`;
 }
 
 function Replay({ hook: { id } }: { hook: Hook }): ReactNode {
-  const [open, setOpen] = useState(false);
   const [range, setRange] = useState(DEFAULT_TIME_RANGE);
-  const close = (): void => setOpen(false);
-  const replay = useAction(
-    (since: string) =>
-      queueAll((cursor) =>
-        call('post', '/v1/hooks/{id}/replay', { params: { path: { id } }, body: { since, cursor } }),
-      ),
-    { quiet: true, done: describeReplay, onDone: close },
-  );
+  const replay = (since: string): Promise<Queued> =>
+    queueAll((cursor) => call('post', '/v1/hooks/{id}/replay', { params: { path: { id } }, body: { since, cursor } }));
   return (
-    <>
-      <Button icon={History} onClick={() => (replay.reset(), setOpen(true))}>
-        Replay
-      </Button>
-      {open && (
-        <Dialog title="Replay past events" onClose={close}>
-          <Form action={replay} submit="Replay" onSubmit={() => replay.mutate(timeRangeStart(range))} onCancel={close}>
-            <p>The hook gets every stored event that fits it, also those that it has had already.</p>
-            <TimeRangeField range={range} onChange={setRange} />
-          </Form>
-        </Dialog>
-      )}
-    </>
+    <FormButton
+      label="Replay"
+      icon={History}
+      title="Replay past events"
+      act={() => replay(timeRangeStart(range))}
+      done={describeReplay}
+    >
+      <p>The hook gets every stored event that fits it, also those that it has had already.</p>
+      <TimeRangeField range={range} onChange={setRange} />
+    </FormButton>
   );
 }

@@ -2,16 +2,7 @@ import { SearchX, Webhook } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { wordsMatcher } from '#contracts/display';
 import { MAX_PAGE, usePages } from '../../api/queries.js';
-import {
-  Card,
-  ChoiceFilter,
-  type Column,
-  Empty,
-  FilterBar,
-  PagedTable,
-  TextFilter,
-  useFilters,
-} from '../../ui/index.js';
+import { ChoiceFilter, type Column, Empty, FilterBar, TableCard, TextFilter, useFilters } from '../../ui/index.js';
 import {
   formatBacklog,
   HealthBadge,
@@ -80,15 +71,13 @@ export function HookList(): ReactNode {
         <ChoiceFilter filters={filters} name="mode" label="Mode" choices={Object.keys(MODES)} />
         <ChoiceFilter filters={filters} name="state" label="State" choices={[...STATES, 'failing']} />
       </FilterBar>
-      <Card flush>
-        <PagedTable
-          label="Hooks"
-          pages={{ ...pages, items: pages.items?.filter((hook) => matchesFilters(hook, filters.values)) }}
-          columns={columns}
-          to={({ id }) => `/hooks/${id}`}
-          empty={empty}
-        />
-      </Card>
+      <TableCard
+        label="Hooks"
+        pages={{ ...pages, items: pages.items?.filter((hook) => matchesFilters(hook, filters.values)) }}
+        columns={columns}
+        to={({ id }) => `/hooks/${id}`}
+        empty={empty}
+      />
     </HooksLayout>
   );
 }

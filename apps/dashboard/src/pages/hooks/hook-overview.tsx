@@ -6,7 +6,7 @@ import {
   Callout,
   Card,
   Code,
-  DescriptionList,
+  FactsCard,
   formatCount,
   formatDuration,
   Id,
@@ -82,19 +82,18 @@ function HealthCard({ hook: { id, mode, health } }: { hook: Hook }): ReactNode {
   const backlogs = useBacklogs();
   const backlog = backlogs?.get(id);
   return (
-    <Card title="Health">
-      <DescriptionList
-        facts={{
-          Successes: formatCount(health.successes),
-          Failures: formatCount(health.failures),
-          Backlog: mode !== 'blocking' && backlogs && formatBacklog(backlog?.pending),
-          'Oldest waiting': backlog && <Time value={backlog.oldestAt} />,
-          'Last success': health.lastSuccessAt && <Time value={health.lastSuccessAt} />,
-          'Last failure': health.lastFailureAt && <Time value={health.lastFailureAt} />,
-          'Last error': health.lastError && sentenceCase(health.lastError),
-        }}
-      />
-    </Card>
+    <FactsCard
+      title="Health"
+      facts={{
+        Successes: formatCount(health.successes),
+        Failures: formatCount(health.failures),
+        Backlog: mode !== 'blocking' && backlogs && formatBacklog(backlog?.pending),
+        'Oldest waiting': backlog && <Time value={backlog.oldestAt} />,
+        'Last success': health.lastSuccessAt && <Time value={health.lastSuccessAt} />,
+        'Last failure': health.lastFailureAt && <Time value={health.lastFailureAt} />,
+        'Last error': health.lastError && sentenceCase(health.lastError),
+      }}
+    />
   );
 }
 
@@ -102,24 +101,22 @@ function Details({ hook }: { hook: Hook }): ReactNode {
   const delivers = hook.mode !== 'blocking';
   const type = hook.events.find((each) => !each.includes('*'));
   return (
-    <Card title="Details">
-      <DescriptionList
-        facts={{
-          ID: <Id value={hook.id} />,
-          Kind: hook.kind,
-          Mode: `${hook.mode}${hook.ordered ? ', ordered' : ''}`,
-          Events: <code>{hook.events.join(', ')}</code>,
-          Verdicts: delivers && hook.verdicts.join(', '),
-          Priority: hook.mode !== 'async' && (
-            <Link to={`/hooks/chain${type ? `?type=${type}` : ''}`}>{hook.priority}</Link>
-          ),
-          Timeout: formatDuration(hook.timeoutMs),
-          'On failure': hook.onFailure,
-          Retries: delivers && (hook.retryDelaysMs.map(formatDuration).join(', ') || 'None'),
-          'Rate limit': hook.rateLimit && `${hook.rateLimit} a second`,
-          Changed: <Time value={hook.updatedAt} />,
-        }}
-      />
-    </Card>
+    <FactsCard
+      facts={{
+        ID: <Id value={hook.id} />,
+        Kind: hook.kind,
+        Mode: `${hook.mode}${hook.ordered ? ', ordered' : ''}`,
+        Events: <code>{hook.events.join(', ')}</code>,
+        Verdicts: delivers && hook.verdicts.join(', '),
+        Priority: hook.mode !== 'async' && (
+          <Link to={`/hooks/chain${type ? `?type=${type}` : ''}`}>{hook.priority}</Link>
+        ),
+        Timeout: formatDuration(hook.timeoutMs),
+        'On failure': hook.onFailure,
+        Retries: delivers && (hook.retryDelaysMs.map(formatDuration).join(', ') || 'None'),
+        'Rate limit': hook.rateLimit && `${hook.rateLimit} a second`,
+        Changed: <Time value={hook.updatedAt} />,
+      }}
+    />
   );
 }

@@ -1,24 +1,12 @@
-import { Eye, EyeOff, KeyRound, type LucideIcon, Pause, Play, Power, Trash2 } from 'lucide-react';
+import { Eye, EyeOff, KeyRound, type LucideIcon, Pause, Play } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import { Navigate, Route, Routes, useNavigate, useParams } from 'react-router';
+import { Navigate, Route, Routes, useParams } from 'react-router';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
-import { useAction, useGet } from '../../api/queries.js';
+import { useGet } from '../../api/queries.js';
+import { DeleteButton, EnableButton } from '../../shared/resource-actions.js';
 import { useCan } from '../../shell/me.js';
-import {
-  Button,
-  Card,
-  ConfirmButton,
-  Dialog,
-  DoneButton,
-  Form,
-  Loaded,
-  Page,
-  Secret,
-  Switch,
-  Tabs,
-  Time,
-} from '../../ui/index.js';
+import { ActionButton, Card, FormButton, Loaded, Page, Secret, Switch, Tabs, Time } from '../../ui/index.js';
 import { Backtest } from './backtest.js';
 import { HookForm } from './hook-form.js';
 import { HookOverview } from './hook-overview.js';
@@ -94,52 +82,26 @@ function HookTabs({ hook, kind }: { hook: Hook; kind: Kind }): ReactNode {
   );
 }
 
-interface ActionsProps {
-  hook: Hook;
-  kind: Kind;
-}
-
-function HookActions({ hook, kind }: ActionsProps): ReactNode {
-  const navigate = useNavigate();
+function HookActions({ hook, kind }: { hook: Hook; kind: Kind }): ReactNode {
   const params = { path: { id: hook.id } };
   const patch = (body: Schemas['UpdateHook']): Promise<unknown> => call('patch', '/v1/hooks/{id}', { params, body });
   const blocking = hook.mode === 'blocking';
   const [label, icon, done] = describeToggle(hook);
-  const toggle = useAction(() => patch(blocking ? { shadow: !hook.shadow } : { paused: !hook.paused }), { done });
-  const enable = useAction(() => patch({ enabled: true }), { done: 'Hook enabled' });
+  const toggle = (): Promise<unknown> => patch(blocking ? { shadow: !hook.shadow } : { paused: !hook.paused });
   return (
     <>
-      <Button icon={icon} busy={toggle.isPending} onClick={() => toggle.mutate()}>
+      <ActionButton icon={icon} act={toggle} done={done}>
         {label}
-      </Button>
-      {hook.enabled ? (
-        <ConfirmButton
-          label="Disable"
-          icon={Power}
-          title={`Disable ${hook.name}?`}
-          act={() => patch({ enabled: false })}
-          done="Hook disabled"
-        >
-          {blocking
-            ? 'Events will pass without it.'
-            : 'It will miss the events that come meanwhile. To keep them for later, pause it instead.'}
-        </ConfirmButton>
-      ) : (
-        <Button icon={Power} busy={enable.isPending} onClick={() => enable.mutate()}>
-          Enable
-        </Button>
-      )}
+      </ActionButton>
+      <EnableButton noun="hook" resource={hook} patch={patch}>
+        {blocking
+          ? 'Events will pass without it.'
+          : 'It will miss the events that come meanwhile. To keep them for later, pause it instead.'}
+      </EnableButton>
       {kind.signs && <RotateSecret hook={hook} />}
-      <ConfirmButton
-        label="Delete"
-        icon={Trash2}
-        title={`Delete ${hook.name}?`}
-        act={() => call('delete', '/v1/hooks/{id}', { params })}
-        done="Hook deleted"
-        onDone={() => navigate('/hooks', { replace: true })}
-      >
+      <DeleteButton noun="hook" name={hook.name} path="/v1/hooks/{id}" id={hook.id} returnTo="/hooks">
         {blocking ? 'Events will pass without it.' : 'Its waiting deliveries are cancelled.'} This cannot be undone.
-      </ConfirmButton>
+      </DeleteButton>
     </>
   );
 }
@@ -150,46 +112,27 @@ function describeToggle({ mode, shadow, paused }: Hook): [label: string, icon: L
 }
 
 function RotateSecret({ hook: { id } }: { hook: Hook }): ReactNode {
-  const [open, setOpen] = useState(false);
   const [leaked, setLeaked] = useState(false);
-  const rotate = useAction(
-    () =>
-      call('post', '/v1/hooks/{id}/rotate-secret', { params: { path: { id } }, body: leaked ? { overlapMs: 0 } : {} }),
-    { quiet: true },
-  );
-  const close = (): void => {
-    setOpen(false);
-    setLeaked(false);
-    rotate.reset();
-  };
+  const body = leaked ? { overlapMs: 0 } : {};
   return (
-    <>
-      <Button icon={KeyRound} onClick={() => setOpen(true)}>
-        Rotate secret
-      </Button>
-      {open && (
-        <Dialog title="Rotate the signing secret" onClose={close}>
-          {rotate.data ? (
-            <>
-              <Secret label="signing secret" value={rotate.data.secret} />
-              <p>
-                The old one signs until <Time exact value={rotate.data.previousExpiresAt} />.
-              </p>
-              <DoneButton onClick={close} />
-            </>
-          ) : (
-            <Form action={rotate} submit="Rotate" onSubmit={() => rotate.mutate()} onCancel={close}>
-              <p>For 24 hours both secrets sign, so that you can update the receiver without losing an event.</p>
-              <Switch
-                label="End the old secret now"
-                hint="For one that has leaked."
-                checked={leaked}
-                onChange={setLeaked}
-              />
-            </Form>
-          )}
-        </Dialog>
+    <FormButton
+      label="Rotate secret"
+      icon={KeyRound}
+      title="Rotate the signing secret"
+      submit="Rotate"
+      act={() => call('post', '/v1/hooks/{id}/rotate-secret', { params: { path: { id } }, body })}
+      result={({ secret, previousExpiresAt }) => (
+        <>
+          <Secret label="signing secret" value={secret} />
+          <p>
+            The old one signs until <Time exact value={previousExpiresAt} />.
+          </p>
+        </>
       )}
-    </>
+      onClose={() => setLeaked(false)}
+    >
+      <p>For 24 hours both secrets sign, so that you can update the receiver without losing an event.</p>
+      <Switch label="End the old secret now" hint="For one that has leaked." checked={leaked} onChange={setLeaked} />
+    </FormButton>
   );
 }

@@ -1,6 +1,7 @@
 import { type ReactNode, useMemo } from 'react';
 import { Link, useSearchParams } from 'react-router';
-import { NotFound } from '../../shell/shell.js';
+import { NotFound } from '../../shell/area-routes.js';
+import { useCan } from '../../shell/me.js';
 import { Badge, Loaded, Page } from '../../ui/index.js';
 import { HookForm } from './hook-form.js';
 import { type Kind, useHookOptions } from './hook-parts.js';
@@ -10,8 +11,10 @@ export function NewHook(): ReactNode {
   const [params] = useSearchParams();
   const template = TEMPLATES.find(({ hook }) => hook.name === params.get('template'));
   const kindName = template?.hook.kind ?? params.get('kind');
+  const options = useHookOptions();
+  if (!useCan('manage')) return <NotFound />;
   return (
-    <Loaded query={useHookOptions()}>
+    <Loaded query={options}>
       {({ kinds }) => {
         if (!kindName) return <Gallery kinds={kinds} />;
         const kind = kinds.find(({ name }) => name === kindName);

@@ -3,23 +3,19 @@ import { type ReactNode, useState } from 'react';
 import { erasureSummary } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
-import { useAction, usePages } from '../../api/queries.js';
+import { usePages } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
 import { SearchBox } from '../../shared/search-box.js';
 import { useSessionName } from '../../shared/session-names.js';
 import {
-  Button,
-  Card,
   type Column,
-  Dialog,
-  DoneButton,
   Empty,
-  Field,
   FilterBar,
-  Form,
+  FormButton,
   LinkButton,
   Page,
-  PagedTable,
+  TableCard,
+  TextField,
   Time,
   useFilters,
 } from '../../ui/index.js';
@@ -65,69 +61,51 @@ export function SessionList(): ReactNode {
       <FilterBar filters={filters}>
         <SearchBox filters={filters} label="Search keys, or paste an id" />
       </FilterBar>
-      <Card flush>
-        <PagedTable
-          label="Sessions"
-          pages={{ ...pages, items }}
-          columns={buildColumns(nameOf)}
-          to={({ id }) => `/sessions/${id}`}
-          empty={empty}
-        />
-      </Card>
+      <TableCard
+        label="Sessions"
+        pages={{ ...pages, items }}
+        columns={buildColumns(nameOf)}
+        to={({ id }) => `/sessions/${id}`}
+        empty={empty}
+      />
     </Page>
   );
 }
 
-type Erased = Schemas['UserErasure'];
-
 function EraseUser(): ReactNode {
-  const [open, setOpen] = useState(false);
+  const [userId, setUserId] = useState('');
+  return (
+    <FormButton
+      danger
+      label="Erase a user"
+      icon={UserX}
+      title="Erase a user"
+      submit="Erase"
+      act={() => call('delete', '/v1/users/{userId}', { params: { path: { userId } } })}
+      result={renderErasure}
+      onClose={() => setUserId('')}
+    >
+      <p>
+        Their events, approvals, deliveries, runs, messages and memories go, and so do the sessions that were only
+        theirs. In a group, only their part goes. This cannot be undone.
+      </p>
+      <TextField
+        label="User id"
+        path="userId"
+        hint="The metadata.userId as it was sent, before any hook redacted it."
+        required
+        autoComplete="off"
+        spellCheck={false}
+        value={userId}
+        onChange={setUserId}
+      />
+    </FormButton>
+  );
+}
+
+function renderErasure(erased: Schemas['UserErasure']): ReactNode {
   return (
     <>
-      <Button icon={UserX} onClick={() => setOpen(true)}>
-        Erase a user
-      </Button>
-      {open && <EraseUserDialog onClose={() => setOpen(false)} />}
-    </>
-  );
-}
-
-function EraseUserDialog({ onClose }: { onClose: () => void }): ReactNode {
-  const [userId, setUserId] = useState('');
-  const action = useAction(() => call('delete', '/v1/users/{userId}', { params: { path: { userId } } }), {
-    quiet: true,
-  });
-  return (
-    <Dialog title="Erase a user" onClose={onClose}>
-      {action.data ? (
-        <Outcome erased={action.data} onClose={onClose} />
-      ) : (
-        <Form action={action} submit="Erase" danger unsaved={false} onSubmit={() => action.mutate()} onCancel={onClose}>
-          <p>
-            Their events, approvals, deliveries, runs, messages and memories go, and so do the sessions that were only
-            theirs. In a group, only their part goes. This cannot be undone.
-          </p>
-          <Field label="User id" path="userId" hint="The metadata.userId as it was sent, before any hook redacted it.">
-            {(control) => (
-              <input
-                {...control}
-                required
-                autoComplete="off"
-                spellCheck={false}
-                value={userId}
-                onChange={({ target }) => setUserId(target.value)}
-              />
-            )}
-          </Field>
-        </Form>
-      )}
-    </Dialog>
-  );
-}
-
-function Outcome({ erased, onClose }: { erased: Erased; onClose: () => void }): ReactNode {
-  return (
-    <div className="stack">
       <output>{erasureSummary(erased)}</output>
       <h3>What this does not reach</h3>
       <ul>
@@ -135,7 +113,6 @@ function Outcome({ erased, onClose }: { erased: Erased; onClose: () => void }): 
           <li key={place}>{place}</li>
         ))}
       </ul>
-      <DoneButton onClick={onClose} />
-    </div>
+    </>
   );
 }

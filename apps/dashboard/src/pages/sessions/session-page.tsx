@@ -1,23 +1,10 @@
-import { MessagesSquare, Trash2 } from 'lucide-react';
+import { MessagesSquare } from 'lucide-react';
 import { type ReactNode, useMemo } from 'react';
-import { useLocation, useNavigate, useParams } from 'react-router';
-import { call } from '../../api/client.js';
+import { useLocation, useParams } from 'react-router';
 import { useGet, usePages } from '../../api/queries.js';
-import { Can } from '../../shell/me.js';
+import { DeleteButton } from '../../shared/resource-actions.js';
 import { useSessionName } from '../../shared/session-names.js';
-import {
-  Button,
-  Callout,
-  Card,
-  ConfirmButton,
-  DescriptionList,
-  Empty,
-  Id,
-  LinkButton,
-  Loaded,
-  Page,
-  Time,
-} from '../../ui/index.js';
+import { Button, Callout, Card, Empty, FactsCard, Id, LinkButton, Loaded, Page, Time } from '../../ui/index.js';
 import { groupEntries } from './timeline.js';
 import { TimelineRow } from './timeline-row.js';
 
@@ -26,26 +13,16 @@ const REFRESH_MS = 3000;
 
 export function SessionPage(): ReactNode {
   const id = usePathId();
-  const navigate = useNavigate();
   const query = useGet('/v1/sessions/{id}', { path: { id } });
   const nameOf = useSessionName();
   const session = query.data;
   const actions = session && (
     <>
       <LinkButton to={`/events?sessionKey=${encodeURIComponent(session.sessionKey)}`}>List its events</LinkButton>
-      <Can scope="manage">
-        <ConfirmButton
-          label="Erase"
-          title="Erase this session?"
-          icon={Trash2}
-          act={() => call('delete', '/v1/sessions/{id}', { params: { path: { id: session.id } } })}
-          done="Session erased"
-          onDone={() => navigate('/sessions', { replace: true })}
-        >
-          Its messages, events and deliveries go, pending ones too, and so do the memories learnt in it. This cannot be
-          undone.
-        </ConfirmButton>
-      </Can>
+      <DeleteButton noun="session" path="/v1/sessions/{id}" id={session.id} verb="Erase" returnTo="/sessions">
+        Its messages, events and deliveries go, pending ones too, and so do the memories learnt in it. This cannot be
+        undone.
+      </DeleteButton>
     </>
   );
   return (
@@ -60,16 +37,14 @@ export function SessionPage(): ReactNode {
             <Card flush title="Timeline">
               <Timeline id={found.id} />
             </Card>
-            <Card title="Details">
-              <DescriptionList
-                facts={{
-                  ID: <Id value={found.id} />,
-                  Key: <Id value={found.sessionKey} />,
-                  Began: <Time exact value={found.createdAt} />,
-                  'Last active': <Time exact value={found.activeAt} />,
-                }}
-              />
-            </Card>
+            <FactsCard
+              facts={{
+                ID: <Id value={found.id} />,
+                Key: <Id value={found.sessionKey} />,
+                Began: <Time exact value={found.createdAt} />,
+                'Last active': <Time exact value={found.activeAt} />,
+              }}
+            />
           </div>
         )}
       </Loaded>

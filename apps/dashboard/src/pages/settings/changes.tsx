@@ -3,8 +3,8 @@ import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import { usePages } from '../../api/queries.js';
 import { toLabel } from '../../schema-form/index.js';
-import { Badge, Card, type Column, Empty, PagedTable, Time, type Tone } from '../../ui/index.js';
-import { SettingsLayout } from './layout.js';
+import { Badge, type Column, Empty, Page, TableCard, Time, type Tone } from '../../ui/index.js';
+import { SETTINGS_PAGE } from './layout.js';
 
 type Notice = Schemas['Event'];
 
@@ -49,10 +49,8 @@ export function Changes(): ReactNode {
     </Empty>
   );
   return (
-    <SettingsLayout>
-      <Card flush>
-        <PagedTable label="Changes" pages={pages} columns={COLUMNS} to={({ id }) => `/events/${id}`} empty={empty} />
-      </Card>
-    </SettingsLayout>
+    <Page {...SETTINGS_PAGE}>
+      <TableCard label="Changes" pages={pages} columns={COLUMNS} to={({ id }) => `/events/${id}`} empty={empty} />
+    </Page>
   );
 }

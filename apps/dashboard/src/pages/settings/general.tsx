@@ -4,22 +4,24 @@ import { Json } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { exactText } from '../../api/exact.js';
-import { useAction, useGet } from '../../api/queries.js';
+import { useGet } from '../../api/queries.js';
 import { type FieldOverride, SchemaForm } from '../../schema-form/index.js';
 import { Can, useCan, useMe } from '../../shell/me.js';
 import {
+  ActionButton,
   Badge,
-  Button,
   Card,
   ConfirmButton,
   DescriptionList,
+  FactsCard,
   formatCount,
   Id,
   Loaded,
+  Page,
   pluralize,
   Time,
 } from '../../ui/index.js';
-import { SettingsLayout } from './layout.js';
+import { SETTINGS_PAGE } from './layout.js';
 import { retentionConfirmation } from './retention.js';
 
 type Props = { tenant: Schemas['Tenant'] };
@@ -48,7 +50,7 @@ const updateSettings = (body: Schemas['UpdateSettings']): Promise<Schemas['Tenan
 
 export function General(): ReactNode {
   return (
-    <SettingsLayout>
+    <Page {...SETTINGS_PAGE}>
       <Loaded query={useGet('/v1/settings')}>
         {(tenant) => (
           <div className="split">
@@ -63,12 +65,11 @@ export function General(): ReactNode {
           </div>
         )}
       </Loaded>
-    </SettingsLayout>
+    </Page>
   );
 }
 
 function HooksSwitch({ tenant: { hooksEnabled } }: Props): ReactNode {
-  const turnOn = useAction(() => updateSettings({ hooksEnabled: true }), { done: 'Hooks are on' });
   const effect = 'Every event is stored and allowed without asking any hook, and deliveries that are queued wait.';
   const button = hooksEnabled ? (
     <ConfirmButton
@@ -80,9 +81,9 @@ function HooksSwitch({ tenant: { hooksEnabled } }: Props): ReactNode {
       {effect} Hooks that block or redact stop too.
     </ConfirmButton>
   ) : (
-    <Button variant="primary" busy={turnOn.isPending} onClick={() => turnOn.mutate()}>
+    <ActionButton variant="primary" act={() => updateSettings({ hooksEnabled: true })} done="Hooks are on">
       Turn on
-    </Button>
+    </ActionButton>
   );
   return (
     <Card
@@ -133,17 +134,17 @@ function Limits({ tenant }: Props): ReactNode {
 
 function TenantDetails({ tenant: { id, name, externalId, eventsPerSecond, createdAt } }: Props): ReactNode {
   return (
-    <Card title="Tenant" description="The admin sets these.">
-      <DescriptionList
-        facts={{
-          Name: name,
-          ID: <Id value={id} />,
-          'External ID': externalId,
-          'Rate limit': `${pluralize(eventsPerSecond, 'event')} a second`,
-          Created: <Time value={createdAt} exact />,
-        }}
-      />
-    </Card>
+    <FactsCard
+      title="Tenant"
+      description="The admin sets these."
+      facts={{
+        Name: name,
+        ID: <Id value={id} />,
+        'External ID': externalId,
+        'Rate limit': `${pluralize(eventsPerSecond, 'event')} a second`,
+        Created: <Time value={createdAt} exact />,
+      }}
+    />
   );
 }
 
@@ -158,16 +159,6 @@ async function download(format: Format): Promise<void> {
 }
 
 function Export(): ReactNode {
-  const action = useAction(download);
-  const button = (format: Format, label: string): ReactNode => (
-    <Button
-      icon={Download}
-      busy={action.isPending && action.variables === format}
-      onClick={() => action.mutate(format)}
-    >
-      {label}
-    </Button>
-  );
   return (
     <Card title="Export">
       <p className="muted">
@@ -175,8 +166,12 @@ function Export(): ReactNode {
         the file that <code>hookline export</code> writes, with secrets hidden.
       </p>
       <div className="row">
-        {button('json', 'Download')}
-        {button('yaml', 'As YAML')}
+        <ActionButton icon={Download} act={() => download('json')}>
+          Download
+        </ActionButton>
+        <ActionButton icon={Download} act={() => download('yaml')}>
+          As YAML
+        </ActionButton>
       </div>
     </Card>
   );

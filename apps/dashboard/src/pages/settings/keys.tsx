@@ -4,9 +4,10 @@ import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { MAX_PAGE, useGet, usePages } from '../../api/queries.js';
 import { AddButton, EditButton, type SchemaFormOptions } from '../../schema-form/index.js';
-import { Can, type Scope } from '../../shell/me.js';
-import { Badge, Card, type Column, ConfirmButton, Empty, PagedTable, pluralize, Time } from '../../ui/index.js';
-import { SettingsLayout } from './layout.js';
+import { actionsColumn, DeleteButton } from '../../shared/resource-actions.js';
+import type { Scope } from '../../shell/me.js';
+import { Badge, type Column, Empty, Page, pluralize, TableCard, Time } from '../../ui/index.js';
+import { SETTINGS_PAGE } from './layout.js';
 
 type Key = Schemas['Key'];
 
@@ -41,7 +42,7 @@ const COLUMNS: Column<Key>[] = [
     ),
   },
   { title: 'Created', secondary: true, cell: ({ createdAt }) => <Time value={createdAt} /> },
-  { title: 'Actions', hideTitle: true, right: true, cell: (key) => <Actions apiKey={key} /> },
+  actionsColumn(renderActions),
 ];
 
 export function Keys(): ReactNode {
@@ -60,11 +61,9 @@ export function Keys(): ReactNode {
     </Empty>
   );
   return (
-    <SettingsLayout actions={add}>
-      <Card flush>
-        <PagedTable label="Keys" pages={pages} columns={COLUMNS} empty={empty} />
-      </Card>
-    </SettingsLayout>
+    <Page {...SETTINGS_PAGE} actions={add}>
+      <TableCard label="Keys" pages={pages} columns={COLUMNS} empty={empty} />
+    </Page>
   );
 }
 
@@ -81,23 +80,15 @@ function PairedDevices({ keyId }: { keyId: string }): ReactNode {
   );
 }
 
-function Actions({ apiKey }: { apiKey: Key }): ReactNode {
+function renderActions(apiKey: Key): ReactNode {
   const params = { path: { id: apiKey.id } };
   return (
-    <Can scope="manage">
-      <div className="row">
-        <EditButton small {...FORM} stored={apiKey} save={(body) => call('patch', '/v1/keys/{id}', { params, body })} />
-        <ConfirmButton
-          small
-          label="Revoke"
-          title={`Revoke ${apiKey.name}?`}
-          done="Key revoked"
-          act={() => call('delete', '/v1/keys/{id}', { params })}
-        >
-          Whatever uses the key that ends in <code>{apiKey.hint}</code> is refused from now on, and whoever signed in
-          with it is signed out. <PairedDevices keyId={apiKey.id} />
-        </ConfirmButton>
-      </div>
-    </Can>
+    <>
+      <EditButton small {...FORM} stored={apiKey} save={(body) => call('patch', '/v1/keys/{id}', { params, body })} />
+      <DeleteButton noun="key" name={apiKey.name} path="/v1/keys/{id}" id={apiKey.id} verb="Revoke">
+        Whatever uses the key that ends in <code>{apiKey.hint}</code> is refused from now on, and whoever signed in with
+        it is signed out. <PairedDevices keyId={apiKey.id} />
+      </DeleteButton>
+    </>
   );
 }

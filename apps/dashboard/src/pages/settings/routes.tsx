@@ -1,17 +1,6 @@
-import type { ReactNode } from 'react';
-import { Route, Routes } from 'react-router';
-import { NotFound } from '../../shell/shell.js';
+import { areaRoutes } from '../../shell/area-routes.js';
 import { Changes } from './changes.js';
 import { General } from './general.js';
 import { Keys } from './keys.js';
 
-export default function SettingsRoutes(): ReactNode {
-  return (
-    <Routes>
-      <Route index element={<General />} />
-      <Route path="keys" element={<Keys />} />
-      <Route path="changes" element={<Changes />} />
-      <Route path="*" element={<NotFound />} />
-    </Routes>
-  );
-}
+export default areaRoutes({ '': <General />, keys: <Keys />, changes: <Changes /> });

@@ -1,15 +1,5 @@
-import type { ReactNode } from 'react';
-import { Route, Routes } from 'react-router';
-import { NotFound } from '../../shell/shell.js';
+import { areaRoutes } from '../../shell/area-routes.js';
 import { TenantList } from './tenant-list.js';
 import { TenantPage } from './tenant-page.js';
 
-export default function TenantRoutes(): ReactNode {
-  return (
-    <Routes>
-      <Route index element={<TenantList />} />
-      <Route path=":id" element={<TenantPage />} />
-      <Route path="*" element={<NotFound />} />
-    </Routes>
-  );
-}
+export default areaRoutes({ '': <TenantList />, ':id': <TenantPage /> });

@@ -1,0 +1,12 @@
+export const CONNECTIONS_PAGE = {
+  title: 'Connections',
+  description: 'The models, memory and tools that hooks and agents use.',
+  tabs: {
+    label: 'Connections',
+    tabs: [
+      { to: '/connections', label: 'Services' },
+      { to: '/connections/tools', label: 'HTTP tools' },
+      { to: '/connections/catalog', label: 'Tool catalog' },
+    ],
+  },
+};
