@@ -1,4 +1,5 @@
 import { CommandError } from '#contracts/command';
+import { toolPatternMatches } from '#contracts/display';
 import type { Machine } from './machine.js';
 
 const PASSWORD_APPS = [
@@ -40,21 +41,14 @@ export function denyList({ apps = [], titles = [], defaults }: DenyListOptions):
     [title, url, url && decoded(url)].some((text) => text && matches(titleRules, fold(text)));
 }
 
-/** Splits a pattern at its `*` wildcards. */
-function rule(option: string, folded: string): string[] {
+/** A pattern that matches the text anywhere. It has the same `*` wildcards as the entries of an agent's `tools`. */
+function rule(option: string, folded: string): string {
   if (folded === '') throw new CommandError(`${option} is empty; give the text to deny`);
-  return folded.split('*');
+  return `*${folded}*`;
 }
 
-function matches(rules: string[][], text: string): boolean {
-  return rules.some((pieces) => {
-    let from = 0;
-    return pieces.every((piece) => {
-      const at = text.indexOf(piece, from);
-      from = at + piece.length;
-      return at >= 0;
-    });
-  });
+function matches(rules: string[], text: string): boolean {
+  return rules.some((pattern) => toolPatternMatches(pattern, text));
 }
 
 /** Ends in upper case, because lower case has two sigmas. U+0307 is the dot that is left when İ is lowered. */

@@ -1,5 +1,5 @@
-import { asArray, asObject, asString, type JsonObject } from '#contracts';
-import { dateNote, estimateTokens, jsonOf, type JsonSchema, ModelError, userText } from '#llm';
+import { asArray, asObject, asString, attempt, type JsonObject } from '#contracts';
+import { dateNote, estimateTokens, jsonOf, type JsonSchema, userText } from '#llm';
 import type { AgentSettings, Host } from './host.js';
 import { askModel } from './model-step.js';
 import { MAX_PLAN_STEPS, newPlan, type Plan } from './progress.js';
@@ -120,13 +120,8 @@ async function askForJson(host: Host, agent: AgentSettings, prompt: JsonPrompt):
       outputSchema: objectSchema(prompt.properties),
     }),
   });
-  try {
-    const json = jsonOf(completion, MAX_DEPTH);
-    return json.kind === 'object' ? (json.value as JsonObject) : undefined;
-  } catch (error) {
-    if (error instanceof ModelError) return undefined;
-    throw error;
-  }
+  const json = attempt(() => jsonOf(completion, MAX_DEPTH));
+  return json?.kind === 'object' ? (json.value as JsonObject) : undefined;
 }
 
 function objectSchema(properties: Record<string, JsonSchema>): JsonSchema {

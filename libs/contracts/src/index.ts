@@ -1,3 +1,4 @@
+export * from './attempt.js';
 export * from './connection.js';
 export * from './devices/context.js';
 export * from './devices/frames.js';
@@ -14,6 +15,7 @@ export * from './limits.js';
 export * from './nearest.js';
 export * from './printable.js';
 export * from './problem.js';
+export * from './read-at-most.js';
 export * from './reply.js';
 export * from './schema/index.js';
 export * from './time.js';

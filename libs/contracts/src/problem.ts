@@ -61,6 +61,10 @@ export function invalidField(path: string, message: string): Problem {
   return invalid([{ path, message }]);
 }
 
+export function rejectField(path: string, fault: string): never {
+  throw invalidField(path, `${path} ${fault}`);
+}
+
 export function notFound(thing: string, id: string): Problem {
   return new Problem(
     'not_found',

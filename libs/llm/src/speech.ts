@@ -1,3 +1,4 @@
+import { readAtMost } from '#contracts';
 import { ModelError } from './model-error.js';
 import { readPayloads } from './payloads.js';
 
@@ -22,14 +23,9 @@ export async function readAudio(response: Response, maxBytes: number): Promise<B
     await readPayloads(response, () => {});
     throw notAudio();
   }
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
-    if ((size += chunk.length) > maxBytes) return null;
-    chunks.push(chunk);
-  }
-  if (size === 0) throw notAudio();
-  return Buffer.concat(chunks);
+  const audio = body ? await readAtMost(body, maxBytes) : Buffer.alloc(0);
+  if (audio?.length === 0) throw notAudio();
+  return audio ?? null;
 }
 
 function notAudio(): ModelError {

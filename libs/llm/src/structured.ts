@@ -1,4 +1,4 @@
-import { Json, Problem } from '#contracts';
+import { Json } from '#contracts';
 import { textOf, type TextPart } from './messages.js';
 import { ModelError } from './model-error.js';
 import type { Completion, JsonSchema, StopReason } from './request.js';
@@ -40,12 +40,9 @@ export function jsonOf(completion: Completion, maxDepth: number): Json {
 export function jsonIn(answer: string, maxDepth: number): Json {
   const text = unwrapJson(answer);
   if (text === '') throw new ModelError('bad_response', "the model's answer is empty");
-  try {
-    return Json.parse(text, maxDepth);
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    throw new ModelError('bad_response', "the model's answer cannot be read as JSON");
-  }
+  const json = Json.tryParse(text, maxDepth);
+  if (json) return json;
+  throw new ModelError('bad_response', "the model's answer cannot be read as JSON");
 }
 
 /**

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { gatewayAddress } from '#contracts';
+import { attempt, gatewayAddress } from '#contracts';
 
 const SERVER_FILE = 'server.json';
 
@@ -37,20 +37,14 @@ export function isLoopback(url: string): boolean {
 }
 
 function readAnnouncedUrl(dataDir: string): string | undefined {
-  try {
+  return attempt(() => {
     const { url, pid } = JSON.parse(readOptionalFile(join(dataDir, SERVER_FILE)) ?? '') as { url: string; pid: number };
     // Throws if the server's process has ended, in which case another program may have its port.
     process.kill(pid, 0);
     return gatewayAddress(url);
-  } catch {
-    return undefined;
-  }
+  });
 }
 
 function readOptionalFile(file: string): string | undefined {
-  try {
-    return readFileSync(file, 'utf8').trim() || undefined;
-  } catch {
-    return undefined;
-  }
+  return attempt(() => readFileSync(file, 'utf8').trim()) || undefined;
 }

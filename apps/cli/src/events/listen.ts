@@ -2,7 +2,7 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type Json, messageOf } from '#contracts';
+import { attempt, type Json, messageOf } from '#contracts';
 import { backoffMs } from '#contracts/backoff';
 import { CommandError, networkErrorReason } from '#contracts/command';
 import { compilePatterns, decodeSecret, newSecret, signatureHeaders } from '#hooks';
@@ -144,13 +144,10 @@ interface ListenState {
 
 function readState(file: string | undefined): ListenState | undefined {
   if (file === undefined || !existsSync(file)) return undefined;
-  try {
-    const state = JSON.parse(readFileSync(file, 'utf8').trim()) as ListenState;
-    if (typeof state.tenantId === 'string' && typeof state.cursor === 'string' && Array.isArray(state.done))
-      return state;
-  } catch {
-    // Reported below. The parser's own message would quote the file, which may hold a secret.
-  }
+  // The parser's own error is dropped, because it would quote the file, which may hold a secret.
+  const state = attempt(() => JSON.parse(readFileSync(file, 'utf8').trim()) as ListenState | null);
+  if (typeof state?.tenantId === 'string' && typeof state.cursor === 'string' && Array.isArray(state.done))
+    return state;
   throw new CommandError(`${file} is not a state file of hookline listen; name another with --state`);
 }
 

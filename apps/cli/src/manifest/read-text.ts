@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { getBOMEncoding, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
-import { messageOf } from '#contracts';
+import { attempt, messageOf, readAtMost } from '#contracts';
 import { CommandError } from '#contracts/command';
 import { FILE_START, FileErrors } from './file-errors.js';
 
@@ -15,17 +15,13 @@ const READ_ERRORS: Record<string, string> = {
 
 /** `-` is standard input. */
 export async function readBytes(path: string): Promise<Buffer> {
-  const chunks: Buffer[] = [];
-  let size = 0;
   try {
-    for await (const chunk of (path === '-' ? process.stdin : createReadStream(path)) as AsyncIterable<Buffer>) {
-      if ((size += chunk.length) > MAX_BYTES) throw new Error('it is larger than 8 MiB; split it');
-      chunks.push(chunk);
-    }
+    const bytes = await readAtMost(path === '-' ? process.stdin : createReadStream(path), MAX_BYTES);
+    if (!bytes) throw new Error('it is larger than 8 MiB; split it');
+    return bytes;
   } catch (error) {
     throw readError(path, error);
   }
-  return Buffer.concat(chunks);
 }
 
 export function readError(path: string, error: unknown): CommandError {
@@ -39,19 +35,11 @@ export function decodeText(file: string, bytes: Buffer): string {
     .replace(/^\uFEFF+/, '')
     .replaceAll(/\r+\n|\r/g, '\n');
   // Invalid bytes have become U+FFFD, which shows where they are. A valid file may hold that character too.
-  const badAt = text.indexOf(isDecodable(bytes) ? '\0' : '\uFFFD');
+  const strict = attempt(() => new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes));
+  const badAt = text.indexOf(strict === undefined ? '\uFFFD' : '\0');
   // DOS tools end a file with Ctrl-Z.
   if (badAt < 0) return text.endsWith('\u001A') ? text.slice(0, -1) : text;
   const lines = text.slice(0, badAt).split('\n');
   const position = { line: lines.length, column: FILE_START.column + (lines.at(-1)?.length ?? 0) };
   throw new FileErrors(file, [{ ...position, message: NOT_TEXT }]);
-}
-
-function isDecodable(bytes: Buffer): boolean {
-  try {
-    new TextDecoder(getBOMEncoding(bytes) ?? 'utf-8', { fatal: true }).decode(bytes);
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -43,7 +43,6 @@ function curlCommand(url: string): string {
 }
 
 export const claudeCodeSettings: AgentConfigFile = {
-  title: 'Claude Code',
   path: '.claude/settings.json',
   merge(before, url) {
     const file = new JsonFile(before ?? '');

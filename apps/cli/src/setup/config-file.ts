@@ -2,7 +2,6 @@ export const MAX_FILE_BYTES = 1024 * 1024;
 
 /** The file that `hookline setup` writes to connect one coding agent. */
 export interface AgentConfigFile {
-  title: string;
   /** Relative to the project's folder. */
   path: string;
   /** Returns the file's new text, given its present text if it exists. */

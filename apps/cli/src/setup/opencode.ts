@@ -11,7 +11,6 @@ const ADDRESS = /^const DEFAULT_URL = ["'](.*)["'];/m;
 
 /** OpenCode loads every file in this folder, so its own settings need no change. */
 export const opencodePlugin: AgentConfigFile = {
-  title: 'OpenCode',
   path: '.opencode/plugins/hookline.js',
   merge(before, url) {
     if (before?.trim() && !isHooklinePlugin(before)) {

@@ -38,7 +38,7 @@ async function checkInstallation(program: keyof typeof CONFIG_FILES, { dir }: Se
     else print(`${detail}.`);
   }
   if (hasProblem(findings)) return 1;
-  print(`Start ${CONFIG_FILES[program].title} with HOOKLINE_API_KEY set to a key that has only the scope events.`);
+  print(`Start ${CODING_AGENTS[program].title} with HOOKLINE_API_KEY set to a key that has only the scope events.`);
   print('To try that key and the address, run: hookline doctor');
   return 0;
 }

@@ -28,15 +28,15 @@ export function sanitizeTitle(title: string): string {
 export function parseTypedUrl(typed: string): URL | undefined {
   const text = typed.trim();
   const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+(?:[/?#]|$))/i.test(text);
-  if (hasScheme) return parse(text);
+  if (hasScheme) return URL.parse(text) ?? undefined;
   if (/^[/\\.]/.test(text)) return undefined;
-  const plain = parse(`http://${text}`);
-  return plain && isLocalOrNumeric(plain.hostname) ? plain : parse(`https://${text}`);
+  const plain = URL.parse(`http://${text}`);
+  return plain && isLocalOrNumeric(plain.hostname) ? plain : (URL.parse(`https://${text}`) ?? undefined);
 }
 
 /** The reason why tools may not use this address, or undefined if they may. */
 export function whyUrlIsRefused(address: string, devToolsUrl: string | undefined): string | undefined {
-  const url = parse(address);
+  const url = URL.parse(address);
   if (url?.protocol === 'about:' && url.pathname === 'blank') return undefined;
   if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
     return `only http, https and about:blank pages can be used, not ${url?.protocol ?? 'this one'}`;
@@ -45,8 +45,8 @@ export function whyUrlIsRefused(address: string, devToolsUrl: string | undefined
 }
 
 export function isDevTools(address: string, devToolsUrl: string | undefined): boolean {
-  const url = parse(address);
-  const endpoint = parse(devToolsUrl?.replace(/^ws/i, 'http') ?? '');
+  const url = URL.parse(address);
+  const endpoint = URL.parse(devToolsUrl?.replace(/^ws/i, 'http') ?? '');
   if (!url || !endpoint || url.port !== endpoint.port) return false;
   // Chromium serves the endpoint under any IP address or local name, and under no other name.
   return url.hostname === endpoint.hostname || isLocalOrNumeric(url.hostname);
@@ -54,8 +54,4 @@ export function isDevTools(address: string, devToolsUrl: string | undefined): bo
 
 function isLocalOrNumeric(host: string): boolean {
   return /(^|\.)localhost\d?(\.localdomain\d?)?\.?$/.test(host) || host.startsWith('[') || isIP(host) !== 0;
-}
-
-function parse(text: string): URL | undefined {
-  return URL.canParse(text) ? new URL(text) : undefined;
 }

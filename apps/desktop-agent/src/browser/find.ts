@@ -1,5 +1,5 @@
-import { accessSync, constants, statSync } from 'node:fs';
 import { posix, win32 } from 'node:path';
+import { isProgram } from '#contracts/command';
 import { isWritableByRuns, writableProgramMessage } from '../files/programs.js';
 import type { Machine } from '../machine.js';
 
@@ -69,13 +69,4 @@ function usualPlaces({ platform, env }: System): string[] {
   if (platform !== 'darwin') return LINUX_PLACES;
   const roots = ['/Applications', ...(env.HOME ? [posix.join(env.HOME, 'Applications')] : [])];
   return MAC_APPS.flatMap((app) => roots.map((root) => `${root}/${app}.app/Contents/MacOS/${app}`));
-}
-
-function isProgram(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return statSync(path).isFile();
-  } catch {
-    return false;
-  }
 }

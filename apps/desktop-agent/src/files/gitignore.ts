@@ -2,7 +2,7 @@ import { closeSync, constants, existsSync, lstatSync, openSync, readFileSync } f
 import { join, sep } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import ignore, { type Ignore } from 'ignore';
-import { attempt } from '../attempt.js';
+import { attempt } from '#contracts';
 import { withFile } from './safe-access.js';
 
 const MAX_BYTES = 256 * 1024;

@@ -1,6 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { dirname, sep } from 'node:path';
-import { attempt } from '../attempt.js';
+import { attempt } from '#contracts';
 import type { Machine } from '../machine.js';
 import { ToolFailure } from '../tools/tool.js';
 import { isWithin } from './paths.js';

@@ -1,6 +1,7 @@
 import http, { type IncomingMessage } from 'node:http';
 import https from 'node:https';
 import type { Readable } from 'node:stream';
+import { asObject, readAtMost, tryParseJson } from '#contracts';
 import { CommandError, EXIT, networkErrorReason } from '#contracts/command';
 
 const TIMEOUT_MS = 30_000;
@@ -37,14 +38,6 @@ function post(url: string, body: object): Promise<IncomingMessage> {
 
 /** Parses a small JSON response. Returns an empty object for anything else. */
 export async function readJsonBody(body: Readable): Promise<Record<string, unknown>> {
-  let bytes = Buffer.alloc(0);
-  try {
-    for await (const chunk of body) {
-      bytes = Buffer.concat([bytes, chunk as Uint8Array]);
-      if (bytes.length > MAX_ANSWER_BYTES) return {};
-    }
-    return { ...(JSON.parse(bytes.toString()) as object) };
-  } catch {
-    return {};
-  }
+  const bytes = await readAtMost(body, MAX_ANSWER_BYTES).catch(() => undefined);
+  return asObject(bytes && tryParseJson(bytes.toString()));
 }

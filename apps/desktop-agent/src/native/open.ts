@@ -8,8 +8,8 @@ export async function openDesktop(env = process.env, platform = process.platform
     return openWin32Desktop();
   }
   const display = x11Display(env, platform);
-  const { X11Desktop } = await import('./x11/desktop.js');
-  return X11Desktop.open(display);
+  const { openX11Desktop } = await import('./x11/desktop.js');
+  return openX11Desktop(display);
 }
 
 /** Opens what the companion needs besides the desktop. Throws as `openDesktop` does. */

@@ -2,9 +2,8 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, realpath, rename, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
-import { messageOf } from '#contracts';
+import { attempt, messageOf } from '#contracts';
 import { CommandError } from '#contracts/command';
-import { attempt } from '../attempt.js';
 import { expandHome } from '../files/paths.js';
 
 const FILE = 'device.json';

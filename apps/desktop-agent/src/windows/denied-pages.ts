@@ -17,6 +17,7 @@ const normalizeTitle = (title: string): string => title.replace(/[\s\p{Cc}\p{Cf}
 export function withDeniedPages(desktop: Desktop, devToolsUrl: string, list: DenyList): Desktop {
   let known: string[] = [];
   return {
+    ...desktop,
     async windows() {
       const windows = await desktop.windows();
       if (!windows.some(isBrowser)) return windows;
@@ -31,14 +32,6 @@ export function withDeniedPages(desktop: Desktop, devToolsUrl: string, list: Den
           : window,
       );
     },
-    onChange: (listener) => desktop.onChange(listener),
-    monitors: () => desktop.monitors(),
-    focus: (windowId) => desktop.focus(windowId),
-    click: (at, button, count) => desktop.click(at, button, count),
-    type: (text, signal) => desktop.type(text, signal),
-    press: (chord) => desktop.press(chord),
-    capture: (area) => desktop.capture(area),
-    close: () => desktop.close(),
   };
 }
 

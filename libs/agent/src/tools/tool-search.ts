@@ -45,14 +45,10 @@ export function resolveCall(call: ToolCall, tools: readonly Tool[]): ToolCall {
 }
 
 function unwrapCall(call: ToolCall): ToolCall | undefined {
-  try {
-    const input = Json.parse(call.arguments, MAX_ARGUMENTS_DEPTH);
-    const [name, given = Json.EMPTY_OBJECT] = [input.get('name')?.value, input.get('arguments')];
-    if (typeof name !== 'string') return undefined;
-    return { ...call, name, arguments: given.kind === 'string' ? (given.value as string) : given.text };
-  } catch {
-    return undefined;
-  }
+  const input = Json.tryParse(call.arguments, MAX_ARGUMENTS_DEPTH);
+  const [name, given = Json.EMPTY_OBJECT] = [input?.get('name')?.value, input?.get('arguments')];
+  if (typeof name !== 'string') return undefined;
+  return { ...call, name, arguments: given.kind === 'string' ? (given.value as string) : given.text };
 }
 
 const USAGE = 'give the name of a tool, and its arguments';

@@ -1,5 +1,5 @@
-import { createHash, timingSafeEqual } from 'node:crypto';
-import { asObject, invalidField, Json, type JsonObject } from '#contracts';
+import { hash, timingSafeEqual } from 'node:crypto';
+import { asObject, attempt, invalidField, Json, type JsonObject } from '#contracts';
 import { credentialsOf, type Egress, EgressError, type EgressResponse, hiddenPathFault, parseTarget } from '#egress';
 import { type Link, PlatformError } from './platform.js';
 
@@ -30,12 +30,8 @@ export async function request(
 
 /** An empty object for a body that is not a JSON object, such as a proxy's error page. */
 export function parseJsonBody(body: Buffer): { json: Json; fields: JsonObject } {
-  try {
-    const json = Json.parseSyntax(body);
-    return { json, fields: asObject(json.value) };
-  } catch {
-    return { json: Json.EMPTY_OBJECT, fields: {} };
-  }
+  const json = attempt(() => Json.parseSyntax(body)) ?? Json.EMPTY_OBJECT;
+  return { json, fields: asObject(json.value) };
 }
 
 export function joinUrl(base: string, path: string): string {
@@ -52,9 +48,6 @@ export function checkBaseUrl(path: string, url: string, egress?: Egress): void {
 
 /** A constant-time comparison. Nothing matches a secret that is not set. */
 export function matchesSecret(given: unknown, secret: string | undefined): boolean {
-  return typeof given === 'string' && !!secret && timingSafeEqual(digest(given), digest(secret));
-}
-
-function digest(text: string): Buffer {
-  return createHash('sha256').update(text).digest();
+  if (typeof given !== 'string' || !secret) return false;
+  return timingSafeEqual(hash('sha256', given, 'buffer'), hash('sha256', secret, 'buffer'));
 }

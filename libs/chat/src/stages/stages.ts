@@ -20,8 +20,8 @@ import { failed, finalProgress, type MessageProgress, replyOf, serializeReply, t
 type StepHandler = (host: StageHost, progress: MessageProgress) => Promise<MessageProgress | Wait>;
 
 const STEPS: Record<Exclude<Step, 'complete'>, StepHandler> = {
-  receive,
-  join,
+  receive: (host, progress) => raiseIncoming(host, progress, 'message.receive', 'join'),
+  join: (host, progress) => raiseIncoming(host, progress, 'message.generate', 'command'),
   command,
   run,
   prepare,
@@ -59,14 +59,6 @@ async function checkApproval(host: StageHost, progress: MessageProgress): Promis
   if (approval.withdrawn)
     return failed(blockMessage(next, null), 'it was stopped while it waited for approval', 'cancelled');
   return blockMessage(next, approval.reason);
-}
-
-function receive(host: StageHost, progress: MessageProgress): Promise<MessageProgress> {
-  return raiseIncoming(host, progress, 'message.receive', 'join');
-}
-
-function join(host: StageHost, progress: MessageProgress): Promise<MessageProgress> {
-  return raiseIncoming(host, progress, 'message.generate', 'command');
 }
 
 async function raiseIncoming(

@@ -1,6 +1,6 @@
 // What the `hookline` command and the desktop agent's command share. Every start loads this, even for `--help`, so it
 // must import little.
-import { existsSync, readFileSync } from 'node:fs';
+import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { printable } from '../printable.js';
@@ -52,4 +52,13 @@ export function version(): string {
     if (manifest.version) return manifest.version;
   }
   return 'unknown';
+}
+
+export function isProgram(file: string): boolean {
+  try {
+    accessSync(file, constants.X_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
 }

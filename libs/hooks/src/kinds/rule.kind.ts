@@ -13,6 +13,7 @@ import {
   messageOf,
   OneOf,
   type Problem,
+  rejectField,
   Text,
 } from '#contracts';
 import { Answer, type AppliedAnswer, applyAnswer, checkChangedEvent, readContext } from '../answer.js';
@@ -150,9 +151,7 @@ function checkAnswer(config: RuleConfig, events: readonly string[]): void {
 }
 
 function checkRedaction({ pattern, preset, replacement = '' }: RuleRedaction, path: string): string[] {
-  if ((pattern === undefined) === (preset === undefined)) {
-    throw invalidField(path, `${path} must have either pattern or preset`);
-  }
+  if ((pattern === undefined) === (preset === undefined)) rejectField(path, 'must have either pattern or preset');
   const warnings: string[] = [];
   if (/\$[\d&{]|\\\d/.test(replacement)) warnings.push(`${path}.replacement is literal text; it cannot name a group`);
   if (pattern === undefined) return warnings;

@@ -41,11 +41,9 @@ export async function callScriptWith(
   const { output, logs } = await services.runScript({ ...script, input, timeoutMs, signal });
   // The script may wrap what it was given.
   const depth = services.limits.jsonDepth + 2;
-  try {
-    return { value: Json.parse(output, depth), logs };
-  } catch {
-    throw new HookFailure(`${script.name} must return JSON of at most ${depth} levels`, { logs });
-  }
+  const value = Json.tryParse(output, depth);
+  if (!value) throw new HookFailure(`${script.name} must return JSON of at most ${depth} levels`, { logs });
+  return { value, logs };
 }
 
 /** What the attempt log stores for a script, in place of a receiver's response. */

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { asArray, asObject, type JsonObject, stringsIn } from '#contracts';
+import { asArray, asObject, attempt, type JsonObject, stringsIn } from '#contracts';
 import { hookHandlers, ROUTE } from '../../setup/claude-code.js';
 import { type Finding, problem, warning } from '../finding.js';
 import { isSwitchedOn, type Project } from './coding-agent.js';
@@ -52,12 +52,8 @@ export function readLayers(
 }
 
 function listJsonFiles(folder: string): string[] {
-  try {
-    const names = readdirSync(folder).filter((name) => /^[^.].*\.json$/.test(name));
-    return names.toSorted().map((name) => join(folder, name));
-  } catch {
-    return [];
-  }
+  const names = (attempt(() => readdirSync(folder)) ?? []).filter((name) => /^[^.].*\.json$/.test(name));
+  return names.toSorted().map((name) => join(folder, name));
 }
 
 export function mentionsHookline(file: SettingsFile | undefined): boolean {

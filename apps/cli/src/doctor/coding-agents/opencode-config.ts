@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { asArray, asObject, stringsIn } from '#contracts';
+import { asArray, asObject, attempt, stringsIn } from '#contracts';
 import { type Finding, problem } from '../finding.js';
 import { isSwitchedOn, type Project } from './coding-agent.js';
 import {
@@ -93,12 +93,10 @@ export function runningServiceVariables(env: NodeJS.ProcessEnv): NodeJS.ProcessE
   const state = env.XDG_STATE_HOME || join(homeFolder(env), '.local/state');
   const pid = readSettingsFile(join(state, 'opencode/service.json'))?.settings.pid;
   if (typeof pid !== 'number') return undefined;
-  try {
+  return attempt(() => {
     const entriesOf = (name: string): string[] => readFileSync(`/proc/${pid}/${name}`, 'utf8').split('\0');
     // The file stays behind when the service is killed, and another program may have that pid by now.
     if (!entriesOf('cmdline').includes('--service')) return undefined;
     return Object.fromEntries(entriesOf('environ').map((entry) => entry.split(/=(.*)/s, 2) as [string, string]));
-  } catch {
-    return undefined;
-  }
+  });
 }

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { messageOf } from '#contracts';
+import { attempt, messageOf } from '#contracts';
 import { addressInPlugin, isHooklinePlugin, opencodePlugin } from '../../setup/opencode.js';
 import { type Finding, problem, warning } from '../finding.js';
 import {
@@ -87,11 +87,7 @@ function findPluginFiles({ dir }: Project): string[] {
 }
 
 function readPlugin(file: string): string {
-  try {
-    return readTextFile(file) ?? '';
-  } catch {
-    return '';
-  }
+  return attempt(() => readTextFile(file)) ?? '';
 }
 
 function checkPluginFile(file: string, major: number | undefined): Finding[] {

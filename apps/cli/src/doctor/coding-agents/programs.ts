@@ -1,10 +1,12 @@
 import { once } from 'node:events';
-import { accessSync, constants, mkdtempSync, realpathSync, rmSync, statSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { delimiter, isAbsolute, join } from 'node:path';
 import spawn from 'cross-spawn';
+import { attempt } from '#contracts';
+import { isProgram } from '#contracts/command';
 import type { InstalledProgram } from './coding-agent.js';
 
 const VERSION_TIMEOUT_MS = 10_000;
@@ -39,15 +41,6 @@ export function findOnPath(command: string, env: NodeJS.ProcessEnv): string | un
   // A relative entry would run a file of the project that is being checked.
   const folders = (env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
   return folders.flatMap((folder) => endings.map((ending) => join(folder, command + ending))).find(isProgram);
-}
-
-function isProgram(file: string): boolean {
-  try {
-    accessSync(file, constants.X_OK);
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
 }
 
 /** Runs a coding agent in isolation from the user's own sessions, and returns its standard output. */
@@ -98,11 +91,8 @@ async function captureOutput(
     windowsHide: true,
   });
   const killProcessGroup = (): void => {
-    try {
-      if (child.pid) process.kill(IS_WINDOWS ? child.pid : -child.pid, 'SIGKILL');
-    } catch {
-      // They have all exited already.
-    }
+    // It throws if they have all exited already.
+    attempt(() => child.pid && process.kill(IS_WINDOWS ? child.pid : -child.pid, 'SIGKILL'));
   };
   let output = '';
   child.stdout!.setEncoding('utf8').on('data', (text: string) => {

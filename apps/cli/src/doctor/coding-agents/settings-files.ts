@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { isObject, type JsonObject, messageOf } from '#contracts';
+import { attempt, isObject, type JsonObject, messageOf } from '#contracts';
 import { ConfigFileError, MAX_FILE_BYTES } from '../../setup/config-file.js';
 import { JsonFile } from '../../setup/json-file.js';
 
@@ -34,11 +34,7 @@ export function readTextFile(file: string): string | undefined {
 }
 
 export function isFile(file: string): boolean {
-  try {
-    return statSync(file).isFile();
-  } catch {
-    return false;
-  }
+  return attempt(() => statSync(file).isFile()) ?? false;
 }
 
 export function parseSettings(source: string, text: string): SettingsFile {

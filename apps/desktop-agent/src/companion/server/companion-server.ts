@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
-import { messageOf } from '#contracts';
+import { messageOf, tryParseJson } from '#contracts';
 import { CommandError, networkErrorReason } from '#contracts/command';
 import type { Credentials } from '../../link/connection.js';
 import type { CompanionAction, CompanionView } from '../view.js';
@@ -140,11 +140,9 @@ export class CompanionServer {
 }
 
 function parse(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    throw new HttpError(400, 'the body is not JSON');
-  }
+  const value = tryParseJson(text);
+  if (value === undefined) throw new HttpError(400, 'the body is not JSON');
+  return value;
 }
 
 function parseAction(text: string): CompanionAction {

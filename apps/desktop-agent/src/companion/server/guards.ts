@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import type { IncomingHttpHeaders, IncomingMessage } from 'node:http';
+import { readAtMost } from '#contracts';
 
 const MAX_BODY_BYTES = 1024 * 1024;
 /** How long a ticket is valid. A browser can be slow to start on a busy computer. */
@@ -59,12 +60,7 @@ export class TicketAuth {
 export async function readBody(request: IncomingMessage, maxBytes = MAX_BODY_BYTES): Promise<string> {
   const tooLarge = new HttpError(413, `the request is larger than ${maxBytes} bytes`);
   if (Number(request.headers['content-length']) > maxBytes) throw tooLarge;
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of request.iterator({ destroyOnReturn: false }) as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > maxBytes) throw tooLarge;
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
+  const body = await readAtMost(request.iterator({ destroyOnReturn: false }), maxBytes);
+  if (!body) throw tooLarge;
+  return body.toString();
 }

@@ -1,5 +1,4 @@
-import type { Bounds } from '#contracts';
-import { attempt } from '../../attempt.js';
+import { attempt, type Bounds } from '#contracts';
 import type { Screen } from '../../native/native-ui.js';
 import { mostOverlapping, overlap } from '../../windows/areas.js';
 

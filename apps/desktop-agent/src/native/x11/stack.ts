@@ -23,7 +23,7 @@ export const ROOT_PROPERTIES = [
   'RESOURCE_MANAGER',
 ];
 
-/** What is cached between reads of the window stack. `X11Desktop` removes the entries that events invalidate. */
+/** What is cached between reads of the window stack. desktop.ts removes the entries that events invalidate. */
 export interface StackCache {
   /** The companion's frames. They are not listed, and their moves are not reported as changes. */
   overlays: Set<number>;

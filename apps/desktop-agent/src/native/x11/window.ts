@@ -1,8 +1,7 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
-import type { Bounds } from '#contracts';
-import { attempt } from '../../attempt.js';
+import { attempt, type Bounds } from '#contracts';
 import type { NativeWindow } from '../desktop.js';
 import type { XConnection } from './connection.js';
 import { type Done, EVENT_MASKS } from './protocol.js';

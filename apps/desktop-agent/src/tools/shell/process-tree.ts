@@ -1,7 +1,7 @@
 import { type ChildProcess, execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { attempt } from '../../attempt.js';
+import { attempt } from '#contracts';
 
 const QUIETLY = { timeout: 5000, windowsHide: true, stdio: 'pipe', encoding: 'utf8' } as const;
 

@@ -1,4 +1,4 @@
-import { asArray, isObject } from '#contracts';
+import { asArray, attempt, isObject } from '#contracts';
 import type { JsonSchema } from '#llm';
 
 /** llama.cpp writes a count out as that many grammar rules, and refuses a grammar with thousands. */
@@ -82,11 +82,7 @@ export function splitConstraints(keywords: JsonSchema): { kept: JsonSchema; note
 
 function isPlainPattern(value: unknown): boolean {
   if (typeof value !== 'string' || value.length > MAX_PATTERN_LENGTH || !PLAIN_PATTERN.test(value)) return false;
-  try {
-    return new RegExp(value, 'u') instanceof RegExp;
-  } catch {
-    return false;
-  }
+  return attempt(() => new RegExp(value, 'u')) !== undefined;
 }
 
 function typeOfValue(value: unknown): string {

@@ -1,5 +1,5 @@
 import { createHmac } from 'node:crypto';
-import { asString, invalidField } from '#contracts';
+import { asString, rejectField } from '#contracts';
 import { checkBaseUrl, matchesSecret } from '../http.js';
 import { withImages } from '../images.js';
 import { asNumericId, definePlatform, PlatformError } from '../platform.js';
@@ -21,10 +21,7 @@ export const onebot = definePlatform<OneBotConfig>({
     if (apiUrl !== undefined) checkBaseUrl('config.apiUrl', apiUrl, egress);
     if (!accessToken && !(apiUrl && secret)) {
       const path = apiUrl ? 'config.secret' : 'config.accessToken';
-      throw invalidField(
-        path,
-        `${path} is required, or anyone could post as any user; set it in the OneBot program too`,
-      );
+      rejectField(path, 'is required, or anyone could post as any user; set it in the OneBot program too');
     }
     return config;
   },

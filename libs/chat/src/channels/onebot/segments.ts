@@ -126,11 +126,7 @@ function jsonCard(data: unknown): string[] {
 }
 
 function parseCard(data: unknown): JsonObject {
-  try {
-    return asObject(typeof data === 'string' ? Json.parse(data, MAX_CARD_DEPTH).value : data);
-  } catch {
-    return {};
-  }
+  return asObject(typeof data === 'string' ? Json.tryParse(data, MAX_CARD_DEPTH)?.value : data);
 }
 
 function xmlCard(xml: string): string[] {

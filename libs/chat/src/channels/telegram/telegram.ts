@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { asObject, asString, invalidField, Json } from '#contracts';
+import { asObject, asString, Json, rejectField } from '#contracts';
 import { idIn } from '../../metadata.js';
 import { checkBaseUrl, joinUrl, matchesSecret } from '../http.js';
 import { ignorePlatformError, withImages } from '../images.js';
@@ -32,16 +32,16 @@ export const telegram = definePlatform<TelegramConfig>({
   settle(config, egress) {
     const { token, baseUrl, publicUrl, secretToken } = config;
     if (!/^\d+:[\w-]+$/.test(token))
-      rejectConfig('token', 'must be as @BotFather gave it: digits, a colon and letters');
+      rejectField('config.token', 'must be as @BotFather gave it: digits, a colon and letters');
     if (secretToken !== undefined && !/^[\w-]+$/.test(secretToken)) {
-      rejectConfig('secretToken', 'must be letters, digits, _ and -; leave it out to have one made');
+      rejectField('config.secretToken', 'must be letters, digits, _ and -; leave it out to have one made');
     }
     if (baseUrl !== undefined) checkBaseUrl('config.baseUrl', baseUrl, egress);
     if (publicUrl === undefined) return config;
     // A Bot API server of one's own also posts to plain http.
     const scheme = (baseUrl ?? TELEGRAM_URL).startsWith(TELEGRAM_URL) ? /^https:\/\//i : /^https?:\/\//i;
     if (!scheme.test(publicUrl) || !URL.canParse(publicUrl)) {
-      rejectConfig('publicUrl', 'must be an https:// address; leave it out to poll for messages instead');
+      rejectField('config.publicUrl', 'must be an https:// address; leave it out to poll for messages instead');
     }
     checkBaseUrl('config.publicUrl', publicUrl);
     return Object.assign({}, config, { secretToken: secretToken ?? randomBytes(32).toString('base64url') });
@@ -126,8 +126,4 @@ async function withRole(inbound: Incoming, channel: Link<TelegramConfig>): Promi
   if (!found) return inbound;
   const role = ROLES.get(asObject(found.result.value).status) ?? 'member';
   return { ...inbound, metadata: metadata.with('senderRole', Json.of(role)) };
-}
-
-function rejectConfig(field: string, fault: string): never {
-  throw invalidField(`config.${field}`, `config.${field} ${fault}`);
 }

@@ -1,4 +1,4 @@
-import { HTTP_URL, invalidField, OneOf, Text } from '#contracts';
+import { HTTP_URL, invalidField, OneOf, rejectField, Text } from '#contracts';
 import { credentialsOf, type Egress, hideCredentials, MAX_URL_LENGTH, parseTarget, restoreUrl } from '#egress';
 import { checkHeaders, HeaderMap, hideHeaders, restoreHeaders } from '../../headers.js';
 import { HIDDEN } from '../../kind.js';
@@ -68,10 +68,6 @@ export function checkHttpConfig({ url, headers, secret, body, transform }: HttpC
       'must be whsec_ and the padded base64 of 24 to 64 bytes; leave it out to have one made',
     );
   }
-}
-
-function rejectField(path: string, fault: string): never {
-  throw invalidField(path, `${path} ${fault}`);
 }
 
 export function hideHttpConfig(config: HttpConfig): HttpConfig {

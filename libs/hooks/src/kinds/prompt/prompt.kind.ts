@@ -1,4 +1,5 @@
 import {
+  attempt,
   BUILT_IN_TYPES,
   checkEventType,
   HOOK_MODES,
@@ -157,13 +158,8 @@ async function deliver(call: DeliveryCall<PromptConfig>): Promise<Outcome> {
 
 /** The answer, if it is a JSON object or list. */
 function structuredResult(answer: Completion, maxDepth: number): Json | undefined {
-  try {
-    const json = jsonOf(answer, maxDepth);
-    return json.kind === 'object' || json.kind === 'array' ? json : undefined;
-  } catch (error) {
-    if (error instanceof ModelError) return undefined;
-    throw error;
-  }
+  const json = attempt(() => jsonOf(answer, maxDepth));
+  return json?.kind === 'object' || json?.kind === 'array' ? json : undefined;
 }
 
 type PromptCall = Call<PromptConfig> & Partial<Pick<DeliveryCall<PromptConfig>, 'signal' | 'beforeSend'>>;

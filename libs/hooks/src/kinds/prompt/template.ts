@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { type Envelope, invalidField, Json, nearest, type Problem, truncateName } from '#contracts';
+import { type Envelope, invalidField, Json, nearest, rejectField, truncateName } from '#contracts';
 import { findPathMistakes } from '../../filter/field-mistakes.js';
 
 /** A prompt, split into what its author wrote and what it wants of the event. */
@@ -28,7 +28,7 @@ export function parseTemplate(prompt: string, path = 'config.prompt'): Template 
     return `[event data "${name}"]`;
   });
   if (names.size > MAX_NAMES)
-    throw templateError(path, `has more than ${MAX_NAMES} different placeholders; use {{data}} or {{event}}`);
+    rejectField(path, `has more than ${MAX_NAMES} different placeholders; use {{data}} or {{event}}`);
   return { instructions, names: names.size > 0 ? [...names] : [WHOLE_EVENT] };
 }
 
@@ -45,21 +45,14 @@ function parsePlaceholder(placeholder: string, path: string): string {
   const steps = placeholder.replace(/\[(\d+)\]/g, '.$1').split('.');
   const shown = `{{${truncateName(placeholder)}}}`;
   if (!steps.every((step) => PATH_SEGMENT.test(step))) {
-    throw templateError(
-      path,
-      `has ${shown}, which is not a path such as {{data.items[0].name}}; write \\{{ for plain braces`,
-    );
+    rejectField(path, `has ${shown}, which is not a path such as {{data.items[0].name}}; write \\{{ for plain braces`);
   }
   if (steps[0] === WHOLE_EVENT && steps.length > 1) steps.shift();
   const root = steps[0] as string;
   if (ROOTS.includes(root)) return steps.join('.');
   const meant = nearest(root, ROOTS);
   const advice = meant ? `did you mean "${meant}"?` : `start it with one of ${ROOTS.join(', ')}`;
-  throw templateError(path, `has ${shown}, but an event has no "${truncateName(root)}"; ${advice}`);
-}
-
-function templateError(path: string, message: string): Problem {
-  return invalidField(path, `${path} ${message}`);
+  rejectField(path, `has ${shown}, but an event has no "${truncateName(root)}"; ${advice}`);
 }
 
 export const DATA_RULES =

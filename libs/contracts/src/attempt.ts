@@ -1,4 +1,4 @@
-/** Returns undefined if `work` throws. For files and processes that may be gone, or not what is expected. */
+/** Returns undefined if `work` throws. For a file, a process or a text that may be gone, or not what is expected. */
 export function attempt<T>(work: () => T): T | undefined {
   try {
     return work();
