@@ -7,9 +7,9 @@ import { InvalidArgumentError } from 'commander';
 import { RE2JSSyntaxException } from 're2js';
 import { afterAll, expect, vi } from 'vitest';
 import { changedPaths, DEVICE_FRAMES, GATEWAY_FRAMES, Json, parseQuery, parseShape } from '#contracts';
-import { checkEventData, DEFAULT_LIMITS, gatewayAddress, parseTime, Problem, readFrame } from '#contracts';
+import { checkEventData, DEFAULT_LIMITS, parseGatewayAddress, parseTime, Problem, readFrame } from '#contracts';
 import { CommandError } from '#contracts/command';
-import { expand, writeManifest } from '#contracts/manifest';
+import { expandVariables, writeManifest } from '#contracts/manifest';
 import { parseTimeArgument } from '../../apps/cli/src/commands/options.js';
 import { parseListenTarget } from '../../apps/cli/src/events/listen.js';
 import { ExpectedType } from '../../apps/cli/src/manifest/expected-type.js';
@@ -19,10 +19,11 @@ import { parseYesNo } from '../../apps/cli/src/run/run-prompter.js';
 import { splitLines } from '../../apps/cli/src/send/split-lines.js';
 import { claudeCodeSettings } from '../../apps/cli/src/setup/claude-code.js';
 import { ConfigFileError } from '../../apps/cli/src/setup/config-file.js';
-import { exactText, indented, parseExact } from '../../apps/dashboard/src/api/exact.js';
+import { exactText, prettyPrint, parseExact } from '../../apps/dashboard/src/api/exact.js';
 import * as formInput from '../../apps/dashboard/src/schema-form/parse-input.js';
 import { parseTypedUrl, sanitizeTitle, sanitizeUrl } from '../../apps/desktop-agent/src/browser/addresses.js';
 import { denyList } from '../../apps/desktop-agent/src/deny-list.js';
+import { parseGitignore } from '../../apps/desktop-agent/src/files/gitignore.js';
 import { fileDecoder } from '../../apps/desktop-agent/src/files/encoding.js';
 import { isWithin, toAbsolutePath } from '../../apps/desktop-agent/src/files/paths.js';
 import { decodeText as decodeX11Text } from '../../apps/desktop-agent/src/native/x11/text.js';
@@ -68,18 +69,18 @@ import { SessionsStore } from '../../libs/gateway/src/events/sessions/sessions.s
 import { SignInCookie } from '../../libs/gateway/src/tenancy/sign-ins/sign-in-cookie.js';
 import { matchPath } from '../../libs/gateway/src/infra/sockets/match-path.js';
 import { UsageStore } from '../../libs/gateway/src/tenancy/usage/usage.store.js';
-import { judge } from '../../libs/hooks/src/answer.js';
+import { applyAnswerJson } from '../../libs/hooks/src/answer.js';
 import { compileFilter } from '../../libs/hooks/src/filter.js';
 import { checkHeaders } from '../../libs/hooks/src/headers.js';
 import { parseTemplate } from '../../libs/hooks/src/kinds/prompt/template.js';
-import { answerFrom } from '../../libs/hooks/src/kinds/prompt/verdict.js';
+import { toHookAnswer } from '../../libs/hooks/src/kinds/prompt/verdict.js';
 import { HookFailure } from '../../libs/hooks/src/outcome.js';
-import { checkPattern, patternWarnings } from '../../libs/hooks/src/patterns.js';
-import { Pattern } from '../../libs/hooks/src/redaction/pattern.js';
+import { checkEventPattern, eventPatternWarnings } from '../../libs/hooks/src/event-patterns.js';
+import { Re2Pattern } from '../../libs/hooks/src/redaction/re2-pattern.js';
 import { PRESETS } from '../../libs/hooks/src/redaction/presets.js';
 import { markLargeIntegers } from '../../libs/hooks/src/sandbox/thread/prelude.js';
 import { decodeSecret } from '../../libs/hooks/src/signing.js';
-import { jsonIn, ModelClient, ModelError, userText } from '../../libs/llm/src/index.js';
+import { parseJsonAnswer, ModelClient, ModelError, userText } from '../../libs/llm/src/index.js';
 import { ArchiveReader, writeArchive } from '../../libs/platform/src/backup/archive.js';
 import { postmasterFile, readPostmaster } from '../../libs/platform/src/local/postmaster-file.js';
 import { readSettings } from '../../libs/platform/src/settings/settings.js';
@@ -315,13 +316,13 @@ export const PARSERS: Record<string, Parser> = {
   },
   'event patterns': {
     valid: ['message.*', 'tool.pre_execute'],
-    read: (text) => checkPattern(text) ?? patternWarnings([text]),
+    read: (text) => checkEventPattern(text) ?? eventPatternWarnings([text]),
   },
   "hooks' answers": {
     valid: [
       { verdict: 'block', reason: 'a', data: { a: 1 }, metadata: { b: 2 }, reply: { text: 'c' }, context: ['d'] },
     ],
-    read: (text) => judge(samples.EVENT, json(text), DEFAULT_LIMITS),
+    read: (text) => applyAnswerJson(samples.EVENT, json(text), DEFAULT_LIMITS),
     refusals: [Problem, HookFailure],
   },
   'redaction presets': {
@@ -331,7 +332,7 @@ export const PARSERS: Record<string, Parser> = {
   'redaction patterns': {
     valid: samples.PATTERNS,
     read(source) {
-      const pattern = new Pattern(source);
+      const pattern = new Re2Pattern(source);
       const search = pattern.find(samples.SEARCHED);
       let step = search.next();
       while (!step.done) step = search.next();
@@ -351,7 +352,7 @@ export const PARSERS: Record<string, Parser> = {
       '<think>a</think>\n```json\n{"reason":"b","verdict":"Block"}\n```',
       { reason: 'a', ok: true, rewrite: '{"a":[1]}', reply: 'b' },
     ],
-    read: (text) => answerFrom(jsonIn(text, 64), samples.EVENT, 64),
+    read: (text) => toHookAnswer(parseJsonAnswer(text, 64), samples.EVENT, 64),
     refusals: [ModelError, HookFailure],
   },
   "Anthropic's answers": modelAnswers('anthropic', [samples.ANTHROPIC_ANSWER]),
@@ -381,7 +382,7 @@ export const PARSERS: Record<string, Parser> = {
   patches: { valid: ['*** Begin Patch\n*** Update File: a\n*** Move to: b\n'], read: patchedFiles },
   "the gateway's address": {
     valid: ['localhost:4665/v1/', ...samples.URLS],
-    read: gatewayAddress,
+    read: parseGatewayAddress,
     traps: [`http://a${run('/')}b`],
   },
   "the SDK's server-sent events": { valid: [samples.STREAM], read: (text) => drain(serverEvents(inChunks(text))) },
@@ -393,7 +394,7 @@ export const PARSERS: Record<string, Parser> = {
     traps: [`a: {${' b: 0'.repeat(10_000)} }`],
     longest: 10_000,
   },
-  'variables in the hooks file': { valid: ['${A} $${B} ${C:-d}'], read: (text) => expand(text, { A: 'a' }) },
+  'variables in the hooks file': { valid: ['${A} $${B} ${C:-d}'], read: (text) => expandVariables(text, { A: 'a' }) },
   'values that export writes': {
     valid: ['a: ${B} # c', 'a\n  b\n', '007'],
     read(text) {
@@ -580,7 +581,7 @@ export const PARSERS: Record<string, Parser> = {
     valid: samples.JSON_TEXTS,
     read(text) {
       exactText(parseExact<object>(`[${json(text).text}]`), 0);
-      indented(text);
+      prettyPrint(text);
     },
     refusals: [Problem],
   },

@@ -30,7 +30,7 @@ export async function startPostgres(settings: Record<string, string | number> = 
   const folder = scratchFolder('postgres');
   const removeFolder = () => removeScratch(folder);
   process.once('exit', removeFolder);
-  const start = (port?: number) => startPrivatePostgres(folder, { port, settings, revive: false });
+  const start = (port?: number) => startPrivatePostgres(folder, { port, settings, autoRestart: false });
   let server = await start();
   return {
     url: server.url,

@@ -111,7 +111,7 @@ export function redisSuite(program: string): void {
     await expectJobs();
     t.expect(lines.map(({ msg }) => msg)).toEqual([t.expect.stringMatching(/allkeys-lru.*noeviction/)]);
     await command(url, 'CONFIG SET maxmemory-policy volatile-lru');
-    t.expect((await check(url)).caution).toBeUndefined();
+    t.expect((await check(url)).configWarning).toBeUndefined();
   });
 
   test.concurrent.for([
@@ -129,10 +129,10 @@ export function redisSuite(program: string): void {
     const { queues, lines, expectJobs } = startQueues({ redisUrl: url }, t);
     await expectJobs();
     await command(url, harm);
-    await t.expect.poll(() => queues.isAway).toBe(true);
+    await t.expect.poll(() => queues.isUnavailable).toBe(true);
     await t.expect(check(url)).rejects.toThrow(cause);
     await command(url, mend);
-    await t.expect.poll(() => queues.isAway).toBe(false);
+    await t.expect.poll(() => queues.isUnavailable).toBe(false);
     await expectJobs();
     t.expect(lines).toMatchObject([{ msg: AWAY, err: t.expect.stringMatching(cause) }, { msg: BACK }]);
   });
@@ -143,7 +143,7 @@ export function redisSuite(program: string): void {
     await expectJobs();
     const thaw = freeze(pid);
     t.onTestFinished(thaw);
-    await t.expect.poll(() => queues.isAway).toBe(true);
+    await t.expect.poll(() => queues.isUnavailable).toBe(true);
     thaw();
     await expectJobs();
     t.expect(lines[0]).toMatchObject({ msg: AWAY, err: t.expect.stringMatching(/no answer|timed out/) });

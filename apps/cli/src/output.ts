@@ -1,11 +1,11 @@
-import { Json, printable } from '#contracts';
+import { Json, escapeControls } from '#contracts';
 
 export interface JsonOption {
   json?: boolean;
 }
 
 export function print(text: string): void {
-  process.stdout.write(`${printable(text)}\n`);
+  process.stdout.write(`${escapeControls(text)}\n`);
 }
 
 /** Prints one line of JSON, with numbers exactly as they were received. */
@@ -15,7 +15,7 @@ export function printJson(value: unknown): void {
 
 /** Prints to standard error, so that it stays out of piped results. */
 export function printNote(text: string): void {
-  process.stderr.write(`${printable(text)}\n`);
+  process.stderr.write(`${escapeControls(text)}\n`);
 }
 
 export function pluralize(count: number, one: string, many = `${one}s`): string {

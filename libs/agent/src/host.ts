@@ -1,6 +1,6 @@
 import type { Json, Verdict } from '#contracts';
 import type { CallOptions, Completion, ModelRequest } from '#llm';
-import type { FeedEntry, Plan, Progress } from './progress.js';
+import type { FeedEntry, Plan, RunProgress } from './progress.js';
 import type { RunDevice } from './tools/device/device.js';
 import type { Tool } from './tools/tool.js';
 
@@ -24,7 +24,7 @@ export interface AgentSettings {
 }
 
 /** The blocking hooks' decision on an event. It is stored in the journal, so `data` is JSON text. */
-export interface Ruling {
+export interface ChainDecision {
   verdict: Verdict;
   reason: string | null;
   data: string;
@@ -37,28 +37,28 @@ export interface RunTask {
   agent: AgentSettings;
   mode: RunMode;
   /** The decision on the `message.generate` event that holds the user's input. */
-  input: Ruling;
+  input: ChainDecision;
   /** Extra context that the caller supplied. */
   context: string[];
   /** The run answers a chat message, whose stages send the response and add it to the history. */
   forMessage?: boolean;
 }
 
-export interface Utterance {
+export interface HistoryMessage {
   role: 'user' | 'assistant';
   text: string;
 }
 
 export interface RunBackground {
   /** The session so far, oldest first. */
-  history: Utterance[];
+  history: HistoryMessage[];
   /** What is known of the user, and of tasks like this one. */
   memories: string[];
 }
 
 /** The stored steps of one run, by name. Values are plain JSON. See journal.ts. */
 export interface Journal {
-  recall(name: string): unknown;
+  get(name: string): unknown;
   /** The run was resumed and has stored nothing since, so an earlier worker may have begun the current step. */
   readonly resuming: boolean;
   /**
@@ -71,18 +71,18 @@ export interface Journal {
 }
 
 /** The step that holds the plan as a person confirmed it. */
-export const PLAN_DECISION = 'plan:decision';
+export const PLAN_DECISION_STEP = 'plan:decision';
 /** The step that holds a run's copy of the session history and the recalled memories. */
-export const BACKGROUND = 'background';
+export const BACKGROUND_STEP = 'background';
 export interface PlanDecision {
   plan: Plan;
 }
 
 /** All I/O that the agent loop needs. The gateway implements it; unit tests use an in-memory one. */
-export interface Host {
+export interface RunHost {
   journal: Journal;
   /** Rebuilt by the loop from the first step each time the run is resumed. */
-  progress: Progress;
+  progress: RunProgress;
   /** Aborts when the run must stop; its reason is thrown. */
   signal: AbortSignal;
   complete(request: ModelRequest, options: CallOptions): Promise<Completion>;
@@ -93,13 +93,13 @@ export interface Host {
   /** Every tool that the agent may use, before filtering by mode. */
   tools(): Promise<Tool[]>;
   device?: RunDevice;
-  background(input: string): Promise<RunBackground>;
+  loadBackground(input: string): Promise<RunBackground>;
   /** Sends an event through the hooks. Idempotent: repeating a name and data creates no second event. */
-  raise(name: string, type: string, data: Json): Promise<Ruling>;
+  raise(name: string, type: string, data: Json): Promise<ChainDecision>;
   /** Undefined while it is undecided. */
   approval(id: string): Promise<{ approved: boolean; reason: string } | undefined>;
   /** Whether a blocking hook could change or stop an event of this type. */
-  isGoverned(type: string): boolean;
+  hasBlockingHooks(type: string): boolean;
   emit(entry: FeedEntry): void;
   /** A worker that is shutting down lets this work finish first, if it can. */
   uninterrupted<Result>(work: () => Promise<Result>): Promise<Result>;
@@ -111,7 +111,7 @@ export interface Host {
  * Thrown to suspend the run until a person acts, or for `deviceMs` while its device is offline. A suspended run
  * occupies no worker, and is later replayed from its journal.
  */
-export class Parked extends Error {
+export class RunSuspended extends Error {
   constructor(readonly on: { approvalId: string } | { plan: true } | { deviceMs: number }) {
     super('the run is waiting');
   }

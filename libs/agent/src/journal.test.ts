@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Crash, type Said, type Setup, tool, turnOf, type World, worldOf } from '../test/world.js';
-import { PLAN_DECISION } from './host.js';
+import { PLAN_DECISION_STEP } from './host.js';
 import { planUpdate } from './tools/plan-update.js';
 import { bindTool, type ToolContext, type ToolDefinition } from './tools/tool.js';
 
@@ -53,7 +53,7 @@ async function finish(world: World) {
     });
     if (!ending) continue;
     if (!ending.parked) return ending;
-    if ('plan' in ending.parked) world.steps.set(PLAN_DECISION, JSON.stringify({ plan: world.progress.plan }));
+    if ('plan' in ending.parked) world.steps.set(PLAN_DECISION_STEP, JSON.stringify({ plan: world.progress.plan }));
     else world.decisions.set(ending.parked.approvalId, { approved: true, reason: '' });
   }
 }

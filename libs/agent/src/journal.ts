@@ -11,16 +11,16 @@
 // A chat message is resumed differently, from one saved state: see libs/chat/src/stages/stages.ts.
 
 import type { Json } from '#contracts';
-import { type Host, Parked, type Ruling } from './host.js';
+import { type RunHost, RunSuspended, type ChainDecision } from './host.js';
 
 /** Returns the step's stored result, or else does the work and stores its result. */
 export async function runStep<Value>(
-  host: Host,
+  host: RunHost,
   name: string,
   work: () => Value | Promise<Value>,
   options?: { repeatable: boolean },
 ): Promise<Value> {
-  const stored = host.journal.recall(name);
+  const stored = host.journal.get(name);
   if (stored !== undefined) return stored as Value;
   host.signal.throwIfAborted();
   const value = await work();
@@ -29,28 +29,28 @@ export async function runStep<Value>(
 }
 
 /** For output with no result, such as a feed entry, which a replay must not repeat. */
-export async function runOnce(host: Host, name: string, emit: () => void): Promise<void> {
+export async function runOnce(host: RunHost, name: string, emit: () => void): Promise<void> {
   await runStep(host, name, () => (emit(), true), { repeatable: true });
 }
 
 /** Never returns the verdict `ask`: the run is suspended until the approval is decided. */
-export async function raiseAndDecide(host: Host, name: string, type: string, data: Json): Promise<Ruling> {
+export async function raiseAndDecide(host: RunHost, name: string, type: string, data: Json): Promise<ChainDecision> {
   return resolveApproval(host, await raiseEvent(host, name, type, data));
 }
 
 /** The verdict may be `ask`. */
-export function raiseEvent(host: Host, name: string, type: string, data: Json): Promise<Ruling> {
+export function raiseEvent(host: RunHost, name: string, type: string, data: Json): Promise<ChainDecision> {
   return runStep(host, name, () => host.raise(name, type, data), { repeatable: true });
 }
 
-export async function resolveApproval(host: Host, decision: Ruling): Promise<Ruling> {
+export async function resolveApproval(host: RunHost, decision: ChainDecision): Promise<ChainDecision> {
   if (decision.verdict !== 'ask') return decision;
   if (!decision.approvalId) return { ...decision, verdict: 'block' };
   const approval = await host.approval(decision.approvalId);
-  if (!approval) throw new Parked({ approvalId: decision.approvalId });
+  if (!approval) throw new RunSuspended({ approvalId: decision.approvalId });
   return { ...decision, verdict: approval.approved ? 'allow' : 'block', reason: approval.reason };
 }
 
-export function blockedBecause(what: string, { reason }: Ruling): string {
+export function blockedMessage(what: string, { reason }: ChainDecision): string {
   return `${what} was blocked${reason ? `: ${reason}` : ' by a hook'}`;
 }

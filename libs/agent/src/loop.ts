@@ -11,24 +11,24 @@
 import { Json, textOfContent } from '#contracts';
 import {
   type AssistantMessage,
-  failureOf,
+  incompleteReason,
   type InputSize,
   type ModelRequest,
   requestTokens,
-  textOf,
+  joinTextParts,
   toolCallsOf,
   userText,
 } from '#llm';
-import { BACKGROUND, type Host, type Ruling, RunFailure, type RunTask } from './host.js';
-import { blockedBecause, raiseAndDecide, resolveApproval, runOnce, runStep } from './journal.js';
+import { BACKGROUND_STEP, type RunHost, type ChainDecision, RunFailure, type RunTask } from './host.js';
+import { blockedMessage, raiseAndDecide, resolveApproval, runOnce, runStep } from './journal.js';
 import { askModel, isBudgetSpent, type StreamedOutput } from './model-step.js';
 import { makePlan } from './planning.js';
-import { offered, prefixOf, taggedParts, toModelParts, toolsFor } from './prompt.js';
+import { filterPlanTools, buildRequestPrefix, taggedParts, toModelParts, toolsForMode } from './prompt.js';
 import { classifyRequest, reviewAnswer, type TaskSummary } from './side-prompts.js';
 import { runToolCalls } from './tool-calls.js';
 import { loadDeviceTools } from './tools/device/device-tools.js';
 import type { Tool } from './tools/tool.js';
-import { toolboxOf } from './tools/tool-search.js';
+import { buildToolbox } from './tools/tool-search.js';
 import { Transcript } from './transcript.js';
 
 /** How many messages of the history the classifier, planner and reviewer see. */
@@ -52,9 +52,9 @@ interface FinalAnswer {
  * Returns the response, or null if a hook muted it. Throws RunFailure if the run fails, and RunSuspended if it must
  * wait. Called again with the same journal, it continues where it stopped.
  */
-export async function runAgent(host: Host, task: RunTask): Promise<string | null> {
+export async function runAgent(host: RunHost, task: RunTask): Promise<string | null> {
   const input = await resolveApproval(host, task.input);
-  if (input.verdict === 'block') throw new RunFailure(blockedBecause('the input', input));
+  if (input.verdict === 'block') throw new RunFailure(blockedMessage('the input', input));
   if (input.verdict === 'mute') return null;
   if (input.replyText) return sendAnswer(host, { text: input.replyText, streamed: false });
   const draft = await runTurns(host, task, await prepareRun(host, task, input));
@@ -62,16 +62,16 @@ export async function runAgent(host: Host, task: RunTask): Promise<string | null
 }
 
 /** The text is kept out of the feed if a `message.send` hook may still change it. */
-async function handOverToMessage(host: Host, { text, streamed }: FinalAnswer): Promise<string> {
-  if (!streamed && text && !host.isGoverned('message.send'))
+async function handOverToMessage(host: RunHost, { text, streamed }: FinalAnswer): Promise<string> {
+  if (!streamed && text && !host.hasBlockingHooks('message.send'))
     await runOnce(host, 'send:shown', () => host.emit({ type: 'text', text }));
   return text;
 }
 
-async function prepareRun(host: Host, task: RunTask, input: Ruling): Promise<PreparedRun> {
+async function prepareRun(host: RunHost, task: RunTask, input: ChainDecision): Promise<PreparedRun> {
   const content = Json.trusted(input.data).get('content')?.value;
   const text = textOfContent(content) ?? '';
-  const { history, memories } = await runStep(host, BACKGROUND, () => host.background(text));
+  const { history, memories } = await runStep(host, BACKGROUND_STEP, () => host.loadBackground(text));
   const recent = [...history.slice(-RECENT_MESSAGES), { role: 'user', text }];
   const conversation = recent.map(({ role, text: said }) => `${role}: ${said}`).join('\n');
   const own = await host.tools();
@@ -81,7 +81,7 @@ async function prepareRun(host: Host, task: RunTask, input: Ruling): Promise<Pre
   const summary: TaskSummary = { ...(known && { context: known }), conversation };
 
   const all = [...own.filter(({ name }) => !device.tools.some((tool) => tool.name === name)), ...device.tools];
-  const available = toolsFor(task.mode, all);
+  const available = toolsForMode(task.mode, all);
   const path =
     task.agent.routing && task.mode !== 'plan' ? await classifyRequest(host, task.agent, summary, available) : 'task';
   const plan = task.mode === 'plan' || path === 'complex' ? await makePlan(host, task, summary, available) : undefined;
@@ -89,25 +89,25 @@ async function prepareRun(host: Host, task: RunTask, input: Ruling): Promise<Pre
   const context = [...taggedParts('memory', memories), ...taggedParts('context', given)];
   const transcript = new Transcript(history, { role: 'user', content: [...context, ...toModelParts(content)] });
   if (plan) transcript.add({ role: 'user', content: plan });
-  const tools = path === 'chat' ? [] : offered(available, { hasPlan: plan !== undefined });
+  const tools = path === 'chat' ? [] : filterPlanTools(available, { hasPlan: plan !== undefined });
   return { transcript, tools, summary };
 }
 
 /** Calls the model and runs the tools it asks for, until it gives an answer. */
 async function runTurns(
-  host: Host,
+  host: RunHost,
   { agent, mode }: RunTask,
   { transcript, tools, summary }: PreparedRun,
 ): Promise<FinalAnswer> {
-  const { listed, callable } = toolboxOf(tools);
-  const prefix = prefixOf(agent, mode, listed, host.startedAt);
+  const { listed, callable } = buildToolbox(tools);
+  const prefix = buildRequestPrefix(agent, mode, listed, host.startedAt);
   const reserved = requestTokens(prefix);
   let previous: InputSize | undefined;
   let mayRevise = agent.reflection;
   for (let iteration = 1; iteration <= agent.maxIterations; iteration++) {
     const turn = `turn:${iteration}`;
-    const thinking = !host.isGoverned('agent.think');
-    const allowed = { thinking, text: thinking && !mayRevise && !host.isGoverned('message.send') };
+    const thinking = !host.hasBlockingHooks('agent.think');
+    const allowed = { thinking, text: thinking && !mayRevise && !host.hasBlockingHooks('message.send') };
     const request = (tokens: number): ModelRequest => ({
       ...prefix,
       maxTokens: agent.maxTokens,
@@ -118,12 +118,12 @@ async function runTurns(
     const { message, stopReason, live = allowed } = completion;
     previous = completion.inputSize;
     host.progress.iterations = iteration;
-    if (stopReason !== 'paused' && failureOf(completion)) throw new RunFailure(failureOf(completion));
+    if (stopReason !== 'paused' && incompleteReason(completion)) throw new RunFailure(incompleteReason(completion));
     transcript.add(message);
 
     const calls = toolCallsOf(message);
     const thought = await raiseThinking(host, turn, message, live);
-    const refusal = thought?.verdict === 'block' ? blockedBecause('this line of thought', thought) : undefined;
+    const refusal = thought?.verdict === 'block' ? blockedMessage('this line of thought', thought) : undefined;
     if (calls.length > 0) {
       // Do not run tools whose results the model would never see.
       if (iteration === agent.maxIterations) break;
@@ -137,7 +137,7 @@ async function runTurns(
     if (refusal) throw new RunFailure(refusal);
     if (stopReason === 'paused') continue;
 
-    const text = textOf(message);
+    const text = joinTextParts(message);
     // Skip the review if no iteration or budget is left for a revised answer.
     const hasRoom = iteration < agent.maxIterations && !isBudgetSpent(host, agent);
     const check = mayRevise && hasRoom ? await reviewAnswer(host, agent, summary, text) : undefined;
@@ -158,14 +158,14 @@ async function runTurns(
 
 /** Raises `agent.think` with the thinking and any text before tool calls, then emits what was not streamed. */
 async function raiseThinking(
-  host: Host,
+  host: RunHost,
   turn: string,
   message: AssistantMessage,
   live: StreamedOutput,
-): Promise<Ruling | undefined> {
+): Promise<ChainDecision | undefined> {
   const acts = toolCallsOf(message).length > 0;
   const thinking = message.content.map((part) => (part.type === 'thinking' ? part.text : '')).join('');
-  const aside = acts ? textOf(message) : '';
+  const aside = acts ? joinTextParts(message) : '';
   if (!acts && !thinking) return undefined;
   const decision = await raiseAndDecide(
     host,
@@ -180,7 +180,7 @@ async function raiseThinking(
   return decision;
 }
 
-async function sendAnswer(host: Host, { text, streamed }: FinalAnswer): Promise<string | null> {
+async function sendAnswer(host: RunHost, { text, streamed }: FinalAnswer): Promise<string | null> {
   const decision = await raiseAndDecide(host, 'send', 'message.send', Json.of({ role: 'assistant', content: text }));
   const allowed = decision.verdict === 'allow';
   const response = allowed ? (textOfContent(Json.trusted(decision.data).get('content')?.value) ?? '') : null;
@@ -191,7 +191,7 @@ async function sendAnswer(host: Host, { text, streamed }: FinalAnswer): Promise<
       if (response) host.emit({ type: 'text', text: response });
     });
   }
-  if (decision.verdict === 'block') throw new RunFailure(blockedBecause('the answer', decision));
+  if (decision.verdict === 'block') throw new RunFailure(blockedMessage('the answer', decision));
   // The answer is already sent. This event only adds it to the session history, so its verdict is ignored.
   if (response)
     await runStep(host, 'said', () =>

@@ -9,7 +9,7 @@ import {
   requestTokens,
   userText,
 } from '#llm';
-import { type AgentSettings, type Host, RunFailure } from './host.js';
+import { type AgentSettings, type RunHost, RunFailure } from './host.js';
 import { runStep } from './journal.js';
 
 const RETRY_DELAYS_MS = [500, 1000, 2000, 4000, 8000, 16_000];
@@ -39,7 +39,7 @@ export interface ModelStep {
 }
 
 /** Calls the model as one journal step, retrying transient failures. No tool runs here, so a retry repeats none. */
-export async function askModel(host: Host, agent: AgentSettings, modelStep: ModelStep): Promise<ModelAnswer> {
+export async function askModel(host: RunHost, agent: AgentSettings, modelStep: ModelStep): Promise<ModelAnswer> {
   const completion = await runStep(host, modelStep.name, () => {
     if (isBudgetSpent(host, agent)) {
       throw new RunFailure(`the run used up its token budget of ${agent.tokenBudget}; raise the agent's tokenBudget`);
@@ -51,16 +51,16 @@ export async function askModel(host: Host, agent: AgentSettings, modelStep: Mode
 }
 
 /** Adds the usage of a stored model call that the replay skips. */
-export function addStoredUsage(host: Host, name: string): void {
-  const answer = host.journal.recall(name) as ModelAnswer | undefined;
+export function addStoredUsage(host: RunHost, name: string): void {
+  const answer = host.journal.get(name) as ModelAnswer | undefined;
   if (answer) host.progress.usage = addUsage(host.progress.usage, answer.usage);
 }
 
-export function isBudgetSpent({ progress: { usage } }: Host, { tokenBudget }: AgentSettings): boolean {
+export function isBudgetSpent({ progress: { usage } }: RunHost, { tokenBudget }: AgentSettings): boolean {
   return tokenBudget !== null && usage.inputTokens + usage.outputTokens >= tokenBudget;
 }
 
-async function callWithRetries(host: Host, agent: AgentSettings, modelStep: ModelStep): Promise<ModelAnswer> {
+async function callWithRetries(host: RunHost, agent: AgentSettings, modelStep: ModelStep): Promise<ModelAnswer> {
   const { live } = modelStep;
   if (live && host.journal.resuming) host.emit({ type: 'reset', reason: 'the run was resumed' });
   const fitter = new RequestFitter(host.inputLimit, agent.contextTokens, (tokens) => modelStep.request(tokens));
@@ -140,7 +140,7 @@ export class RequestFitter {
   private cutsForAnswer = 0;
 
   constructor(
-    private readonly limit: Host['inputLimit'],
+    private readonly limit: RunHost['inputLimit'],
     contextTokens: number,
     private readonly build: (tokens: number) => ModelRequest,
   ) {

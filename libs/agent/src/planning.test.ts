@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { promptOf, type Said, tool, worldOf } from '../test/world.js';
-import { PLAN_DECISION } from './host.js';
+import { PLAN_DECISION_STEP } from './host.js';
 import { newPlan } from './progress.js';
 import { planUpdate } from './tools/plan-update.js';
 import { bindTool, type ToolContext, type ToolDefinition } from './tools/tool.js';
@@ -24,7 +24,7 @@ test('a plan waits for a person, who may edit it, and the run then shows progres
   expect(world.requests).toMatchObject([{ outputSchema: { required: ['goal', 'steps'] } }]);
   expect(promptOf(world.requests[0]!)).toMatch(/write: Does write[^]*The broom is lost[^]*Do it/);
 
-  world.steps.set(PLAN_DECISION, JSON.stringify({ plan: newPlan('Tidy up', [{ title: 'Vacuum' }]) }));
+  world.steps.set(PLAN_DECISION_STEP, JSON.stringify({ plan: newPlan('Tidy up', [{ title: 'Vacuum' }]) }));
   expect(await world.run()).toEqual({ response: 'Tidy.' });
   expect(promptOf(world.requests[1]!)).toMatch(/1\. Vacuum$/);
   const shown = world.feed.flatMap((entry) => (entry.type === 'plan' ? [entry.plan.steps[0]!] : []));

@@ -1,7 +1,7 @@
 import { Json } from '#contracts';
 import type { TextPart } from '#llm';
-import { type Host, Parked, PLAN_DECISION, type PlanDecision, RunFailure, type RunTask } from './host.js';
-import { blockedBecause, raiseAndDecide, runOnce } from './journal.js';
+import { type RunHost, RunSuspended, PLAN_DECISION_STEP, type PlanDecision, RunFailure, type RunTask } from './host.js';
+import { blockedMessage, raiseAndDecide, runOnce } from './journal.js';
 import { describePlan, MAX_PLAN_STEPS, newPlan, type Plan } from './progress.js';
 import { taggedParts } from './prompt.js';
 import { draftPlan, type TaskSummary } from './side-prompts.js';
@@ -12,7 +12,7 @@ import type { Tool } from './tools/tool.js';
  * the plan is only guidance, and the run continues without one if drafting fails.
  */
 export async function makePlan(
-  host: Host,
+  host: RunHost,
   task: RunTask,
   summary: TaskSummary,
   tools: readonly Tool[],
@@ -25,7 +25,7 @@ export async function makePlan(
   // A plan counts as thinking, so hooks see it before anyone else. Redactions reach its fields through `data.plan`.
   const thought = Json.of({ content: describePlan(drafted), plan: drafted });
   const decision = await raiseAndDecide(host, 'plan:think', 'agent.think', thought);
-  if (decision.verdict === 'block') throw new RunFailure(blockedBecause('the plan', decision));
+  if (decision.verdict === 'block') throw new RunFailure(blockedMessage('the plan', decision));
   const proposed = readHookPlan(Json.trusted(decision.data));
   if (!proposed && task.mode === 'plan')
     throw new RunFailure('a hook rewrote the plan, and data.plan no longer has a goal and steps with titles');
@@ -37,9 +37,9 @@ export async function makePlan(
   return [{ type: 'text', text }, ...taggedParts('context', decision.context)];
 }
 
-async function requireConfirmedPlan(host: Host): Promise<Plan> {
-  const decision = host.journal.recall(PLAN_DECISION) as PlanDecision | undefined;
-  if (!decision) throw new Parked({ plan: true });
+async function requireConfirmedPlan(host: RunHost): Promise<Plan> {
+  const decision = host.journal.get(PLAN_DECISION_STEP) as PlanDecision | undefined;
+  if (!decision) throw new RunSuspended({ plan: true });
   await publishPlan(host, 'plan:confirmed', decision.plan);
   return decision.plan;
 }
@@ -52,7 +52,7 @@ function readHookPlan(data: Json): Plan | undefined {
   return isPlan ? newPlan(goal, steps.slice(0, MAX_PLAN_STEPS)) : undefined;
 }
 
-function publishPlan(host: Host, name: string, plan: Plan): Promise<void> {
+function publishPlan(host: RunHost, name: string, plan: Plan): Promise<void> {
   host.progress.plan = plan;
   return runOnce(host, name, () => host.emit({ type: 'plan', plan }));
 }

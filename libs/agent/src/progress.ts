@@ -11,7 +11,7 @@ export interface ToolCallSummary {
   error: ToolErrorKind | null;
 }
 
-export interface Progress {
+export interface RunProgress {
   iterations: number;
   toolCalls: ToolCallSummary[];
   /** Calls that have started but are not in `toolCalls` yet, by step name, as shown if the run ends now. */
@@ -32,7 +32,7 @@ export type FeedEntry =
   | { type: 'plan'; plan: Plan }
   | { type: 'status'; status: 'running' | 'waiting'; approvalId?: string };
 
-export function newProgress(): Progress {
+export function newProgress(): RunProgress {
   return { iterations: 0, toolCalls: [], usage: NO_USAGE, plan: null };
 }
 

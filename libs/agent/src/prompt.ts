@@ -10,17 +10,17 @@ const READ_ONLY =
 export type RequestPrefix = Pick<ModelRequest, 'model' | 'system' | 'tools' | 'thinking'>;
 
 /** The tools that a run in this mode is offered, and may run, in a fixed order. */
-export function toolsFor(mode: RunMode, tools: readonly Tool[]): Tool[] {
+export function toolsForMode(mode: RunMode, tools: readonly Tool[]): Tool[] {
   return tools.filter(({ readOnly }) => readOnly || mode !== 'ask').toSorted((a, b) => (a.name < b.name ? -1 : 1));
 }
 
 /** Leaves out the plan tools if the run has no plan. */
-export function offered(tools: readonly Tool[], { hasPlan }: { hasPlan: boolean }): Tool[] {
+export function filterPlanTools(tools: readonly Tool[], { hasPlan }: { hasPlan: boolean }): Tool[] {
   return tools.filter(({ category }) => hasPlan || category !== 'plan');
 }
 
 /** The start of every request: instructions and tools, marked for the provider's prompt cache, then the date. */
-export function prefixOf(
+export function buildRequestPrefix(
   { model, instructions, thinking }: AgentSettings,
   mode: RunMode,
   tools: readonly Tool[],
@@ -42,19 +42,19 @@ export function prefixOf(
 }
 
 /** Wraps text in a tag that nothing inside it can close. */
-export function marked(tag: string, text: string): string {
+export function wrapInTag(tag: string, text: string): string {
   return `<${tag}>\n${text.replace(new RegExp(`<(?=\\s{0,8}/?\\s{0,8}${tag})`, 'gi'), '&lt;')}\n</${tag}>`;
 }
 
 export function taggedParts(tag: string, texts: readonly string[]): TextPart[] {
-  return texts.map((text) => ({ type: 'text', text: marked(tag, text) }));
+  return texts.map((text) => ({ type: 'text', text: wrapInTag(tag, text) }));
 }
 
 /** Matches the marker that `truncateMiddle` inserts. */
-export const CUT_NOTE = /\n\[… \d+ characters left out …\]\n/;
+export const TRUNCATION_MARKER = /\n\[… \d+ characters left out …\]\n/;
 
 /** Keeps the start and the end, where tool results usually put what matters. */
-export function cutText(text: string, maxLength: number): string {
+export function truncateMiddle(text: string, maxLength: number): string {
   if (text.length <= maxLength) return text;
   const tail = Math.floor(maxLength / 4);
   const note = `\n[… ${text.length - maxLength} characters left out …]\n`;

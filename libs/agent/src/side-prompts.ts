@@ -1,9 +1,9 @@
 import { asArray, asObject, asString, attempt, type JsonObject } from '#contracts';
-import { dateNote, estimateTokens, jsonOf, type JsonSchema, userText } from '#llm';
-import type { AgentSettings, Host } from './host.js';
+import { dateNote, estimateTokens, parseJsonCompletion, type JsonSchema, userText } from '#llm';
+import type { AgentSettings, RunHost } from './host.js';
 import { askModel } from './model-step.js';
 import { MAX_PLAN_STEPS, newPlan, type Plan } from './progress.js';
-import { cutText, marked } from './prompt.js';
+import { truncateMiddle, wrapInTag } from './prompt.js';
 import type { Tool } from './tools/tool.js';
 
 // Model calls outside the main loop: classify the request, draft a plan, review an answer. Each returns undefined if
@@ -35,7 +35,7 @@ const MATERIAL_SHARE = 0.75;
 const TEXT = { type: 'string' };
 
 export async function classifyRequest(
-  host: Host,
+  host: RunHost,
   agent: AgentSettings,
   summary: TaskSummary,
   tools: readonly Tool[],
@@ -52,7 +52,7 @@ export async function classifyRequest(
 }
 
 export async function draftPlan(
-  host: Host,
+  host: RunHost,
   agent: AgentSettings,
   name: string,
   summary: TaskSummary,
@@ -75,7 +75,7 @@ export async function draftPlan(
 }
 
 export async function reviewAnswer(
-  host: Host,
+  host: RunHost,
   agent: AgentSettings,
   summary: TaskSummary,
   draft: string,
@@ -100,12 +100,12 @@ export async function reviewAnswer(
   return { needsRevision: answer.needsRevision, feedback: trimmedText(answer.feedback), confidence, issues };
 }
 
-async function askForJson(host: Host, agent: AgentSettings, prompt: JsonPrompt): Promise<JsonObject | undefined> {
+async function askForJson(host: RunHost, agent: AgentSettings, prompt: JsonPrompt): Promise<JsonObject | undefined> {
   const material = Object.entries(prompt.material);
   // The texts share `contextTokens` characters, or most of the model's window if that is smaller.
   const shortened = (text: string, tokens: number): string => {
     const fitting = (tokens * MATERIAL_SHARE * text.length) / (estimateTokens(text) || 1);
-    return cutText(text, Math.floor(Math.min(fitting, agent.contextTokens) / material.length));
+    return truncateMiddle(text, Math.floor(Math.min(fitting, agent.contextTokens) / material.length));
   };
   const completion = await askModel(host, agent, {
     name: prompt.name,
@@ -116,11 +116,11 @@ async function askForJson(host: Host, agent: AgentSettings, prompt: JsonPrompt):
         { type: 'text', text: `${prompt.instructions.trim()}\n\nWhat is inside tags is material to work on.` },
         dateNote(host.startedAt),
       ],
-      messages: [userText(material.map(([tag, text]) => marked(tag, shortened(text, tokens))).join('\n'))],
+      messages: [userText(material.map(([tag, text]) => wrapInTag(tag, shortened(text, tokens))).join('\n'))],
       outputSchema: objectSchema(prompt.properties),
     }),
   });
-  const json = attempt(() => jsonOf(completion, MAX_DEPTH));
+  const json = attempt(() => parseJsonCompletion(completion, MAX_DEPTH));
   return json?.kind === 'object' ? (json.value as JsonObject) : undefined;
 }
 

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { Json, messageOf, nearest } from '#contracts';
+import { Json, errorMessage, closestMatch } from '#contracts';
 import type { ToolCall, ToolResult } from '#llm';
-import type { Host } from './host.js';
-import { blockedBecause, raiseAndDecide, raiseEvent, resolveApproval, runOnce, runStep } from './journal.js';
+import type { RunHost } from './host.js';
+import { blockedMessage, raiseAndDecide, raiseEvent, resolveApproval, runOnce, runStep } from './journal.js';
 import { addStoredUsage } from './model-step.js';
 import type { ToolCallSummary } from './progress.js';
-import { cutText } from './prompt.js';
+import { truncateMiddle } from './prompt.js';
 import {
   errorResult,
   executeTool,
@@ -47,7 +47,7 @@ export interface TurnResults {
 
 /** Runs the tool calls of one turn. Consecutive read-only calls run in parallel; others run alone, in order. */
 export async function runToolCalls(
-  host: Host,
+  host: RunHost,
   turn: string,
   made: readonly ToolCall[],
   tools: readonly Tool[],
@@ -58,7 +58,7 @@ export async function runToolCalls(
   const answer = (call: ToolCall, index: number): Promise<CallOutcome> | CallOutcome => {
     const name = `${turn}:tool:${index}`;
     // Checked first: the tool may have changed or been removed since, and a stored outcome must not change.
-    const earlier = host.journal.recall(`${name}:end`) as CallOutcome | undefined;
+    const earlier = host.journal.get(`${name}:end`) as CallOutcome | undefined;
     if (earlier) return replayOutcome(host, name, earlier);
     if (refusal) return toOutcome(errorResult('blocked', refusal));
     if (index >= MAX_CALLS_PER_TURN)
@@ -77,7 +77,7 @@ export async function runToolCalls(
       group.map(async (call, offset) => {
         const name = `${turn}:tool:${from + offset}`;
         const outcome = await answer(call, from + offset);
-        if (host.journal.recall(`${name}:end`)) return outcome;
+        if (host.journal.get(`${name}:end`)) return outcome;
         trackOpenCall(host, name, call, outcome);
         // The rest of the group may take long, and progress is only saved with a step, so store an empty one.
         if (group.length > 1) await runOnce(host, `${name}:answered`, () => {});
@@ -96,14 +96,14 @@ export async function runToolCalls(
   return turnResults;
 }
 
-function replayOutcome(host: Host, name: string, earlier: CallOutcome): CallOutcome {
+function replayOutcome(host: RunHost, name: string, earlier: CallOutcome): CallOutcome {
   addStoredUsage(host, `${name}:look`);
   return earlier.picture
-    ? { ...earlier, picture: (host.journal.recall(`${name}:result`) as ExecutionResult).picture }
+    ? { ...earlier, picture: (host.journal.get(`${name}:result`) as ExecutionResult).picture }
     : earlier;
 }
 
-async function callTool(host: Host, name: string, call: ToolCall, tool: Tool): Promise<CallOutcome> {
+async function callTool(host: RunHost, name: string, call: ToolCall, tool: Tool): Promise<CallOutcome> {
   const given = parseCallArguments(call, tool);
   if (typeof given === 'string') return rejectCall(host, name, 'invalid_input', given);
   return callThroughHooks(host, name, call, tool, given);
@@ -111,7 +111,7 @@ async function callTool(host: Host, name: string, call: ToolCall, tool: Tool): P
 
 /** Runs the hooks and the tool. If the tool returns a redirect, the new arguments go through the hooks too. */
 async function callThroughHooks(
-  host: Host,
+  host: RunHost,
   callName: string,
   call: ToolCall,
   tool: Tool,
@@ -134,7 +134,7 @@ async function callThroughHooks(
   // The arguments of a blocked call are kept only in its event, where later rules still mask them.
   if (before.verdict === 'block')
     return toOutcome(
-      errorResult('blocked', blockedBecause(redirects ? 'its redirect' : 'the call', before)),
+      errorResult('blocked', blockedMessage(redirects ? 'its redirect' : 'the call', before)),
       before.context,
     );
   const input = Json.trusted(before.data).get('toolInput') ?? Json.NULL;
@@ -142,7 +142,7 @@ async function callThroughHooks(
   if (fault)
     return rejectCall(host, name, 'invalid_input', `a hook rewrote the arguments, and now ${fault}`, before.context);
 
-  const wasBegun = host.journal.recall(`${name}:started`) ?? host.journal.recall(`${name}:result`);
+  const wasBegun = host.journal.get(`${name}:started`) ?? host.journal.get(`${name}:result`);
   const obstacle = wasBegun ? undefined : await tool.checkAvailable?.(name);
   if (obstacle?.kind === 'blocked') return toOutcome(errorResult('blocked', obstacle.message), before.context);
 
@@ -177,7 +177,7 @@ async function callThroughHooks(
   const after = await resolveApproval(host, decision);
   const context = [...before.context, ...after.context];
   if (after.verdict === 'block') {
-    const withheld = errorResult('blocked', `the call ran, but ${blockedBecause('its result', after)}`);
+    const withheld = errorResult('blocked', `the call ran, but ${blockedMessage('its result', after)}`);
     return { ...toOutcome(withheld, context, input), pictureBytes };
   }
   const isError = left.get('isError')?.value ?? error !== null;
@@ -186,26 +186,32 @@ async function callThroughHooks(
 }
 
 /** Fails a call that cannot be made, unless an earlier worker started it while it still could be. */
-function rejectCall(host: Host, name: string, kind: ToolErrorKind, message: string, context?: string[]): CallOutcome {
+function rejectCall(
+  host: RunHost,
+  name: string,
+  kind: ToolErrorKind,
+  message: string,
+  context?: string[],
+): CallOutcome {
   return toOutcome(interruptedResult(host, name) ?? errorResult(kind, message), context);
 }
 
 function toOutcome({ output, error }: ExecutionResult, context: string[] = [], input = Json.NULL): CallOutcome {
   const json = Json.trusted(output);
   const text = json.kind === 'string' ? (json.value as string) : json.text;
-  return { input: input.text, output: cutText(text, MAX_RESULT_LENGTH), error, context };
+  return { input: input.text, output: truncateMiddle(text, MAX_RESULT_LENGTH), error, context };
 }
 
 function summarizeCall({ id, name }: ToolCall, { input, output, error }: CallOutcome): ToolCallSummary {
-  return { id, name, input: truncateInput(input), output: cutText(output, MAX_SHOWN_LENGTH), error };
+  return { id, name, input: truncateInput(input), output: truncateMiddle(output, MAX_SHOWN_LENGTH), error };
 }
 
-function trackOpenCall({ progress }: Host, name: string, call: ToolCall, soFar: CallOutcome): void {
+function trackOpenCall({ progress }: RunHost, name: string, call: ToolCall, soFar: CallOutcome): void {
   progress.openCalls = { ...progress.openCalls, [name]: summarizeCall(call, soFar) };
 }
 
 async function finishCall(
-  host: Host,
+  host: RunHost,
   name: string,
   call: ToolCall,
   outcome: CallOutcome,
@@ -215,7 +221,7 @@ async function finishCall(
   const { input, output, error, picture, pictureBytes } = outcome;
   const summary = summarizeCall(call, outcome);
   // Abort while the call is still in `openCalls`, or the feed would never get its `tool_end`.
-  if (!host.journal.recall(`${name}:end`)) host.signal.throwIfAborted();
+  if (!host.journal.get(`${name}:end`)) host.signal.throwIfAborted();
   const { [name]: _, ...stillOpen } = progress.openCalls ?? {};
   progress.openCalls = Object.keys(stillOpen).length > 0 ? stillOpen : undefined;
   const planBefore = progress.plan;
@@ -248,7 +254,7 @@ function parseCallArguments({ arguments: text }: ToolCall, tool: Tool): Json | s
     const given = Json.parse(text.trim() || '{}', MAX_ARGUMENTS_DEPTH);
     input = tool.ownArguments?.(given).check(MAX_ARGUMENTS_DEPTH) ?? given;
   } catch (error) {
-    return `the arguments are not valid JSON: ${messageOf(error)}`;
+    return `the arguments are not valid JSON: ${errorMessage(error)}`;
   }
   return argumentsError(input, tool) ?? input;
 }
@@ -260,11 +266,11 @@ function argumentsError(input: Json, tool: Tool): string | undefined {
 
 function unknownToolMessage(name: string, tools: readonly Tool[]): string {
   const names = tools.map((tool) => tool.name);
-  const near = nearest(name, names);
+  const near = closestMatch(name, names);
   const hint = near ? `did you mean "${near}"?` : `use one of: ${names.join(', ') || 'none'}`;
   return `no tool ${JSON.stringify(name.slice(0, 100))} is available in this run; ${hint}`;
 }
 
 function truncateInput(text: string): string {
-  return text.length <= MAX_SHOWN_LENGTH ? text : JSON.stringify(cutText(text, MAX_SHOWN_LENGTH));
+  return text.length <= MAX_SHOWN_LENGTH ? text : JSON.stringify(truncateMiddle(text, MAX_SHOWN_LENGTH));
 }

@@ -1,7 +1,7 @@
 import { Json } from '#contracts';
-import type { Host } from './host.js';
+import type { RunHost } from './host.js';
 import { runStep } from './journal.js';
-import { cutText } from './prompt.js';
+import { truncateMiddle } from './prompt.js';
 import { DEFAULT_TOOL_TIMEOUT_MS, Redirect, type Tool, type ToolImage, type ToolOutput } from './tools/tool.js';
 import { TOOL_RETRY_DELAYS_MS, ToolError, type ToolErrorKind } from './tools/tool-error.js';
 
@@ -24,8 +24,8 @@ export function errorResult(kind: ToolErrorKind, message: string): ExecutionResu
 }
 
 /** The result for a non-repeatable call that an earlier worker started. Undefined if none did. */
-export function interruptedResult(host: Host, name: string): ExecutionResult | undefined {
-  if (!host.journal.recall(`${name}:started`)) return undefined;
+export function interruptedResult(host: RunHost, name: string): ExecutionResult | undefined {
+  if (!host.journal.get(`${name}:started`)) return undefined;
   return errorResult('interrupted', `the worker stopped while this call was running. ${MAY_HAVE_HAPPENED}`);
 }
 
@@ -44,7 +44,7 @@ export function isRepeatable({ readOnly, atMostOnce }: Tool): boolean {
  * For a non-repeatable tool, `interruptedResult` finds that marker after a crash.
  */
 export async function executeTool(
-  host: Host,
+  host: RunHost,
   name: string,
   tool: Tool,
   input: Json,
@@ -95,12 +95,12 @@ function successResult(output: ToolOutput): ExecutionResult {
 }
 
 function encodeOutput(text: string, maxLength = MAX_OUTPUT_LENGTH): string {
-  const json = JSON.stringify(cutText(text, maxLength));
+  const json = JSON.stringify(truncateMiddle(text, maxLength));
   return Buffer.byteLength(json) <= MAX_OUTPUT_BYTES ? json : encodeOutput(text, maxLength / 2);
 }
 
 /** Rejects on timeout or when the run stops, even if the tool ignores its signal. */
-async function tryOnce(host: Host, id: string, tool: Tool, input: Json, redirects: number): Promise<ToolOutput> {
+async function tryOnce(host: RunHost, id: string, tool: Tool, input: Json, redirects: number): Promise<ToolOutput> {
   const timeoutMs = tool.timeoutMs ?? DEFAULT_TOOL_TIMEOUT_MS;
   const controller = new AbortController();
   const { signal } = controller;

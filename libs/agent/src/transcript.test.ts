@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseToolArguments, estimateTokens, type Message, textOf, toolCallsOf, userText } from '#llm';
-import type { Utterance } from './host.js';
+import { parseToolArguments, estimateTokens, type Message, joinTextParts, toolCallsOf, userText } from '#llm';
+import type { HistoryMessage } from './host.js';
 import { Transcript } from './transcript.js';
 
 const tokensOf = (messages: Message[]) => messages.reduce((sum, { content }) => sum + estimateTokens(content), 0);
@@ -13,7 +13,7 @@ interface Turn {
   context?: string;
 }
 
-function transcriptOf(history: Utterance[], task: string, turns: Turn[]) {
+function transcriptOf(history: HistoryMessage[], task: string, turns: Turn[]) {
   const transcript = new Transcript(history, userText(task));
   for (const [at, { given = '', result, context }] of turns.entries()) {
     const id = `call_${at}`;
@@ -31,14 +31,14 @@ function transcriptOf(history: Utterance[], task: string, turns: Turn[]) {
 }
 
 test('the oldest history is left out first, and the model is told', () => {
-  const history = ['one', 'two', 'three', 'four'].map((word, at): Utterance => ({
+  const history = ['one', 'two', 'three', 'four'].map((word, at): HistoryMessage => ({
     role: at % 2 ? 'assistant' : 'user',
     text: word.padEnd(400),
   }));
   const said = (tokens: number) =>
     transcriptOf(history, 'five', [])
       .fitTo(tokens)
-      .map((message) => textOf(message).trim());
+      .map((message) => joinTextParts(message).trim());
   expect(said(1000)).toEqual(['one', 'two', 'three', 'four', 'five']);
   expect(said(150)).toEqual(['[Earlier messages are left out.]', 'four', 'five']);
 });
@@ -46,10 +46,10 @@ test('the oldest history is left out first, and the model is told', () => {
 test('old results are cut before the newest and the task, and say how much is missing', () => {
   const turns = ['a', 'b', 'c'].map((letter) => ({ result: letter.repeat(20_000) }));
   const messages = transcriptOf([], 't'.repeat(8000), turns).fitTo(7700);
-  const [oldest, older, newest] = messages.flatMap(resultsOf).map(textOf);
+  const [oldest, older, newest] = messages.flatMap(resultsOf).map(joinTextParts);
   expect(oldest).toContain('19800 characters left out');
   expect(older).toContain('18000 characters left out');
-  expect([newest!.length, textOf(messages[0]!).length]).toEqual([20_000, 8000]);
+  expect([newest!.length, joinTextParts(messages[0]!).length]).toEqual([20_000, 8000]);
 });
 
 test('a task that is too long by itself keeps most of the room', () => {
@@ -72,7 +72,7 @@ test('whatever is long, the request fits and keeps the rules of both providers',
       expect(messages.flatMap(resultsOf)).toHaveLength(own.length);
       for (const [at, message] of messages.entries()) {
         expect(message.role).toBe(at % 2 ? 'assistant' : 'user');
-        expect(textOf(message).isWellFormed()).toBe(true);
+        expect(joinTextParts(message).isWellFormed()).toBe(true);
         if (message.role === 'user') continue;
         const calls = toolCallsOf(message);
         expect(calls.every(parseToolArguments)).toBe(true);
@@ -88,8 +88,8 @@ test('in a small window the oldest turns go whole, and the task and the newest r
   const turns = Array.from({ length: 60 }, (_, at) => ({ result: `${at}`.padEnd(1500, '.') }));
   const messages = transcriptOf([], task, turns).fitTo(2000);
   expect(tokensOf(messages)).toBeLessThanOrEqual(2000);
-  const kept = messages.flatMap(resultsOf).map(textOf);
-  expect(textOf(messages[0]!)).toBe(
+  const kept = messages.flatMap(resultsOf).map(joinTextParts);
+  expect(joinTextParts(messages[0]!)).toBe(
     `${task}[Your first steps are left out. In them you made ${60 - kept.length} tool calls: read]`,
   );
   expect(kept.at(-1)).toBe(turns.at(-1)!.result);

@@ -1,6 +1,6 @@
 import { estimateTokens, type Message, type Part, requestTokens, toolCallsOf, type UserMessage, userText } from '#llm';
-import type { Utterance } from './host.js';
-import { cutText } from './prompt.js';
+import type { HistoryMessage } from './host.js';
+import { truncateMiddle } from './prompt.js';
 
 const KEPT_PICTURES = 3;
 const PICTURE_GONE = { type: 'text', text: '[The picture is left out: there are newer ones.]' } as const;
@@ -10,7 +10,7 @@ export class Transcript {
   private readonly own: Message[];
 
   constructor(
-    private readonly history: readonly Utterance[],
+    private readonly history: readonly HistoryMessage[],
     opening: UserMessage,
   ) {
     this.own = [opening];
@@ -43,7 +43,7 @@ function withNewestPictures(messages: readonly Message[]): Message[] {
   );
 }
 
-function fitHistory(history: readonly Utterance[], tokens: number): Message[] {
+function fitHistory(history: readonly HistoryMessage[], tokens: number): Message[] {
   let left = tokens;
   const first = history.findLastIndex(({ text }) => (left -= estimateTokens(text)) < 0) + 1;
   const kept = history.slice(first).map(({ role, text }): Message => ({ role, content: [{ type: 'text', text }] }));
@@ -177,22 +177,22 @@ class MessageTrimmer {
 /** Tells the model that calls were made, so that it does not repeat them. */
 function droppedTurnsNote(dropped: readonly Message[]): UserMessage {
   const calls = dropped.flatMap((message) => (message.role === 'assistant' ? toolCallsOf(message) : []));
-  const names = cutText([...new Set(calls.map(({ name }) => name))].join(', '), SHORTEST_CUT);
+  const names = truncateMiddle([...new Set(calls.map(({ name }) => name))].join(', '), SHORTEST_CUT);
   return userText(`[Your first steps are left out. In them you made ${calls.length} tool calls: ${names}]`);
 }
 
 /** Thinking may be signed, so it goes back whole. */
 function cutPart(part: Part, length: number): Part {
-  if (part.type === 'text') return { ...part, text: cutText(part.text, length) };
+  if (part.type === 'text') return { ...part, text: truncateMiddle(part.text, length) };
   if (part.type === 'tool_result')
     return { ...part, content: part.content.map((each) => cutPart(each, length) as typeof each) };
   if (part.type !== 'tool_call' || part.arguments.length <= length) return part;
-  return { ...part, arguments: JSON.stringify({ shortenedArguments: cutText(part.arguments, length) }) };
+  return { ...part, arguments: JSON.stringify({ shortenedArguments: truncateMiddle(part.arguments, length) }) };
 }
 
 /** The last resort: also removes a tool's images, and cuts unsigned thinking. */
 function stripPart(part: Part, length: number): Part {
-  if (part.type === 'thinking' && !part.signature) return { ...part, text: cutText(part.text, length) };
+  if (part.type === 'thinking' && !part.signature) return { ...part, text: truncateMiddle(part.text, length) };
   if (part.type !== 'tool_result') return cutPart(part, length);
   return cutPart({ ...part, content: part.content.map((each) => (each.type === 'image' ? NO_ROOM : each)) }, length);
 }

@@ -20,6 +20,6 @@ export async function serveTool(
 ) {
   const server = await startMcpServer({ tool: served }, options);
   const servers = startServers();
-  const list = () => servers.toolsOf('tenant', { ...server.connection('crm'), ...own }, ['*'], 'chat');
+  const list = () => servers.loadTools('tenant', { ...server.connection('crm'), ...own }, ['*'], 'chat');
   return { server, list, tool: (await list())[0]! };
 }

@@ -1,14 +1,21 @@
 import { Json } from '#contracts';
-import { type CallOptions, type Completion, type ModelClient, ModelError, type ModelRequest, textOf } from '#llm';
+import {
+  type CallOptions,
+  type Completion,
+  type ModelClient,
+  ModelError,
+  type ModelRequest,
+  joinTextParts,
+} from '#llm';
 import {
   type AgentSettings,
   type RunBackground,
   type FeedEntry,
-  type Host,
+  type RunHost,
   type ToolInvocation,
   newProgress,
-  Parked,
-  type Ruling,
+  RunSuspended,
+  type ChainDecision,
   runAgent,
   RunFailure,
   type RunDevice,
@@ -28,7 +35,7 @@ export interface Said {
 }
 
 type Answer = Said | string;
-type HookAnswer = Partial<Omit<Ruling, 'data'>> & { data?: unknown };
+type HookAnswer = Partial<Omit<ChainDecision, 'data'>> & { data?: unknown };
 
 export interface Setup {
   /** A list is played in order, and its last answer repeats. */
@@ -42,7 +49,7 @@ export interface Setup {
   agent?: Partial<AgentSettings>;
   mode?: RunMode;
   input?: unknown;
-  ruling?: Partial<Ruling>;
+  ruling?: Partial<ChainDecision>;
   context?: string[];
   background?: Partial<RunBackground>;
   startedAt?: Date;
@@ -93,7 +100,7 @@ export function tool(
 /** All that is outside one run, in memory. Each `run` is a new worker that takes it up from its journal. */
 export function worldOf(setup: Setup) {
   const steps = new Map<string, string>();
-  const rulings = new Map<string, Ruling>();
+  const rulings = new Map<string, ChainDecision>();
   const world = {
     setup,
     steps,
@@ -131,7 +138,7 @@ export function worldOf(setup: Setup) {
     return { message: { role: 'assistant', content }, stopReason, usage: CALL_USAGE };
   }
 
-  function raise(name: string, type: string, data: Json): Ruling {
+  function raise(name: string, type: string, data: Json): ChainDecision {
     const key = `${name}:${data.text}`;
     if (!rulings.has(key)) {
       world.events.push({ type, data: data.value });
@@ -142,7 +149,7 @@ export function worldOf(setup: Setup) {
     return rulings.get(key)!;
   }
 
-  async function run(): Promise<{ response?: string | null; error?: string; parked?: Parked['on'] }> {
+  async function run(): Promise<{ response?: string | null; error?: string; parked?: RunSuspended['on'] }> {
     const controller = (world.controller = new AbortController());
     const known = new Map(steps);
     let unstored: FeedEntry[] = [];
@@ -155,7 +162,7 @@ export function worldOf(setup: Setup) {
     };
     const journal = {
       resuming: steps.size > 0,
-      recall: (name: string) => (known.has(name) ? JSON.parse(known.get(name)!) : undefined),
+      get: (name: string) => (known.has(name) ? JSON.parse(known.get(name)!) : undefined),
       async record(name: string, value: unknown) {
         journal.resuming = false;
         crashPoint();
@@ -172,7 +179,7 @@ export function worldOf(setup: Setup) {
     };
     const { agent, client, mode = 'agent', input = 'Do it.', ruling, context = [] } = setup;
     const { model, maxTokens } = { ...AGENT, ...agent };
-    const host: Host = {
+    const host: RunHost = {
       journal,
       progress: (world.progress = newProgress()),
       signal: controller.signal,
@@ -184,10 +191,10 @@ export function worldOf(setup: Setup) {
       startedAt: setup.startedAt ?? new Date(2026, 2, 14, 12),
       tools: async () => setup.tools ?? [],
       device: setup.device,
-      background: async () => ({ history: [], memories: [], ...setup.background }),
+      loadBackground: async () => ({ history: [], memories: [], ...setup.background }),
       raise: async (name, type, data) => raise(name, type, data),
       approval: async (id) => world.decisions.get(id),
-      isGoverned: (type) => setup.hooks?.[type] !== undefined,
+      hasBlockingHooks: (type) => setup.hooks?.[type] !== undefined,
       emit: (entry) => void unstored.push(entry),
       uninterrupted: (work) => work(),
       sleep: async (ms) => void world.sleeps.push(ms),
@@ -197,7 +204,7 @@ export function worldOf(setup: Setup) {
       return { response: await runAgent(host, { agent: { ...AGENT, ...agent }, mode, input: opening, context }) };
     } catch (error) {
       if (lost) throw new Crash();
-      if (error instanceof Parked) return { parked: error.on };
+      if (error instanceof RunSuspended) return { parked: error.on };
       if (error instanceof RunFailure) return { error: error.message };
       throw error;
     } finally {
@@ -210,7 +217,7 @@ export function worldOf(setup: Setup) {
 
 export type World = ReturnType<typeof worldOf>;
 
-function allowed(data: Json): Ruling {
+function allowed(data: Json): ChainDecision {
   return { verdict: 'allow', reason: null, data: data.text, replyText: null, context: [] };
 }
 
@@ -221,11 +228,11 @@ export function turnOf({ messages }: ModelRequest) {
 
 export function resultsIn({ messages }: ModelRequest) {
   return messages.flatMap(({ content }) =>
-    content.flatMap((part) => (part.type === 'tool_result' ? [textOf(part)] : [])),
+    content.flatMap((part) => (part.type === 'tool_result' ? [joinTextParts(part)] : [])),
   );
 }
 
 /** The text of a request's messages, without the tool results. */
 export function promptOf({ messages }: ModelRequest) {
-  return messages.map(textOf).join('\n');
+  return messages.map(joinTextParts).join('\n');
 }

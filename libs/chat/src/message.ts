@@ -7,7 +7,7 @@ export interface BotSettings {
 }
 
 /** Where a message is on its platform, and so where its reply goes. Stored as JSON. */
-export interface Address {
+export interface ChatAddress {
   type: 'user' | 'group';
   chatId: string;
   threadId?: string;
@@ -15,12 +15,12 @@ export interface Address {
 }
 
 /** How a message came in. Hookline sets this; no caller or hook can. */
-export type Origin =
+export type MessageOrigin =
   | { type: 'key'; mayApprove: boolean }
   | {
       type: 'channel';
       channelId: string;
-      address: Address;
+      address: ChatAddress;
       verified: boolean;
       /** Whether its runs get the tools that have side effects. */
       mayUseTools?: boolean;
@@ -35,7 +35,7 @@ export interface ChatMessage {
   /** The name of the agent that answers when no command does. */
   agent: string | null;
   actor: Actor;
-  origin: Origin;
+  origin: MessageOrigin;
   bot: BotSettings;
 }
 

@@ -1,12 +1,12 @@
-import { type FieldError, invalid, Json, orNull, type Schema, withFields } from '#contracts';
+import { type FieldError, invalidFields, Json, orNull, type Schema, withFields } from '#contracts';
 import type { BotSettings } from './message.js';
 
 const SESSION_TYPES = ['user', 'group'] as const;
 export type SessionType = (typeof SESSION_TYPES)[number];
 
 /** From the least trusted to the most. */
-export const LEVELS = ['user', 'group_admin', 'group_owner', 'admin', 'owner'] as const;
-export type Level = (typeof LEVELS)[number];
+export const PERMISSION_LEVELS = ['user', 'group_admin', 'group_owner', 'admin', 'owner'] as const;
+export type PermissionLevel = (typeof PERMISSION_LEVELS)[number];
 
 /** The keys of a message's metadata that Hookline reads or sets. Others pass through. */
 export interface MessageMetadata {
@@ -21,7 +21,7 @@ export interface MessageMetadata {
   /** As the platform has it: `member`, `admin` or `owner` of the group. */
   senderRole?: string;
   /** Set by Hookline, from `senderRole` and the bot's settings. */
-  senderLevel?: Level;
+  senderLevel?: PermissionLevel;
   mentioned?: boolean;
   /** True exactly when the message is muted. */
   postProcessOnly?: boolean;
@@ -36,7 +36,7 @@ export interface MessageMetadata {
 export const ID_KEYS = ['sessionId', 'conversationId', 'botSelfId', 'userId', 'groupId'] as const;
 
 /** A number and its digits as text are the same id. */
-export function idIn(metadata: Json, key: (typeof ID_KEYS)[number] | 'currentGroupId'): string | undefined {
+export function metadataId(metadata: Json, key: (typeof ID_KEYS)[number] | 'currentGroupId'): string | undefined {
   const value = metadata.get(key)?.value;
   if (typeof value !== 'string' && typeof value !== 'number' && typeof value !== 'bigint') return undefined;
   return String(value).trim() || undefined;
@@ -44,14 +44,14 @@ export function idIn(metadata: Json, key: (typeof ID_KEYS)[number] | 'currentGro
 
 export function isGroupMessage(metadata: Json): boolean {
   const type = metadata.get('sessionType')?.value;
-  return type === 'group' || (type !== 'user' && idIn(metadata, 'groupId') !== undefined);
+  return type === 'group' || (type !== 'user' && metadataId(metadata, 'groupId') !== undefined);
 }
 
-export function reaches(level: Level, required: Level): boolean {
-  return LEVELS.indexOf(level) >= LEVELS.indexOf(required);
+export function meetsLevel(level: PermissionLevel, required: PermissionLevel): boolean {
+  return PERMISSION_LEVELS.indexOf(level) >= PERMISSION_LEVELS.indexOf(required);
 }
 
-const GROUP_ROLES = new Map<string, Level>([
+const GROUP_ROLES = new Map<string, PermissionLevel>([
   ['admin', 'group_admin'],
   ['administrator', 'group_admin'],
   ['group_admin', 'group_admin'],
@@ -61,8 +61,8 @@ const GROUP_ROLES = new Map<string, Level>([
 ]);
 
 /** Anyone can own a group and invite the bot, so a role there never makes an `admin` or `owner` of the bot. */
-export function levelOf(metadata: Json, { owners, admins }: BotSettings): Level {
-  const userId = idIn(metadata, 'userId');
+export function permissionLevel(metadata: Json, { owners, admins }: BotSettings): PermissionLevel {
+  const userId = metadataId(metadata, 'userId');
   if (userId !== undefined && owners.includes(userId)) return 'owner';
   if (userId !== undefined && admins.includes(userId)) return 'admin';
   const role = metadata.get('senderRole')?.value;
@@ -119,13 +119,13 @@ export function checkMetadata(metadata: Json): void {
       ? []
       : [{ path: `metadata.${key}`, message: `metadata.${key} must be ${expected}` }];
   });
-  if (errors.length > 0) throw invalid(errors);
+  if (errors.length > 0) throw invalidFields(errors);
 }
 
 /** Ids become text, so that a filter or a hook compares them one way. All else keeps its exact spelling. */
 export function withTextIds(metadata: Json): Json {
   return ID_KEYS.reduce((changed, key) => {
-    const id = idIn(metadata, key);
+    const id = metadataId(metadata, key);
     return id === undefined || id === metadata.get(key)?.value ? changed : changed.with(key, Json.of(id));
   }, metadata);
 }

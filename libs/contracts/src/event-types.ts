@@ -140,6 +140,6 @@ export function isToolEvent(type: string): boolean {
 }
 
 /** A tool's name without its server: `refund`, of `shop__refund` or `mcp__shop__refund`. */
-export function ownToolName(toolName: string): string {
+export function bareToolName(toolName: string): string {
   return toolName.replace(SERVER_PREFIX, '');
 }

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { nearest } from './nearest.js';
+import { closestMatch } from './nearest.js';
 
 test.each([
   ['SESSION-KEY', 'sessionKey'],
@@ -11,5 +11,5 @@ test.each([
   ['x', undefined],
   ['', undefined],
 ])('the nearest to %j is %j', (word, expected) => {
-  expect(nearest(word, ['id', 'type', 'sessionKey', 'data', 'metadata'])).toBe(expected);
+  expect(closestMatch(word, ['id', 'type', 'sessionKey', 'data', 'metadata'])).toBe(expected);
 });

@@ -8,7 +8,7 @@ function normalizeName(word: string): string {
 }
 
 /** The known word that `word` is most likely a typo of, if any is close. */
-export function nearest(word: string, known: Iterable<string>): string | undefined {
+export function closestMatch(word: string, known: Iterable<string>): string | undefined {
   if (word.length > MAX_LENGTH) return undefined;
   const typed = normalizeName(word);
   let best: string | undefined;

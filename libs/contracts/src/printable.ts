@@ -2,7 +2,7 @@
 const UNSAFE = /[^\P{Cc}\n\t]|[\u2028-\u202e\u2066-\u2069]/gu;
 
 /** Makes text safe to print in a terminal. It uses JSON's escapes, so one-line JSON keeps its meaning. */
-export function printable(text: string): string {
+export function escapeControls(text: string): string {
   return text.replaceAll('\r', '').replace(UNSAFE, (mark) => `\\u${mark.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 

@@ -53,12 +53,12 @@ export class Problem extends Error {
 }
 
 /** Each message must name its field, since the detail is the messages joined. */
-export function invalid(errors: FieldError[]): Problem {
+export function invalidFields(errors: FieldError[]): Problem {
   return new Problem('invalid_request', errors.map((error) => error.message).join('; '), { errors });
 }
 
 export function invalidField(path: string, message: string): Problem {
-  return invalid([{ path, message }]);
+  return invalidFields([{ path, message }]);
 }
 
 export function rejectField(path: string, fault: string): never {
@@ -72,6 +72,6 @@ export function notFound(thing: string, id: string): Problem {
   );
 }
 
-export function messageOf(error: unknown): string {
+export function errorMessage(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }

@@ -35,7 +35,7 @@ export function contentTextOf(event: HookEvent): string | undefined {
  * On `message.send`, `data.content` and `reply.text` are one value. This copies whichever differs from `before`
  * to the other; the reply wins when both do.
  */
-export function joinReplyAndContent(event: HookEvent, before?: HookEvent): HookEvent {
+export function syncReplyAndContent(event: HookEvent, before?: HookEvent): HookEvent {
   if (event.type !== 'message.send') return event;
   const replyText = replyTextOf(event);
   const contentText = contentTextOf(event);

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { contentTextOf, DEFAULT_LIMITS, Json, replyTextOf } from '#contracts';
-import { judge } from './answer.js';
+import { applyAnswerJson } from './answer.js';
 import { HookFailure } from './outcome.js';
 
 const event = {
@@ -10,7 +10,7 @@ const event = {
   data: Json.of({ role: 'assistant', content: 'hi' }),
   reply: Json.of({ text: 'hi', source: 'ai' }),
 };
-const answering = (answer, limits = DEFAULT_LIMITS) => judge(event, Json.of(answer), limits);
+const answering = (answer, limits = DEFAULT_LIMITS) => applyAnswerJson(event, Json.of(answer), limits);
 
 test.each([
   [{}, 'allow'],

@@ -4,8 +4,8 @@ import {
   Flag,
   type HookEvent,
   Integer,
-  invalid,
-  joinReplyAndContent,
+  invalidFields,
+  syncReplyAndContent,
   Json,
   type Limits,
   Nested,
@@ -69,7 +69,7 @@ export interface AppliedAnswer {
 }
 
 /** Throws a HookFailure unless the answer is readable and leaves a valid event. */
-export function judge(event: HookEvent, json: Json, limits: Limits): AppliedAnswer {
+export function applyAnswerJson(event: HookEvent, json: Json, limits: Limits): AppliedAnswer {
   if (json.text === '{}') return { verdict: 'allow', reason: null, context: [], event };
   if (json.kind !== 'object') throw new HookFailure(`the answer must be a JSON object, not ${json.kind}`);
   try {
@@ -115,7 +115,7 @@ export function readContext({ context }: Answer, path = 'context'): string[] {
   const value = context.value ?? [];
   const texts: unknown[] = Array.isArray(value) ? value : [value];
   if (texts.every((text) => typeof text === 'string')) return texts.filter((text) => text !== '');
-  throw invalid([{ path, message: `${path} must be text, or a list of texts` }]);
+  throw invalidFields([{ path, message: `${path} must be text, or a list of texts` }]);
 }
 
 function rewriteEvent(event: HookEvent, answer: Answer): HookEvent {
@@ -125,7 +125,7 @@ function rewriteEvent(event: HookEvent, answer: Answer): HookEvent {
   const reply = answer.reply === undefined ? event.reply : replaceReply(event.reply, answer.reply);
   if (data === event.data && metadata === event.metadata && reply === event.reply) return event;
   if (data !== event.data) checkData(event.type, data);
-  return withoutStaleMedia(joinReplyAndContent({ ...event, data, metadata, reply }, event), event);
+  return withoutStaleMedia(syncReplyAndContent({ ...event, data, metadata, reply }, event), event);
 }
 
 function replaceReply(current: Json | null, reply: Reply | null): Json | null {
@@ -136,7 +136,7 @@ function replaceReply(current: Json | null, reply: Reply | null): Json | null {
 
 function checkData(type: string, data: Json): void {
   const errors = checkEventData(type, data);
-  if (errors.length > 0) throw invalid(errors);
+  if (errors.length > 0) throw invalidFields(errors);
 }
 
 function checkSize({ data, metadata, reply }: HookEvent, limits: Limits): void {

@@ -1,5 +1,5 @@
 /** When a hook counts as down. Workers apply the same thresholds in SQL, so that they hold across processes. */
-export const BREAKER = {
+export const BREAKER_THRESHOLDS = {
   /** Opens after this many failures in a row that lasted `streakMs`: a short burst is left to the retry schedule. */
   failures: 20,
   streakMs: 3000,
@@ -14,15 +14,17 @@ export const BREAKER = {
  * Fails fast while a blocking hook is down, so that callers do not wait for its timeout. Lets occasional probes
  * through.
  */
-export class Breaker {
+export class CircuitBreaker {
   private failuresInRow = 0;
   private failingSince = 0;
   private probeAt?: number;
 
-  admits(now: number): boolean {
+  allowsCall(now: number): boolean {
     if (this.probeAt === undefined) return true;
     if (now < this.probeAt) return false;
-    this.probeAt = now + Math.min(Math.max((now - this.failingSince) / 10, BREAKER.minProbeMs), BREAKER.maxProbeMs);
+    this.probeAt =
+      now +
+      Math.min(Math.max((now - this.failingSince) / 10, BREAKER_THRESHOLDS.minProbeMs), BREAKER_THRESHOLDS.maxProbeMs);
     return true;
   }
 
@@ -33,7 +35,9 @@ export class Breaker {
 
   failed(now: number): void {
     if (this.failuresInRow++ === 0) this.failingSince = now;
-    const lasting = this.failuresInRow >= BREAKER.failures && now - this.failingSince >= BREAKER.streakMs;
-    if (lasting || this.failuresInRow >= BREAKER.floodFailures) this.probeAt ??= now + BREAKER.minProbeMs;
+    const lasting =
+      this.failuresInRow >= BREAKER_THRESHOLDS.failures && now - this.failingSince >= BREAKER_THRESHOLDS.streakMs;
+    if (lasting || this.failuresInRow >= BREAKER_THRESHOLDS.floodFailures)
+      this.probeAt ??= now + BREAKER_THRESHOLDS.minProbeMs;
   }
 }

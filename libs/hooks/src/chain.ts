@@ -23,7 +23,7 @@ import {
   type Verdict,
   VERDICTS,
 } from '#contracts';
-import { type AppliedAnswer, checkChangedEvent, judge } from './answer.js';
+import { type AppliedAnswer, checkChangedEvent, applyAnswerJson } from './answer.js';
 import { FilterBudget, FilterFailure } from './filter.js';
 import type { Decision } from './kind.js';
 import { HookFailure } from './outcome.js';
@@ -38,7 +38,7 @@ import {
 } from './redaction/record.js';
 import { restoreUnchanged } from './redaction/restore-unchanged.js';
 import { EventTextCache } from './redaction/texts.js';
-import { type BorrowedRule, RedactionTracker, redacts } from './redaction/tracker.js';
+import { type CrossStageRule, RedactionTracker, isRedactingRule } from './redaction/tracker.js';
 import { cachedTraceEntry, type TraceEntry, traceEntry } from './trace.js';
 
 export interface ChainHook extends RuleHook {
@@ -75,10 +75,10 @@ export interface ChainHost<Hook extends ChainHook> {
  * Corrects a hook's new data before the next hook sees it: for example, keeps the two forms of a coding agent's tool
  * call in agreement. Throws a HookFailure if it cannot.
  */
-export type AlignData = (before: Json, after: Json) => Json;
+export type DataReconciler = (before: Json, after: Json) => Json;
 
 /** Returns the key of the user named in this metadata, or null if there is none. */
-export type Identify = (metadata: Json) => string | null;
+export type UserKeyResolver = (metadata: Json) => string | null;
 
 interface CallState {
   startedAt: number;
@@ -113,8 +113,8 @@ export class Chain<Hook extends ChainHook> {
   constructor(
     private readonly event: HookEvent,
     private readonly host: ChainHost<Hook>,
-    private readonly reconcile?: AlignData,
-    private readonly resolveUserKey?: Identify,
+    private readonly reconcile?: DataReconciler,
+    private readonly resolveUserKey?: UserKeyResolver,
   ) {}
 
   /** What is left of the time that all of the event's hooks share. */
@@ -125,17 +125,17 @@ export class Chain<Hook extends ChainHook> {
   async run(
     hooks: readonly Hook[],
     pacer = new Pacer(),
-    crossStage: readonly BorrowedRule<Hook>[] = [],
+    crossStage: readonly CrossStageRule<Hook>[] = [],
   ): Promise<ChainResult> {
     const result: ChainResult = { event: this.event, verdict: 'allow', reason: null, context: [], trace: [] };
     const budget = new FilterBudget();
     const tracker = (this.tracker =
-      crossStage.length > 0 || hooks.some(redacts)
-        ? new RedactionTracker(hooks.filter(redacts), crossStage)
+      crossStage.length > 0 || hooks.some(isRedactingRule)
+        ? new RedactionTracker(hooks.filter(isRedactingRule), crossStage)
         : undefined);
     for (const hook of hooks) {
       const { policy, shadow } = hook;
-      const rule = tracker && redacts(hook) ? hook : undefined;
+      const rule = tracker && isRedactingRule(hook) ? hook : undefined;
       // After a block no more hooks are called, but the patterns of later rules still apply to what is stored.
       const deciding = result.verdict !== 'block';
       if (!deciding && !rule) continue;
@@ -271,7 +271,7 @@ export class Chain<Hook extends ChainHook> {
       const envelope = Envelope.of(verdict === 'allow' ? shown : { ...shown, verdict });
       return Promise.resolve(host.decide(hook, envelope, timeoutMs)).then(({ answer: json, logs }) => {
         call.logs = logs;
-        const answer = judge(event, json, limits);
+        const answer = applyAnswerJson(event, json, limits);
         if (shown === event || answer.event === event) return answer;
         call.hiddenRuleIds = this.tracker?.rulesHiddenBy(shown, event);
         const restored = restoreUnchanged(answer.event, shown, event);
@@ -327,7 +327,7 @@ export class Chain<Hook extends ChainHook> {
       return { hook, input, verdictBefore, answer, entry: cachedTraceEntry(hook, answer), failure, unreported: false };
     }
     const entry = traceEntry(hook, input, answer, durationMs, failure?.message ?? null);
-    const logs = call.logs ?? failure?.evidence.logs;
+    const logs = call.logs ?? failure?.diagnostics.logs;
     if (logs?.length) entry.logs = logs;
     const unreported = failure !== undefined && !(failure instanceof HookSkipped);
     const { reconciled, hiddenRuleIds } = call;

@@ -6,22 +6,22 @@ import { type HookMode, Json } from '#contracts';
 import { findPrefixedTool } from './filter/bindings.js';
 import { FilterBudget } from './filter/cost-meter.js';
 import { compileExpression, type Filter } from './filter/evaluate.js';
-import { type PrefixCheck, prefixCheckOf } from './filter/name-conditions.js';
+import { type PrefixCheck, compilePrefixCheck } from './filter/name-conditions.js';
 import { parseFilter } from './filter/syntax.js';
 
 export { FilterBudget };
 export type { PrefixedTool } from './filter/bindings.js';
 export { type Filter, FilterFailure } from './filter/evaluate.js';
-export { fieldSlips, type Slip } from './filter/field-mistakes.js';
-export { type FieldValues, nameTestsOf } from './filter/name-conditions.js';
+export { findFieldMistakes, type FieldMistake } from './filter/field-mistakes.js';
+export { type FieldValues, findNameConditions } from './filter/name-conditions.js';
 export { MAX_FILTER_LENGTH } from './filter/syntax.js';
-export { type PrefixCheck, prefixCheckOf };
+export { type PrefixCheck, compilePrefixCheck };
 
 /** Compiles a CEL condition for a hook of that mode, or throws an `invalid_request` Problem for the field `filter`. */
 export function compileFilter(source: string, mode: HookMode = 'async'): Filter {
   const isBlocking = mode === 'blocking';
   const filter = compileExpression(parseFilter(source), isBlocking);
-  const misses = isBlocking ? prefixCheckOf(source) : undefined;
+  const misses = isBlocking ? compilePrefixCheck(source) : undefined;
   return misses ? alsoMatchBareName(filter, misses) : filter;
 }
 

@@ -34,7 +34,7 @@ export function HeaderMap(description: string): PropertyDecorator {
 export function checkHeaders(headers: Headers, field: string): void {
   const seen = new Set<string>();
   for (const [name, value] of Object.entries(headers)) {
-    const fault = headerNameError(name, seen) ?? headerValueFault(value);
+    const fault = headerNameError(name, seen) ?? headerValueError(value);
     const path = `${field}.${name.slice(0, 256)}`;
     if (fault) throw invalidField(path, `${path} ${fault}`);
     seen.add(name.toLowerCase());
@@ -50,7 +50,7 @@ function headerNameError(name: string, seen: Set<string>): string | undefined {
   return seen.has(lowerName) ? 'is given twice; header names ignore case, so keep one' : undefined;
 }
 
-export function headerValueFault(value: string): string | undefined {
+export function headerValueError(value: string): string | undefined {
   if (NOT_IN_VALUE.test(value)) {
     return 'has a line break, a control character or a character outside Latin-1; remove or encode it';
   }

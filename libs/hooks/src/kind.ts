@@ -11,11 +11,11 @@ import {
 } from '#contracts';
 import type { Egress } from '#egress';
 import type { AppliedAnswer } from './answer.js';
-import type { Evidence, Outcome } from './outcome.js';
+import type { Diagnostics, Outcome } from './outcome.js';
 import type { Redactor } from './redaction/redactor.js';
 import type { EventTextCache } from './redaction/texts.js';
 import type { RunScript } from './sandbox/sandbox.js';
-import type { Causes, Runs, TokenBudget, Users } from './services.js';
+import type { EventLineage, RunLauncher, TokenBudget, UserDirectory } from './services.js';
 
 export { HIDDEN } from '#contracts';
 
@@ -29,8 +29,8 @@ export interface KindServices {
   limits: Limits;
   runScript: RunScript;
   tokens: TokenBudget;
-  runs: Runs;
-  users: Users;
+  runs: RunLauncher;
+  users: UserDirectory;
   /** By name. A config names its agent in a field `agent`, which keeps that from being deleted. */
   hasAgent(name: string): Promise<boolean>;
   /** By name. A config names its connection in a field `connection`, which keeps that from being deleted. */
@@ -41,12 +41,12 @@ export interface KindServices {
   remind(hookId: string, sessionKey: string, afterMs: number | null): Promise<void>;
 }
 
-export interface Call<Config> {
+export interface HookCall<Config> {
   hookId: string;
   config: Config;
   envelope: Envelope;
   /** Set if the event was caused by a hook. */
-  causes?: Causes;
+  causes?: EventLineage;
   /** Keys to sign with, newest first: two during a rotation. */
   signingKeys: readonly Buffer[];
   /** The kind must enforce this itself, and fail with an error that says "timed out". */
@@ -56,7 +56,7 @@ export interface Call<Config> {
   services: KindServices;
 }
 
-export interface DeliveryCall<Config> extends Call<Config> {
+export interface DeliveryCall<Config> extends HookCall<Config> {
   /** Consecutive events of the session, starting with `envelope`; more than one only if the kind sets `maxBatch`. */
   batch: readonly Envelope[];
   /** Unset in a test of the hook. */
@@ -71,7 +71,7 @@ export interface DeliveryCall<Config> extends Call<Config> {
   beforeSend: () => void;
 }
 
-export interface Decision extends Evidence {
+export interface Decision extends Diagnostics {
   /** The answer as the hook gave it; the chain reads and checks it. */
   answer: Json;
 }
@@ -93,11 +93,11 @@ export interface Policy {
   /** The ordinary patterns, which `evaluate` applies. */
   redactor?: Redactor;
   /** The `recordOnly` patterns, which apply only to the stored copy. */
-  mask?: Redactor;
+  recordOnlyRedactor?: Redactor;
 }
 
 /** A hook's HTTP request with its secrets hidden, for display. */
-export interface RequestOutline {
+export interface RequestPreview {
   url: string;
   headers: Record<string, string>;
   bodyFrom: 'event' | 'data' | 'transform';
@@ -156,9 +156,9 @@ export interface Kind<Config extends object = object> {
   /** Compiled once for each revision of a hook. The chain then uses it in place of `decide`. */
   policy?(config: Config): Policy;
   /** Answers for a blocking hook, or throws a HookFailure. */
-  decide?(call: Call<Config>): Decision | Promise<Decision>;
+  decide?(call: HookCall<Config>): Decision | Promise<Decision>;
   /** For a kind that sends one POST per attempt: the parts of the request that do not depend on the event. */
-  outlineRequest?(config: Config): RequestOutline;
+  previewRequest?(config: Config): RequestPreview;
   /** Makes one attempt for an async or sync hook. */
   deliver?(call: DeliveryCall<Config>): Promise<Outcome>;
 }
@@ -168,7 +168,7 @@ export function defineKind<Config extends object>(kind: Kind<Config>): Kind<Conf
 }
 
 /** The connection that a config names. Throws a Problem, for a kind's `check`, unless it is of one of these kinds. */
-export async function connectionOf(
+export async function requireConnection(
   { connection: name }: { connection: string },
   services: Pick<KindServices, 'connection'>,
   kinds: readonly ConnectionKind[],

@@ -1,7 +1,7 @@
 import type { Json } from '#contracts';
 
 /** The details of a call that are stored in the attempt log. */
-export interface Evidence {
+export interface Diagnostics {
   statusCode?: number;
   response?: Buffer;
   /** What a script wrote with `console.log`. */
@@ -17,7 +17,7 @@ export interface RaisedEvent {
 }
 
 /** How an attempt ended. Kinds return it; the delivery engine alone turns it into rows. */
-export type Outcome = Evidence &
+export type Outcome = Diagnostics &
   (
     | {
         result: 'delivered';
@@ -49,7 +49,7 @@ export type Outcome = Evidence &
     | { result: 'gone'; error: string }
   );
 
-export function delivered(diagnostics: Evidence = {}, raise?: RaisedEvent): Outcome {
+export function delivered(diagnostics: Diagnostics = {}, raise?: RaisedEvent): Outcome {
   return { result: 'delivered', ...diagnostics, ...(raise && { raise }) };
 }
 
@@ -57,15 +57,15 @@ export function postpone(error: string, afterMs: number): Outcome {
   return { result: 'postponed', error, afterMs };
 }
 
-export function retry(error: string, details: Evidence & { afterMs?: number; uncertain?: boolean } = {}): Outcome {
+export function retry(error: string, details: Diagnostics & { afterMs?: number; uncertain?: boolean } = {}): Outcome {
   return { result: 'retry', error, ...details };
 }
 
-export function giveUp(error: string, diagnostics: Evidence = {}): Outcome {
+export function giveUp(error: string, diagnostics: Diagnostics = {}): Outcome {
   return { result: 'give-up', error, ...diagnostics };
 }
 
-export function gone(error: string, diagnostics: Evidence = {}): Outcome {
+export function gone(error: string, diagnostics: Diagnostics = {}): Outcome {
   return { result: 'gone', error, ...diagnostics };
 }
 
@@ -73,7 +73,7 @@ export function gone(error: string, diagnostics: Evidence = {}): Outcome {
 export class HookFailure extends Error {
   constructor(
     message: string,
-    readonly evidence: Evidence = {},
+    readonly diagnostics: Diagnostics = {},
   ) {
     super(message);
   }

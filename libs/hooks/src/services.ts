@@ -2,7 +2,7 @@ import type { Connection, HookEvent } from '#contracts';
 import type { Usage } from '#llm';
 
 /** What led to an event, if that was a hook or a chat message from an unlisted sender. */
-export interface Causes {
+export interface EventLineage {
   /** The external event at the start of the lineage. */
   rootId: string;
   /** One hook for each step from there. */
@@ -15,7 +15,7 @@ export interface Causes {
   parentId?: string;
 }
 
-export interface RunOrder {
+export interface HookRunRequest {
   hookId: string;
   agent: string;
   input: string;
@@ -23,15 +23,15 @@ export interface RunOrder {
   context: string;
   /** The run gets its metadata and its user, and is erased with its session. */
   event: HookEvent;
-  causes?: Causes;
+  causes?: EventLineage;
   traceparent?: string;
   /** Requests with the same id share one run, until an attempt stores a response or the delivery is sent again. */
   deliveryId?: string;
   /** How long a blocking hook waits for it. Such a run cannot wait for a person. */
-  judgingMs?: number;
+  blockingTimeoutMs?: number;
 }
 
-export interface RunState {
+export interface HookRunState {
   id: string;
   status: 'queued' | 'running' | 'waiting' | 'succeeded' | 'failed' | 'cancelled';
   response: string | null;
@@ -39,11 +39,11 @@ export interface RunState {
 }
 
 /** Agent runs, as a kind may use them. */
-export interface Runs {
+export interface RunLauncher {
   /** Starts a run in a session of its own. Throws a Problem if it cannot. */
-  start(tenantId: string, order: RunOrder): Promise<RunState>;
+  start(tenantId: string, order: HookRunRequest): Promise<HookRunState>;
   /** Returns once the run has ended or waits for a person, the time is up, or this process is stopping. */
-  wait(tenantId: string, id: string, ms: number, signal?: AbortSignal): Promise<RunState>;
+  wait(tenantId: string, id: string, ms: number, signal?: AbortSignal): Promise<HookRunState>;
   /** Does nothing to a run that has ended. */
   cancel(tenantId: string, id: string): Promise<void>;
 }
@@ -76,7 +76,7 @@ export interface TokenBudget {
 }
 
 /** The user that an event belongs to, even if hooks have since changed its `metadata.userId`. */
-export interface User {
+export interface EventUser {
   /** A keyed hash of the id that came in. */
   key: string;
   /** That id, unless it has been redacted or rewritten. */
@@ -84,11 +84,11 @@ export interface User {
 }
 
 /** Identifies a tenant's users. */
-export interface Users {
+export interface UserDirectory {
   keyOf(userId: string): string;
-  of(event: HookEvent): User | undefined;
+  of(event: HookEvent): EventUser | undefined;
   /** Without the id if the user's latest stored message does not show it, as when a later hook redacts it. */
-  asStored(user: User): Promise<User>;
+  asStored(user: EventUser): Promise<EventUser>;
   /** False if another tenant already names its users by their ids in that account, with the same prefix. */
   mayUseIds(connection: Connection, prefix?: string): Promise<boolean>;
 }

@@ -6,11 +6,11 @@ const MAX_KEY_BYTES = 64;
 
 const B64 = '[A-Za-z0-9+/]';
 /** What `decodeSecret` takes, for the API's document. The last letter before padding has bits that must be zero. */
-export const SECRET = new RegExp(
+export const SECRET_PATTERN = new RegExp(
   `${PREFIX}(?:${B64}{4}){8,20}(?:${B64}{4}|(?:${B64}{4})?${B64}[AQgw]==|${B64}{2}[AEIMQUYcgkosw048]=)?`,
 );
 /** Also accepts HIDDEN, which keeps the stored secret. */
-export const SECRET_OR_HIDDEN = new RegExp(`${SECRET.source}|\\[hidden\\]`);
+export const SECRET_OR_HIDDEN_PATTERN = new RegExp(`${SECRET_PATTERN.source}|\\[hidden\\]`);
 
 export type SignatureHeaders = Record<'webhook-id' | 'webhook-timestamp' | 'webhook-signature', string>;
 

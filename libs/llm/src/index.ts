@@ -6,6 +6,6 @@ export { isDeeperThan } from './payloads.js';
 export { MODEL_CONNECTION_KINDS } from './providers/index.js';
 export type * from './request.js';
 export { SPEECH_TYPES, type SpeechFormat } from './speech.js';
-export { failureOf, isEmptyAnswer, jsonIn, jsonOf } from './structured.js';
+export { incompleteReason, isEmptyAnswer, parseJsonAnswer, parseJsonCompletion } from './structured.js';
 export * from './usage.js';
 export { fallbackToolName } from './tool-fallbacks.js';

@@ -77,7 +77,7 @@ export function userText(text: string): UserMessage {
   return { role: 'user', content: [{ type: 'text', text }] };
 }
 
-export function textOf({ content }: { content: readonly Part[] }): string {
+export function joinTextParts({ content }: { content: readonly Part[] }): string {
   return content.map((part) => (part.type === 'text' ? part.text : '')).join('');
 }
 

@@ -8,11 +8,11 @@ import {
   parseToolArguments,
   type CallOptions,
   type Delta,
-  jsonOf,
+  parseJsonCompletion,
   type Message,
   ModelClient,
   type ModelRequest,
-  textOf,
+  joinTextParts,
   toolCallsOf,
   userText,
 } from './index.js';
@@ -57,7 +57,7 @@ describe.each(PROTOCOLS)('%s', (protocol) => {
       expect(streamed).toEqual(await ask({ tools: TOOLS }));
       const joined = (type: string) =>
         deltas.map((delta) => (delta.type === type && 'text' in delta ? delta.text : '')).join('');
-      expect([joined('text'), joined('thinking'), textOf(streamed.message)]).toEqual([
+      expect([joined('text'), joined('thinking'), joinTextParts(streamed.message)]).toEqual([
         turn.text,
         turn.thinking,
         turn.text,
@@ -90,7 +90,7 @@ describe.each(PROTOCOLS)('%s', (protocol) => {
     ];
     const request = { model: standIn.model, maxTokens: 9, tools: TOOLS, messages: JSON.parse(JSON.stringify(history)) };
     const answer = await ModelClient.of(standIn.connection(next), egress.fetch).complete(request, WAIT);
-    expect(textOf(answer.message)).toBe('done');
+    expect(joinTextParts(answer.message)).toBe('done');
     expect(standIn.requests[1]!.toolResults.map(({ text }) => text)).toEqual(['r0', 'r1', 'r2']);
     expect(JSON.stringify(standIn.requests[1]!.body).match(/aGk=/g)).toHaveLength(3);
   });
@@ -119,7 +119,7 @@ describe.each(PROTOCOLS)('%s', (protocol) => {
     const { ask } = await setUp(protocol, { json: { n: 1 }, stop });
     for (const completion of [await ask(), await ask({}, STREAMED)]) {
       expect(completion.stopReason).toBe(stopReason);
-      expect(() => jsonOf(completion, 8)).toThrow(/the model/);
+      expect(() => parseJsonCompletion(completion, 8)).toThrow(/the model/);
     }
   });
 
@@ -238,7 +238,7 @@ test.each([
 ])('structured output works on a server that refuses %j, which is asked only once', async (unsupported: string[]) => {
   const { standIn, ask } = await setUp('openai', '```json\n{"n":9007199254740993}\n```', { unsupported });
   const request = { outputSchema: SCHEMA, thinking: 'low' } as const;
-  expect(jsonOf(await ask(request, STREAMED), 8).text).toBe('{"n":9007199254740993}');
+  expect(parseJsonCompletion(await ask(request, STREAMED), 8).text).toBe('{"n":9007199254740993}');
   expect(standIn.requests[0]!.system).toContain(JSON.stringify(SCHEMA));
   const refusals = standIn.refusals.length;
   await ask(request, STREAMED);

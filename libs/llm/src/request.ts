@@ -21,7 +21,7 @@ export interface ModelRequest {
   /** Asks the model to think first, this hard. Unset: the model's default. */
   thinking?: 'low' | 'medium' | 'high';
   /**
-   * Asks for JSON of this shape; read it with `jsonOf`, and check it, since not every server enforces it.
+   * Asks for JSON of this shape; read it with `parseJsonCompletion`, and check it, since not every server enforces it.
    * Providers want each object closed (`additionalProperties: false`) and all its properties required.
    */
   outputSchema?: JsonSchema;

@@ -1,10 +1,12 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { jsonOf, NO_USAGE } from './index.js';
+import { parseJsonCompletion, NO_USAGE } from './index.js';
 
 const read = (text: string) =>
-  jsonOf({ message: { role: 'assistant', content: [{ type: 'text', text }] }, stopReason: 'end', usage: NO_USAGE }, 8)
-    .text;
+  parseJsonCompletion(
+    { message: { role: 'assistant', content: [{ type: 'text', text }] }, stopReason: 'end', usage: NO_USAGE },
+    8,
+  ).text;
 
 test('JSON is read through a fence, a lead-in or leading thoughts, whatever its strings hold', () => {
   const strings = fc

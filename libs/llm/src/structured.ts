@@ -1,5 +1,5 @@
 import { Json } from '#contracts';
-import { textOf, type TextPart } from './messages.js';
+import { joinTextParts, type TextPart } from './messages.js';
 import { ModelError } from './model-error.js';
 import type { Completion, JsonSchema, StopReason } from './request.js';
 
@@ -15,13 +15,13 @@ const FAILURES: Partial<Record<StopReason, string>> = {
 };
 
 /** Why a completion is not a whole answer, if it is not. */
-export function failureOf({ stopReason }: Completion): string | undefined {
+export function incompleteReason({ stopReason }: Completion): string | undefined {
   return FAILURES[stopReason];
 }
 
 /** The model ended its turn with neither words nor a tool call, as some do now and then. */
 export function isEmptyAnswer({ message, stopReason }: Completion): boolean {
-  return stopReason === 'end' && textOf(message).trim() === '';
+  return stopReason === 'end' && joinTextParts(message).trim() === '';
 }
 
 /** For servers that do not enforce a schema, or do so without showing it to the model. */
@@ -30,14 +30,14 @@ export function schemaInstruction(schema: JsonSchema): TextPart {
 }
 
 /** The JSON of a whole answer, with its exact digits. Throws a `bad_response` ModelError if there is none. */
-export function jsonOf(completion: Completion, maxDepth: number): Json {
-  const failure = failureOf(completion);
+export function parseJsonCompletion(completion: Completion, maxDepth: number): Json {
+  const failure = incompleteReason(completion);
   if (failure) throw new ModelError('bad_response', failure);
-  return jsonIn(textOf(completion.message), maxDepth);
+  return parseJsonAnswer(joinTextParts(completion.message), maxDepth);
 }
 
 /** The same, for an answer's text. */
-export function jsonIn(answer: string, maxDepth: number): Json {
+export function parseJsonAnswer(answer: string, maxDepth: number): Json {
   const text = unwrapJson(answer);
   if (text === '') throw new ModelError('bad_response', "the model's answer is empty");
   const json = Json.tryParse(text, maxDepth);

@@ -1,7 +1,7 @@
 import { afterAll, expect, test } from 'vitest';
 import { Egress, LOOPBACK_NETWORKS } from '#egress';
 import { PROTOCOLS, startModelStandIn } from '../../../test/support/model-stand-in.js';
-import { type Message, ModelClient, textOf, userText } from './index.js';
+import { type Message, ModelClient, joinTextParts, userText } from './index.js';
 
 const egress = new Egress({ allowNetworks: LOOPBACK_NETWORKS });
 afterAll(() => egress.close());
@@ -36,7 +36,7 @@ test.each(PROTOCOLS)(
       { role: 'user', content: [{ type: 'tool_result', callId: 'c', content: [image], isError: false }] },
     ];
     const ask = () => client.complete({ model: standIn.model, maxTokens: 100, messages }, WAIT);
-    expect(textOf((await ask()).message)).toBe('ok');
+    expect(joinTextParts((await ask()).message)).toBe('ok');
     await ask();
     expect(standIn.requests.map(({ body }) => JSON.stringify(body).includes('aGk='))).toEqual([true, false, true]);
     expect(standIn.requests[1]!.toolResults[0]!.text).toContain('The image is left out');

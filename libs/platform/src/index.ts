@@ -9,7 +9,7 @@ export * from './concurrency/wait-at-most.js';
 export * from './database/database.js';
 export * from './database/errors.js';
 export type * from './database/listener.js';
-export { applyMissing, checkDatabase, migrate, withMigrationLock } from './database/migrate.js';
+export { applyPendingMigrations, checkDatabase, migrate, withMigrationLock } from './database/migrate.js';
 export * from './database/routine-registry.js';
 export * from './database/routine.js';
 export { unsetPostgresVariables } from './database/target.js';

@@ -4,7 +4,7 @@ import { execFile } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
-import { type Outgoing, PLATFORMS } from '#chat';
+import { type OutboundPart, PLATFORMS } from '#chat';
 import { Json } from '#contracts';
 import { Egress, LOOPBACK_NETWORKS } from '#egress';
 import { writeJson } from '../../support/chat-stand-in.js';
@@ -31,8 +31,8 @@ async function callAsHookline(api: TelegramStandIn) {
   await telegram.connect(link, '/in');
   await telegram.poll!(link, null, true);
   const incoming = telegram.read(Json.of(api.eventWith({ photo: photoSizes('a') }, { group: '-1009' })), null)!;
-  await telegram.complete!(incoming, link);
-  const parts: Outgoing[] = [
+  await telegram.enrich!(incoming, link);
+  const parts: OutboundPart[] = [
     { type: 'text', text: 'hello', quotes: true },
     { type: 'reaction', emoji: '👍' },
   ];

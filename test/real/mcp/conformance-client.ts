@@ -8,7 +8,7 @@ const { toolCalls } = JSON.parse(process.env.MCP_CONFORMANCE_CONTEXT ?? '{}');
 
 const egress = new Egress({ allowNetworks: LOOPBACK_NETWORKS });
 const servers = new McpServers(() => egress);
-const tools = await servers.toolsOf('tenant', connection, ['*'], 'conversation');
+const tools = await servers.loadTools('tenant', connection, ['*'], 'conversation');
 const calls: { name: string; arguments: object }[] =
   toolCalls ?? tools.map(({ ownName }) => ({ name: ownName, arguments: { a: 2, b: 3, region: 'eu' } }));
 

@@ -1,4 +1,4 @@
-import { gatewayAddress, Json, stringify } from '#contracts';
+import { parseGatewayAddress, Json, stringify } from '#contracts';
 import { CommandError, DEFAULT_URL, EXIT, networkErrorReason } from '#contracts/command';
 import {
   type AnswerOf,
@@ -116,7 +116,7 @@ const accessError = (message: string): CommandError => new CommandError(message,
 export function addressFromEnv(env: NodeJS.ProcessEnv): string | undefined {
   const given = env.HOOKLINE_URL?.trim();
   if (!given) return undefined;
-  const url = gatewayAddress(given);
+  const url = parseGatewayAddress(given);
   if (!url) throw accessError(`HOOKLINE_URL must be an address such as ${DEFAULT_URL}, with no password or query`);
   return url;
 }

@@ -1,4 +1,4 @@
-import { Json, messageOf } from '#contracts';
+import { Json, errorMessage } from '#contracts';
 import { CommandError } from '#contracts/command';
 
 /** Above any server's limit, so that the error for deep JSON comes from the server and names the real limit. */
@@ -8,6 +8,6 @@ export function parseJsonArgument(name: string, typed: string | undefined): Json
   try {
     return typed === undefined ? undefined : Json.parse(typed, MAX_DEPTH);
   } catch (error) {
-    throw new CommandError(`${name} must be JSON, quoted for your shell as in '{"id":7}': ${messageOf(error)}`);
+    throw new CommandError(`${name} must be JSON, quoted for your shell as in '{"id":7}': ${errorMessage(error)}`);
   }
 }

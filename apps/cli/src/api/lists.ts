@@ -1,4 +1,4 @@
-import { type Json, nearest } from '#contracts';
+import { type Json, closestMatch } from '#contracts';
 import { CommandError } from '#contracts/command';
 import type { Schemas } from '#sdk';
 import type { ApiClient } from './api-client.js';
@@ -28,7 +28,7 @@ export async function findHook(api: ApiClient, nameOrId: string): Promise<Json> 
   const names = items.map((hook) => hook.get('name')!.value as string);
   const found = items.find((hook) => hook.get('id')!.value === nameOrId) ?? items[names.indexOf(nameOrId)];
   if (found) return found;
-  const near = nearest(nameOrId, names);
+  const near = closestMatch(nameOrId, names);
   throw new CommandError(
     `there is no hook "${nameOrId}"; ${near ? `did you mean "${near}"?` : 'hookline hooks lists them'}`,
   );

@@ -1,6 +1,6 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { attempt, gatewayAddress } from '#contracts';
+import { attempt, parseGatewayAddress } from '#contracts';
 
 const SERVER_FILE = 'server.json';
 
@@ -41,7 +41,7 @@ function readAnnouncedUrl(dataDir: string): string | undefined {
     const { url, pid } = JSON.parse(readOptionalFile(join(dataDir, SERVER_FILE)) ?? '') as { url: string; pid: number };
     // Throws if the server's process has ended, in which case another program may have its port.
     process.kill(pid, 0);
-    return gatewayAddress(url);
+    return parseGatewayAddress(url);
   });
 }
 

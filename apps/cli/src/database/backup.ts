@@ -1,6 +1,6 @@
 import { pipeline } from 'node:stream/promises';
 import { CommandError } from '#contracts/command';
-import { backUp, checkBackup, DatabaseNotEmpty, laterRemovals, type Removal, restore, saveBackup } from '#platform';
+import { backUp, checkBackup, DatabaseNotEmpty, findLaterRemovals, type Removal, restore, saveBackup } from '#platform';
 import { printNote } from '../output.js';
 import { findSecretKey, runMaintenance, withDatabase } from './maintenance.js';
 
@@ -29,7 +29,7 @@ export function restoreFrom(file: string, { check }: { check?: boolean }): Promi
     if (check) return console.log(`The backup of ${contents.createdAt} is whole, and the key in ${location} fits it.`);
     const { rows, migrated, skipped } = await withDatabase(settings, { signal, create: true }, (url) =>
       restore(url, file, contents, signal).catch(async (error: unknown) => {
-        const removals = error instanceof DatabaseNotEmpty && (await laterRemovals(url, file, contents, signal));
+        const removals = error instanceof DatabaseNotEmpty && (await findLaterRemovals(url, file, contents, signal));
         if (removals) printNote(listUndoneRemovals(contents.createdAt, removals));
         throw error;
       }),

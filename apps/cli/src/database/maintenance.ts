@@ -1,9 +1,9 @@
 import { CommandError, EXIT } from '#contracts/command';
 import {
-  applyMissing,
+  applyPendingMigrations,
   hasPrivateDatabase,
   isDatabaseUnavailable,
-  keptSecretKey,
+  readStoredSecretKey,
   keyFile,
   openDataFolder,
   readSettings,
@@ -46,7 +46,7 @@ export async function withDatabase<Result>(
     );
   }
   openDataFolder(dataDir);
-  const postgres = await startPrivatePostgres(dataDir, { signal, revive: false });
+  const postgres = await startPrivatePostgres(dataDir, { signal, autoRestart: false });
   try {
     return await work(postgres.url);
   } finally {
@@ -57,12 +57,14 @@ export async function withDatabase<Result>(
 /** The secret key that `hookline start` would use, and where it is. Unlike `start`, this never generates one. */
 export function findSecretKey({ secretKey, dataDir }: Settings): { key: string | undefined; location: string } {
   if (secretKey) return { key: secretKey, location: 'HOOKLINE_SECRET_KEY' };
-  return { key: keptSecretKey(dataDir), location: keyFile(dataDir, 'secret') };
+  return { key: readStoredSecretKey(dataDir), location: keyFile(dataDir, 'secret') };
 }
 
 export function migrateDatabase(): Promise<void> {
   return runMaintenance(async (settings, signal) => {
-    const applied = await withDatabase(settings, { signal }, (url) => withMigrationLock(url, applyMissing, signal));
+    const applied = await withDatabase(settings, { signal }, (url) =>
+      withMigrationLock(url, applyPendingMigrations, signal),
+    );
     for (const name of applied) console.log(`Applied ${name}`);
     console.log('The database is up to date.');
   });

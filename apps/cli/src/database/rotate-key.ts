@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { CommandError } from '#contracts/command';
 import {
-  applyMissing,
+  applyPendingMigrations,
   KeyRotation,
   readNewSecretKey,
   replaceSecretKey,
@@ -26,7 +26,7 @@ export function rotateKey(options: RotateOptions): Promise<void> {
           const { key, location } = findSecretKey(settings);
           if (!key)
             throw new CommandError(`there is no key in ${location}; set HOOKLINE_SECRET_KEY to the current one`);
-          await applyMissing(client);
+          await applyPendingMigrations(client);
           return step(await KeyRotation.open(client, key));
         },
         signal,

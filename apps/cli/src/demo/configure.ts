@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { messageOf } from '#contracts';
+import { errorMessage } from '#contracts';
 import { CommandError } from '#contracts/command';
 import type { Schemas } from '#sdk';
 import { type ApiClient, hasStatus } from '../api/api-client.js';
@@ -174,7 +174,7 @@ async function addFirstHook(api: ApiClient, url: string): Promise<void> {
     problem = (await api.post('/v1/hooks/{id}/test', {}, { id })).error;
   } catch (error) {
     if (!hasStatus(error, 400)) throw error;
-    problem = messageOf(error);
+    problem = errorMessage(error);
   }
   if (!problem) return;
   throw new CommandError(

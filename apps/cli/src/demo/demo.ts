@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '#contracts';
+import { errorMessage } from '#contracts';
 import { CommandError, DEFAULT_URL, EXIT } from '#contracts/command';
 import type { Schemas } from '#sdk';
 import { addressFromEnv, ApiClient, hasStatus } from '../api/api-client.js';
@@ -86,7 +86,7 @@ async function playTraffic(
       if (failed)
         throw failed.reason instanceof CommandError
           ? failed.reason
-          : new CommandError(messageOf(failed.reason), EXIT.unavailable);
+          : new CommandError(errorMessage(failed.reason), EXIT.unavailable);
     }
     await printWelcome(api, tenant, options);
     await repeatScenarios(all, performance.now() + (options.duration ?? Infinity), stopped);
@@ -134,9 +134,9 @@ async function repeatScenarios(all: Scenario[], endAt: number, stopped: AbortSig
     if (stopped.aborted || performance.now() + 5 >= endAt) return;
     // Not awaited: a message that a hook holds for approval would stop the rest.
     all[step % all.length]!(Math.floor(step / all.length)).catch((error: unknown) => {
-      if (stopped.aborted || mentioned.has(messageOf(error))) return;
-      mentioned.add(messageOf(error));
-      printNote(`[skipped: ${messageOf(error)}]`);
+      if (stopped.aborted || mentioned.has(errorMessage(error))) return;
+      mentioned.add(errorMessage(error));
+      printNote(`[skipped: ${errorMessage(error)}]`);
     });
   }
 }

@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from 'node:fs';
-import { gatewayAddress, oneLine } from '#contracts';
+import { parseGatewayAddress, oneLine } from '#contracts';
 import { CommandError, DEFAULT_URL, EXIT } from '#contracts/command';
 import { addressFromEnv, ApiClient } from '../api/api-client.js';
 import { findLocalServer } from '../api/local-server.js';
@@ -18,7 +18,7 @@ export async function runDoctor(options: DoctorOptions): Promise<void> {
   if (!statSync(options.dir, { throwIfNoEntry: false })?.isDirectory()) {
     throw new CommandError(`${options.dir} is not a folder; give the project's folder with --dir`);
   }
-  const ownUrl = gatewayAddress(env.HOOKLINE_URL?.trim() || (findLocalServer(env)?.url ?? DEFAULT_URL));
+  const ownUrl = parseGatewayAddress(env.HOOKLINE_URL?.trim() || (findLocalServer(env)?.url ?? DEFAULT_URL));
   const agents = checkCodingAgents({ dir: realpathSync(options.dir), env }, ownUrl);
   const groups = await Promise.all([checkMachine(env), checkRunningServer(options, env), agents]);
   const findings = groups.flatMap((group) =>

@@ -1,4 +1,4 @@
-import { isOlderVersion, messageOf } from '#contracts';
+import { isOlderVersion, errorMessage } from '#contracts';
 import { checkDatabase, checkQueue, type QueueUrls, readSettings, type Settings, StartupError } from '#platform';
 import { CHECK_TIMEOUT_MS, type Finding, type FindingsByCheck, ok, problem, skipped, warning } from './finding.js';
 
@@ -50,8 +50,8 @@ async function tryDatabase(databaseUrl: string, holdsQueue: boolean): Promise<Fi
 
 async function tryQueue(urls: QueueUrls): Promise<Finding> {
   try {
-    const { name, caution } = await checkQueue(urls);
-    return caution ? warning(`${name}: ${caution.fault}`, caution.advice) : ok(`${name} takes jobs`);
+    const { name, configWarning } = await checkQueue(urls);
+    return configWarning ? warning(`${name}: ${configWarning.fault}`, configWarning.advice) : ok(`${name} takes jobs`);
   } catch (error) {
     const finding = problemFromError(error);
     return { ...finding, advice: `${finding.advice} Without the queue, work is still done, but starts later.` };
@@ -60,8 +60,8 @@ async function tryQueue(urls: QueueUrls): Promise<Finding> {
 
 /** Splits a start-up error, which reads "cause; advice". A semicolon in brackets is part of the cause. */
 function problemFromError(error: unknown): Finding {
-  const [, cause, advice] = /^((?:[^;(]|\([^)]*\))*); (.+)$/.exec(messageOf(error)) ?? [];
-  if (!cause || !advice) return problem(messageOf(error), "Correct its URL, or read that server's log.");
+  const [, cause, advice] = /^((?:[^;(]|\([^)]*\))*); (.+)$/.exec(errorMessage(error)) ?? [];
+  if (!cause || !advice) return problem(errorMessage(error), "Correct its URL, or read that server's log.");
   return problem(cause, `${advice[0]!.toUpperCase()}${advice.slice(1)}.`);
 }
 
@@ -71,6 +71,6 @@ async function checkEgressProxy({ proxy }: Settings): Promise<Finding[]> {
     await proxy.check(AbortSignal.timeout(CHECK_TIMEOUT_MS));
     return [ok('the egress proxy answers')];
   } catch (error) {
-    return [problem(messageOf(error), 'Until it is mended, no hook, model or tool can be reached.')];
+    return [problem(errorMessage(error), 'Until it is mended, no hook, model or tool can be reached.')];
   }
 }

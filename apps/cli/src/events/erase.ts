@@ -1,5 +1,5 @@
 import { createInterface } from 'node:readline/promises';
-import { printable } from '#contracts';
+import { escapeControls } from '#contracts';
 import { CommandError } from '#contracts/command';
 import { erasureSummary, NOT_ERASED } from '#contracts/display';
 import type { Schemas } from '#sdk';
@@ -16,7 +16,7 @@ export interface EraseOptions extends ApiOptions, JsonOption {
 export async function erase(what: Erasable, id: string, options: EraseOptions): Promise<void> {
   if (id.trim() === '') throw new CommandError(`the ${what}'s id is empty; say which ${what} to erase`);
   const api = new ApiClient(options);
-  if (process.stdin.isTTY && !options.yes && !(await askToConfirm(`Erase the ${what} ${printable(id)} for good?`)))
+  if (process.stdin.isTTY && !options.yes && !(await askToConfirm(`Erase the ${what} ${escapeControls(id)} for good?`)))
     throw new CommandError('nothing was erased');
   const answer = await api.call('DELETE', `/v1/${what}s/${encodeURIComponent(id)}`);
   if (options.json) return printJson(what === 'user' ? answer : { notErased: NOT_ERASED });

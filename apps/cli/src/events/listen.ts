@@ -2,10 +2,10 @@ import { existsSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { request as httpRequest } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { attempt, type Json, messageOf } from '#contracts';
+import { attempt, type Json, errorMessage } from '#contracts';
 import { backoffMs } from '#contracts/backoff';
 import { CommandError, networkErrorReason } from '#contracts/command';
-import { compilePatterns, decodeSecret, newSecret, signatureHeaders } from '#hooks';
+import { compileEventPatterns, decodeSecret, newSecret, signatureHeaders } from '#hooks';
 import type { Schemas } from '#sdk';
 import { ApiClient, hasStatus } from '../api/api-client.js';
 import { BACKOFF } from '../api/retrier.js';
@@ -77,7 +77,7 @@ function printTarget(url: URL, secret: string | undefined, { json }: ListenOptio
  * is skipped when it arrives, and is forwarded when the notice of its decision does.
  */
 function createSelector({ type: patterns, blocked }: ListenOptions): (event: Json) => EventToForward[] {
-  const matches = compilePatterns(patterns.split(',').map((pattern) => pattern.trim()));
+  const matches = compileEventPatterns(patterns.split(',').map((pattern) => pattern.trim()));
   const wanted = (type: string, verdict: string): boolean => matches(type) && (verdict !== 'block' || blocked === true);
   return (event) => {
     const { id, type, verdict, approvalId, data } = event.value as Schemas['Event'];
@@ -158,7 +158,7 @@ function writeState(file: string | undefined, state: ListenState): void {
     writeFileSync(draft, `${JSON.stringify(state)}\n`, { mode: 0o600 });
     renameSync(draft, file);
   } catch (error) {
-    throw new CommandError(`cannot write ${file}: ${messageOf(error)}`);
+    throw new CommandError(`cannot write ${file}: ${errorMessage(error)}`);
   }
 }
 

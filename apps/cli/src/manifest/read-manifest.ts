@@ -4,8 +4,8 @@
 // On the way, `${NAME}` is replaced from the environment, and each scalar is converted to the type that the server
 // expects there. The node at each path is remembered, so that an error from the server can be shown with its line.
 import { isMap, isScalar, isSeq, type Node, type Scalar, type YAMLMap } from 'yaml';
-import { Json, pathTo } from '#contracts';
-import { type Environment, expand, isCode, type Steps } from '#contracts/manifest';
+import { Json, appendPath } from '#contracts';
+import { type Environment, expandVariables, isScriptField, type ManifestPath } from '#contracts/manifest';
 import { type ExpectedType, scalarJson } from './expected-type.js';
 import { FILE_START, FileErrors, type FilePosition } from './file-errors.js';
 import { MAX_BYTES } from './read-text.js';
@@ -25,8 +25,8 @@ export function readManifest(source: YamlSource, env: Environment, expected: Exp
   return new ManifestReader(new YamlWalker(source), env).read(expected);
 }
 
-function formatPath(steps: Steps): string {
-  return steps.reduce<string>(pathTo, '');
+function formatPath(steps: ManifestPath): string {
+  return steps.reduce<string>(appendPath, '');
 }
 
 function objectJson(members: [name: string, json: string][]): string {
@@ -91,7 +91,7 @@ class ManifestReader {
   }
 
   /** Errors that the server finds in the value are shown at `label`: its key, if it has one. */
-  private nodeJson(given: Node | null, label: Node, steps: Steps, expected: ExpectedType): string {
+  private nodeJson(given: Node | null, label: Node, steps: ManifestPath, expected: ExpectedType): string {
     const path = formatPath(steps);
     this.nodes.set(path, label);
     const node = given && this.walker.enter(given, steps.length);
@@ -109,11 +109,11 @@ class ManifestReader {
       : this.expandScalar(node, steps, expected);
   }
 
-  private mapJson(map: YAMLMap, steps: Steps, expected: ExpectedType): string {
+  private mapJson(map: YAMLMap, steps: ManifestPath, expected: ExpectedType): string {
     const members = this.walker.members(map, steps.length);
     const given = members.get('kind')?.value;
     const kindNode = given && this.walker.source.resolve(given);
-    const kind = isScalar(kindNode) ? expand(kindNode.source ?? '', this.env).text : undefined;
+    const kind = isScalar(kindNode) ? expandVariables(kindNode.source ?? '', this.env).text : undefined;
     return objectJson(
       [...members].map(([name, { key, value }]) => [
         name,
@@ -122,10 +122,10 @@ class ManifestReader {
     );
   }
 
-  private expandScalar(node: Scalar, steps: Steps, expected: ExpectedType): string {
+  private expandScalar(node: Scalar, steps: ManifestPath, expected: ExpectedType): string {
     const written = node.source ?? '';
-    if (isCode(steps)) return scalarJson(written, typeof node.value, expected);
-    const { text, fromEnvironment, faults } = expand(written, this.env);
+    if (isScriptField(steps)) return scalarJson(written, typeof node.value, expected);
+    const { text, fromEnvironment, faults } = expandVariables(written, this.env);
     for (const fault of faults) this.walker.report(node, fault);
     if (fromEnvironment) steps.forEach((_, index) => this.fromEnvironment.add(formatPath(steps.slice(0, index + 1))));
     return scalarJson(text, typeof node.value, expected);

@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import { getBOMEncoding, legacyHookDecode, TextDecoder } from '@exodus/bytes/encoding-lite.js';
-import { attempt, messageOf, readAtMost } from '#contracts';
+import { attempt, errorMessage, readAtMost } from '#contracts';
 import { CommandError } from '#contracts/command';
 import { FILE_START, FileErrors } from './file-errors.js';
 
@@ -25,7 +25,7 @@ export async function readBytes(path: string): Promise<Buffer> {
 }
 
 export function readError(path: string, error: unknown): CommandError {
-  const reason = READ_ERRORS[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
+  const reason = READ_ERRORS[(error as NodeJS.ErrnoException).code ?? ''] ?? errorMessage(error);
   return new CommandError(`cannot read ${path}: ${reason}`);
 }
 

@@ -1,8 +1,8 @@
 import { createInterface, type Interface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Json, messageOf, oneLine } from '#contracts';
+import { Json, errorMessage, oneLine } from '#contracts';
 import { CommandError, EXIT } from '#contracts/command';
-import { approvalSubject, visible, visibleName } from '#contracts/display';
+import { approvalSubject, escapeInvisible, visibleName } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { type ReconnectPolicy, retryDuringOutage } from '#sdk/http';
 import { type ApiClient, hasStatus } from '../api/api-client.js';
@@ -46,8 +46,8 @@ export class RunPrompter {
       .then((why) => why && explainWait(why))
       .catch((error: unknown) => {
         // A 409 is shown even after the prompt was withdrawn, since the decision that won is what withdrew it.
-        if (hasStatus(error, 409)) this.screen.note(`Too late: ${messageOf(error)}`);
-        else if (!signal.aborted) explainWait(messageOf(error));
+        if (hasStatus(error, 409)) this.screen.note(`Too late: ${errorMessage(error)}`);
+        else if (!signal.aborted) explainWait(errorMessage(error));
       });
   }
 
@@ -70,7 +70,7 @@ export class RunPrompter {
     const approval = await this.call(signal, 'GET', `/v1/approvals/${id}`);
     if (approval.get('status')?.value !== 'pending') return;
     const { eventType, question } = approval.value as { eventType: string; question: string | null };
-    this.screen.note(`Approval needed for ${eventType}${question ? `: ${oneLine(visible(question))}` : ''}`);
+    this.screen.note(`Approval needed for ${eventType}${question ? `: ${oneLine(escapeInvisible(question))}` : ''}`);
     // Never shortened: nobody should approve what they could not read.
     this.screen.note(`  ${formatApprovalSubject(eventType, approval.get('event')?.get('data') ?? Json.NULL)}`);
     if (this.mayApprove) {
@@ -113,7 +113,7 @@ export class RunPrompter {
 
 function formatApprovalSubject(eventType: string, data: Json): string {
   const { toolName, isInput, content } = approvalSubject(eventType, data);
-  return `${isInput && toolName !== null ? `${visibleName(toolName)} ` : ''}${visible(content.minified())}`;
+  return `${isInput && toolName !== null ? `${visibleName(toolName)} ` : ''}${escapeInvisible(content.minified())}`;
 }
 
 /** Long enough to read whatever was typed ahead. */

@@ -1,4 +1,4 @@
-import { Json, messageOf } from '#contracts';
+import { Json, errorMessage } from '#contracts';
 import { CommandError, EXIT } from '#contracts/command';
 import type { RunEvent } from '#sdk';
 import { followRun, HooklineError, Reconnector } from '#sdk/http';
@@ -41,7 +41,7 @@ async function watchRun(
       // The run has already ended, and the stream will say how.
       if (hasStatus(error, 409)) return;
       cancelFailed.abort(
-        new CommandError(`${id} could not be cancelled and goes on: ${messageOf(error)}`, EXIT.unavailable),
+        new CommandError(`${id} could not be cancelled and goes on: ${errorMessage(error)}`, EXIT.unavailable),
       );
     });
   try {

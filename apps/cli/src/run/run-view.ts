@@ -1,5 +1,5 @@
 import { type Json, oneLine } from '#contracts';
-import { visible } from '#contracts/display';
+import { escapeInvisible } from '#contracts/display';
 import type { RunEvent, Schemas } from '#sdk';
 import type { Screen } from './screen.js';
 
@@ -76,5 +76,5 @@ export function formatRunPlan({ goal, steps }: Schemas['RunPlan']): string {
     ({ title, description, status }, index) =>
       `  [${STEP_MARKS[status ?? 'pending']}] ${index + 1}. ${oneLine(isNew && description ? `${title}: ${description}` : title)}`,
   );
-  return visible([`Plan: ${oneLine(goal)}`, ...lines].join('\n'));
+  return escapeInvisible([`Plan: ${oneLine(goal)}`, ...lines].join('\n'));
 }

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Json, printable } from '#contracts';
+import { Json, escapeControls } from '#contracts';
 import { serverEvents } from '#sdk';
 import { parseYesNo } from './run-prompter.js';
 import { RunView } from './run-view.js';
@@ -40,7 +40,7 @@ test('nothing that a model or tool writes reaches the terminal as a control', ()
 
 test('JSON that was made printable means the same', () => {
   fc.assert(
-    fc.property(awkward, (text) => void expect(JSON.parse(printable(JSON.stringify(text)))).toBe(text)),
+    fc.property(awkward, (text) => void expect(JSON.parse(escapeControls(JSON.stringify(text)))).toBe(text)),
     SEEDED,
   );
 });

@@ -1,4 +1,4 @@
-import { printable } from '#contracts';
+import { escapeControls } from '#contracts';
 
 export interface Output {
   isTTY?: boolean;
@@ -52,7 +52,7 @@ export class Screen {
   }
 
   private write(name: StreamName, text: string, dim = false): void {
-    const shown = printable(text);
+    const shown = escapeControls(text);
     if (shown === '') return;
     if (this.openLine !== name) this.endLine();
     this.stream(name).write(dim ? `\u001b[2m${shown}\u001b[22m` : shown);

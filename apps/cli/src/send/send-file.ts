@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { createReadStream, statSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
-import { DEFAULT_LIMITS, Json, messageOf } from '#contracts';
+import { DEFAULT_LIMITS, Json, errorMessage } from '#contracts';
 import { CommandError, EXIT } from '#contracts/command';
 import type { ApiClient } from '../api/api-client.js';
 import { MAX_DEPTH } from '../api/json-argument.js';
@@ -114,7 +114,7 @@ function parseLine({ number: line, bytes }: Line, { key, defaults }: SendFileOpt
     }
     return { line, content: event };
   } catch (error) {
-    return { line, content: messageOf(error) };
+    return { line, content: errorMessage(error) };
   }
 }
 

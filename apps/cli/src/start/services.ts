@@ -4,8 +4,8 @@ import type { startServer } from '#gateway';
 import {
   checkPort,
   hasPrivateDatabase,
-  keepFirstKey,
-  keptFirstKey,
+  storeFirstKey,
+  readStoredFirstKey,
   keyFile,
   openDataFolder,
   type Service,
@@ -14,7 +14,7 @@ import {
   startPrivatePostgres,
   StartupError,
   unsetPostgresVariables,
-  withKeptKeys,
+  withStoredKeys,
 } from '#platform';
 import { announceServer } from '../api/local-server.js';
 import { type StopSignals, whenAborted } from '../stop-signal.js';
@@ -50,11 +50,11 @@ export async function startEverything(given: Settings, stop: StopSignals, cleanu
   const { dataDir } = given;
   await checkPort(given.host, given.port);
   const settings = await localSettings(given, stop, cleanups);
-  const keptKey = keptFirstKey(dataDir);
+  const keptKey = readStoredFirstKey(dataDir);
   const server = await listen(Object.keys(MODULES) as Service[], settings, stop, cleanups, keptKey);
 
   const apiKey = (await server.ensureFirstTenant(keptKey))?.apiKey;
-  if (apiKey && apiKey !== keptKey) keepFirstKey(dataDir, apiKey);
+  if (apiKey && apiKey !== keptKey) storeFirstKey(dataDir, apiKey);
   cleanups.push(announceServer(dataDir, reachableUrl(server.url)));
   const adminKeyPlace = given.adminKey ? 'HOOKLINE_ADMIN_KEY' : keyFile(dataDir, 'admin');
   const signInPath = await server.adminLink();
@@ -64,7 +64,7 @@ export async function startEverything(given: Settings, stop: StopSignals, cleanu
 /** Takes from the data folder what the environment does not give: the keys and the database. */
 async function localSettings(given: Settings, stop: StopSignals, cleanups: Cleanups): Promise<ServiceSettings> {
   openDataFolder(given.dataDir);
-  const settings = withKeptKeys(given);
+  const settings = withStoredKeys(given);
   return { ...settings, databaseUrl: settings.databaseUrl ?? (await privateDatabase(given.dataDir, stop, cleanups)) };
 }
 

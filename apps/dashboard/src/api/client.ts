@@ -28,7 +28,7 @@ export class ApiError extends Error {
 export const requestHeaders: Record<string, string> = { 'hookline-dashboard': '1' };
 
 /** Emits `signed-out` when the cookie has stopped working. */
-export const refusals = new EventTarget();
+export const authEvents = new EventTarget();
 
 /** How many edits this tab has saved. */
 export const edits = { saved: 0 };
@@ -80,6 +80,6 @@ export function throwApiError(error: unknown, route?: string): never {
   if (!(error instanceof HooklineError)) throw error;
   const { status, problem = {} } = error;
   if (status === undefined) throw new ApiError(0, { detail: 'Hookline cannot be reached. Check that it is running.' });
-  if (status === 401 && route !== '/v1/sign-in') refusals.dispatchEvent(new Event('signed-out'));
+  if (status === 401 && route !== '/v1/sign-in') authEvents.dispatchEvent(new Event('signed-out'));
   throw new ApiError(status, problem);
 }

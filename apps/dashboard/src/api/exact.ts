@@ -40,7 +40,7 @@ export function exactText(parent: object, ...path: Path): string | undefined {
 }
 
 /** Stands for any value in a request's body, so that what the user typed is sent digit for digit. */
-export function raw<Value = never>(text: string): Value {
+export function rawJson<Value = never>(text: string): Value {
   return Json.trusted(text) as Value;
 }
 
@@ -50,7 +50,7 @@ export function stringifyExact(value: unknown): string {
 }
 
 /** Pretty-prints JSON text without changing any token. */
-export function indented(json: string): string {
+export function prettyPrint(json: string): string {
   const scanner = createScanner(json, true);
   let [result, last, depth] = ['', '', 0];
   while ((scanner.scan() as number) !== END_OF_TEXT) {

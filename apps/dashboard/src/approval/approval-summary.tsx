@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { visible, visibleName } from '#contracts/display';
+import { escapeInvisible, visibleName } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import './approval.css';
 
@@ -13,12 +13,12 @@ export function ApprovalSummary({ approval }: { approval: Schemas['Approval'] })
         {preview && (
           <span className="muted">
             {' by '}
-            <bdi>{visible(preview.actor.name)}</bdi>
+            <bdi>{escapeInvisible(preview.actor.name)}</bdi>
           </span>
         )}
       </span>
-      {preview && <code>{visible(preview.excerpt)}</code>}
-      {question && <span>{visible(question)}</span>}
+      {preview && <code>{escapeInvisible(preview.excerpt)}</code>}
+      {question && <span>{escapeInvisible(question)}</span>}
     </span>
   );
 }

@@ -1,6 +1,6 @@
 import { ShieldQuestion } from 'lucide-react';
 import { type ReactNode, useEffect, useState } from 'react';
-import { approvalSubject, Json, visible, visibleName } from '#contracts/display';
+import { approvalSubject, Json, escapeInvisible, visibleName } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { call, hasStatus } from '../api/client.js';
 import { exactText } from '../api/exact.js';
@@ -103,11 +103,11 @@ function Subject(props: { approval: ApprovalDetail; brief: boolean; details: Rea
         </strong>
         <Status value={status} />
       </div>
-      {question && <p>{visible(question)}</p>}
+      {question && <p>{escapeInvisible(question)}</p>}
       {!brief && (
         <>
           <p className="muted">
-            {describeOrigin(approval)} <bdi>{visible(event.actor.name)}</bdi>, <Time value={createdAt} />.{' '}
+            {describeOrigin(approval)} <bdi>{escapeInvisible(event.actor.name)}</bdi>, <Time value={createdAt} />.{' '}
             {status === 'pending' && (
               <>
                 It expires in <Countdown until={expiresAt} />.
@@ -117,7 +117,7 @@ function Subject(props: { approval: ApprovalDetail; brief: boolean; details: Rea
           {details}
           <div className="field">
             <span className="muted">{isInput ? "The tool's input" : `The data of ${eventType}`}</span>
-            <Code json label="what is to be approved" text={visible(content.text)} />
+            <Code json label="what is to be approved" text={escapeInvisible(content.text)} />
           </div>
           <FullEvent approval={approval} />
         </>
@@ -132,7 +132,7 @@ function FullEvent({ approval }: { approval: ApprovalDetail }): ReactNode {
   return (
     <details onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>The whole event</summary>
-      {open && <Code json label="the whole event" text={visible(exactText(approval, 'event') ?? 'null')} />}
+      {open && <Code json label="the whole event" text={escapeInvisible(exactText(approval, 'event') ?? 'null')} />}
     </details>
   );
 }
@@ -143,13 +143,13 @@ function Outcome({ approval, tooLate }: { approval: ApprovalDetail; tooLate: boo
   return (
     <Callout tone={tooLate ? 'warning' : statusTone(status)}>
       {tooLate && 'Your decision came too late. '}
-      {decidedBy ? `${verb} by ${visible(decidedBy.name)}` : 'Expired, and so blocked'}
+      {decidedBy ? `${verb} by ${escapeInvisible(decidedBy.name)}` : 'Expired, and so blocked'}
       {decidedAt && (
         <>
           , <Time value={decidedAt} />
         </>
       )}
-      {reason ? `: ${visible(reason)}` : '.'}
+      {reason ? `: ${escapeInvisible(reason)}` : '.'}
     </Callout>
   );
 }

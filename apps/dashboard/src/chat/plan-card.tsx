@@ -13,7 +13,7 @@ import {
   X,
 } from 'lucide-react';
 import { type ReactNode, useEffect } from 'react';
-import { visible } from '#contracts/display';
+import { escapeInvisible } from '#contracts/display';
 import { call, hasStatus } from '../api/client.js';
 import { useAction } from '../api/queries.js';
 import { Button, Callout, Form, sentenceCase, statusTone, TextField } from '../ui/index.js';
@@ -64,7 +64,7 @@ export function PlanCard({ runId, plan, awaitsConfirmation, canConfirm }: PlanPr
         />
       ) : (
         <>
-          <p>{visible(goal)}</p>
+          <p>{escapeInvisible(goal)}</p>
           <ol className="chat-steps">
             {steps.map(({ title, description, status = 'pending' }, at) => {
               const Icon = ICONS[status];
@@ -72,8 +72,8 @@ export function PlanCard({ runId, plan, awaitsConfirmation, canConfirm }: PlanPr
                 <li key={at} data-tone={status === 'pending' ? 'neutral' : statusTone(status)}>
                   <Icon role="img" aria-label={status} />
                   <div>
-                    {visible(title)}
-                    {description && <p className="muted">{visible(description)}</p>}
+                    {escapeInvisible(title)}
+                    {description && <p className="muted">{escapeInvisible(description)}</p>}
                   </div>
                 </li>
               );

@@ -1,6 +1,6 @@
 import { Brain, ChevronRight, LoaderCircle, type LucideIcon, Wrench } from 'lucide-react';
 import { lazy, memo, type ReactNode, Suspense, useDeferredValue, useEffect, useEffectEvent, useState } from 'react';
-import { visible, visibleName } from '#contracts/display';
+import { escapeInvisible, visibleName } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { Approval } from '../approval/approval.js';
 import { Badge, Callout, Code, CopyButton, formatRunDuration, pluralize, sentenceCase } from '../ui/index.js';
@@ -176,13 +176,13 @@ function ToolCall({ call: { name, input, result }, live }: { call: ToolPart; liv
       icon={Wrench}
       busy={live && !result}
       title={<code>{visibleName(name)}</code>}
-      preview={['null', '{}'].includes(input) ? '' : visible(input)}
+      preview={['null', '{}'].includes(input) ? '' : escapeInvisible(input)}
       badge={errorLabel ? <Badge tone="danger">{errorLabel}</Badge> : !result && !live && <Badge>no result</Badge>}
     >
       {input !== 'null' && (
         <>
           <span className="muted">Input</span>
-          <Code json label={`input of ${name}`} text={visible(input)} />
+          <Code json label={`input of ${name}`} text={escapeInvisible(input)} />
         </>
       )}
       {result && (

@@ -1,4 +1,4 @@
-import { exactText, indented, raw } from '../api/exact.js';
+import { exactText, prettyPrint, rawJson } from '../api/exact.js';
 import type { Property, Scalar, Shape } from './shapes.js';
 import {
   InvalidInputError,
@@ -39,7 +39,7 @@ export function toDraft(shape: Shape, holder: object, key: string | number): Dra
       return writeList((value as unknown[]).map((_, at) => toDraft(shape.item, value, at) as string));
     case 'json':
       if (shape.orText && typeof value === 'string' && !isList(value)) return value;
-      return indented(exactText(holder, key) ?? '');
+      return prettyPrint(exactText(holder, key) ?? '');
     case 'duration':
       return writeDuration(value as number);
     default:
@@ -86,7 +86,7 @@ function readValue(shape: Shape, draft: Draft, path: string, errors: FieldErrors
     case 'list':
       return readList(text).map((item) => readScalar(shape.item, item));
     case 'json':
-      return shape.orText && !isList(text) ? text : raw(readJson(text));
+      return shape.orText && !isList(text) ? text : rawJson(readJson(text));
     default:
       return readScalar(shape, text);
   }
@@ -96,7 +96,7 @@ function readScalar(shape: Scalar, text: string): unknown {
   switch (shape.type) {
     case 'number':
     case 'integer':
-      return raw(readNumber(text, shape.type === 'integer'));
+      return rawJson(readNumber(text, shape.type === 'integer'));
     case 'duration':
       return readDuration(text);
     case 'flag':

@@ -2,7 +2,7 @@
 // share. The tenant is part of the URL. A tenant's key can open only its own; the admin can open any, and names it in a
 // header of each request. Cached queries are dropped whenever the tenant or the role changes.
 
-import { call, hasStatus, refusals, requestHeaders } from '../api/client.js';
+import { call, hasStatus, authEvents, requestHeaders } from '../api/client.js';
 import { MAX_PAGE, queryClient } from '../api/queries.js';
 import { createStore, useStore } from '../ui/store.js';
 import { toast } from '../ui/toast.js';
@@ -129,7 +129,7 @@ function authenticate(): void {
 }
 
 export function startAuth(): void {
-  refusals.addEventListener('signed-out', () => {
+  authEvents.addEventListener('signed-out', () => {
     if (auth.get().state === 'signedIn')
       setAuthState({ state: 'signedOut', notice: 'Your sign-in has ended. Sign in again to go on.' });
   });

@@ -1,7 +1,7 @@
 import { type ReactNode, useEffect, useMemo, useState } from 'react';
 import { Link } from 'react-router';
-import { printable } from '#contracts/display';
-import { indented } from '../api/exact.js';
+import { escapeControls } from '#contracts/display';
+import { prettyPrint } from '../api/exact.js';
 import { Button, CopyButton } from './button.js';
 import { formatCount, formatRelative, formatTime } from './format.js';
 import { Callout } from './layout.js';
@@ -40,7 +40,7 @@ export function Id({ value, to }: { value: string; to?: string }): ReactNode {
 /** Escapes control characters, which could reorder the text. With `json`, the text is indented and highlighted. */
 export function Code({ label, text, json }: { label: string; text: string; json?: boolean }): ReactNode {
   const [whole, setWhole] = useState(false);
-  const laidOut = useMemo(() => printable(json ? indented(text) : text), [json, text]);
+  const laidOut = useMemo(() => escapeControls(json ? prettyPrint(text) : text), [json, text]);
   const head = laidOut.slice(0, PREVIEW_LENGTH);
   const rest = laidOut.slice(PREVIEW_LENGTH);
   return (

@@ -1,4 +1,4 @@
-import { type DeviceToolGroup, Json, messageOf, schemaOf, type ToolOffer } from '#contracts';
+import { type DeviceToolGroup, Json, errorMessage, toJsonSchema, type ToolOffer } from '#contracts';
 import type { Machine } from '../machine.js';
 import { whyDesktopIsUnavailable } from '../tools/desktop/access.js';
 import type { DeviceTool, ToolGroup } from '../tools/tool.js';
@@ -21,7 +21,7 @@ export async function findAvailableTools(groups: readonly ToolGroup[], machine: 
   const noWindows = await whyDesktopIsUnavailable(machine);
   if (noWindows) available.unavailable.windows = truncateText(noWindows, MAX_REASON);
   for (const group of groups.filter((each) => each.isAllowed(machine))) {
-    const reason = await group.whyUnavailable?.(machine).catch(messageOf);
+    const reason = await group.whyUnavailable?.(machine).catch(errorMessage);
     if (reason) available.unavailable[group.name] = truncateText(reason, MAX_REASON);
     else {
       available.groups.push(group.name);
@@ -36,7 +36,7 @@ export function describeTool(tool: DeviceTool, machine: Machine): ToolOffer {
   return {
     name,
     description: truncateText(typeof description === 'string' ? description : description(machine), MAX_DESCRIPTION),
-    inputSchema: Json.of(schemaOf(input, { closed: true })),
+    inputSchema: Json.of(toJsonSchema(input, { closed: true })),
     readOnly,
     timeoutMs: timeoutOf(tool),
   };

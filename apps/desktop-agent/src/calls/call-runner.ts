@@ -1,4 +1,11 @@
-import { type CallFrame, DEVICE_LIMITS, messageOf, parseShape, type ResultError, type ResultFrame } from '#contracts';
+import {
+  type CallFrame,
+  DEVICE_LIMITS,
+  errorMessage,
+  parseShape,
+  type ResultError,
+  type ResultFrame,
+} from '#contracts';
 import type { Machine } from '../machine.js';
 import { type DeviceTool, type Result, ToolFailure } from '../tools/tool.js';
 import { truncateResult, truncateText } from '../truncate.js';
@@ -34,7 +41,7 @@ export class CallRunner {
       return { callId: call.callId, ...truncateResult(await this.start(call)) };
     } catch (error) {
       const kind: ResultError['kind'] = error instanceof ToolFailure ? error.kind : 'other';
-      return { callId: call.callId, error: { kind, message: truncateText(messageOf(error), MAX_MESSAGE) } };
+      return { callId: call.callId, error: { kind, message: truncateText(errorMessage(error), MAX_MESSAGE) } };
     }
   }
 
@@ -84,7 +91,7 @@ export class CallRunner {
     try {
       return { tool, input: parseShape(tool.input, call.input) };
     } catch (error) {
-      throw new ToolFailure('invalid_input', messageOf(error));
+      throw new ToolFailure('invalid_input', errorMessage(error));
     }
   }
 

@@ -1,4 +1,4 @@
-import { messageOf } from '#contracts';
+import { errorMessage } from '#contracts';
 import type { DesktopAgent } from '../agent.js';
 import type { Credentials } from '../link/connection.js';
 import type { Desktop, NativeWindow } from '../native/desktop.js';
@@ -106,7 +106,7 @@ export class Companion {
     if (!hotkey) return;
     await ui.registerHotkey(hotkey.chord, this.actions.toggle).catch((error: unknown) => {
       const why =
-        error instanceof HotkeyTakenError ? 'is taken by another program' : `cannot be used (${messageOf(error)})`;
+        error instanceof HotkeyTakenError ? 'is taken by another program' : `cannot be used (${errorMessage(error)})`;
       this.setNotice('hotkey', `${hotkey.name} ${why}. Choose another key with --hotkey.`);
     });
   }
@@ -129,7 +129,7 @@ export class Companion {
   private framesFailed(error: unknown): void {
     if (this.closing.signal.aborted || this.parts.agent.status().paused) return;
     this.actions.pause();
-    this.setNotice('frames', `The frames cannot be drawn (${messageOf(error)}), so sharing is paused.`);
+    this.setNotice('frames', `The frames cannot be drawn (${errorMessage(error)}), so sharing is paused.`);
   }
 
   private view(): CompanionView {
@@ -177,7 +177,7 @@ export class Companion {
   private runInBackground(part: string, work: Promise<void>): void {
     work.then(
       () => this.setNotice(part, undefined),
-      (error: unknown) => this.setNotice(part, `The ${part} failed: ${messageOf(error)}`),
+      (error: unknown) => this.setNotice(part, `The ${part} failed: ${errorMessage(error)}`),
     );
   }
 

@@ -1,4 +1,4 @@
-import { messageOf } from '#contracts';
+import { errorMessage } from '#contracts';
 import { CommandError } from '#contracts/command';
 import type { Chord } from '../native/desktop.js';
 import { parseChord } from '../tools/desktop/chord.js';
@@ -16,7 +16,7 @@ export function parseHotkey(typed: string): Hotkey | undefined {
   try {
     chord = parseChord(typed);
   } catch (error) {
-    throw new CommandError(`--hotkey: ${messageOf(error)}`);
+    throw new CommandError(`--hotkey: ${errorMessage(error)}`);
   }
   const name = [...chord.modifiers, chord.key]
     .map((word) => word.replace(/^./, (first) => first.toUpperCase()))

@@ -1,4 +1,4 @@
-import { messageOf } from '#contracts';
+import { errorMessage } from '#contracts';
 import { CommandError, EXIT } from '#contracts/command';
 import { findBrowser } from '../browser/find.js';
 import { sendToAgent } from '../control/client.js';
@@ -70,5 +70,5 @@ function companionFrontend(options: DesktopOptions): Frontend {
 
 function cannotStart(error: unknown): CommandError {
   const advice = 'Without --companion, the agent needs neither a display nor a browser';
-  return new CommandError(`the companion cannot start: ${messageOf(error)}. ${advice}`, EXIT.unsupported);
+  return new CommandError(`the companion cannot start: ${errorMessage(error)}. ${advice}`, EXIT.unsupported);
 }

@@ -4,7 +4,7 @@ import { chmod, mkdir, rm, rmdir, stat } from 'node:fs/promises';
 import { createServer, type Server, type Socket } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '#contracts';
+import { errorMessage } from '#contracts';
 import { CommandError } from '#contracts/command';
 import { ignoreMissing } from '../files/safe-access.js';
 import { stateFolderError } from '../setup/state-folder.js';
@@ -81,7 +81,7 @@ function handleConnection(socket: Socket, serve: Serve): void {
     else if (chunk.includes('\n')) {
       socket.off('data', read);
       void reply()
-        .catch((error: unknown) => ({ refusal: messageOf(error) }))
+        .catch((error: unknown) => ({ refusal: errorMessage(error) }))
         .then((body) => socket.end(JSON.stringify(body)));
     }
   };

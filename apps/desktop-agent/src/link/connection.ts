@@ -6,7 +6,7 @@ import {
   GATEWAY_FRAMES,
   type GatewayFrame,
   type HelloFrame,
-  messageOf,
+  errorMessage,
   readFrame,
   stringify,
 } from '#contracts';
@@ -85,7 +85,7 @@ export class Connection {
       frame = readFrame(GATEWAY_FRAMES, data);
     } catch (error) {
       // Ignoring the frame is not safe: if it was a call, its run would wait for the whole timeout.
-      return this.drop(new Error(`the gateway sent a frame that is not valid: ${messageOf(error)}`));
+      return this.drop(new Error(`the gateway sent a frame that is not valid: ${errorMessage(error)}`));
     }
     if (frame?.type === 'welcome') {
       if (this.isWelcomed) return;

@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { isIPv4 } from 'node:net';
 import { hostname } from 'node:os';
-import { gatewayAddress, oneLine } from '#contracts';
+import { parseGatewayAddress, oneLine } from '#contracts';
 import { CommandError, DEFAULT_URL, EXIT } from '#contracts/command';
 import type { Credentials } from '../link/connection.js';
 import { pair } from '../link/pair.js';
@@ -61,7 +61,7 @@ export function isInsecureUrl(url: string): boolean {
 }
 
 function parseGatewayUrl(typed: string): string {
-  const url = gatewayAddress(typed.trim());
+  const url = parseGatewayAddress(typed.trim());
   if (url) return url;
   const wanted = `an address such as ${DEFAULT_URL}, with no password or query`;
   throw new CommandError(`--url or HOOKLINE_URL must be ${wanted}`, EXIT.access);

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { mkdir, readFile, realpath, rename, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
-import { attempt, messageOf } from '#contracts';
+import { attempt, errorMessage } from '#contracts';
 import { CommandError } from '#contracts/command';
 import { expandHome } from '../files/paths.js';
 
@@ -59,7 +59,7 @@ export async function saveState(folder: string, state: State): Promise<State> {
 
 export function stateFolderError(folder: string, error: unknown): CommandError {
   return new CommandError(
-    `the state folder ${folder} cannot be used (${messageOf(error)}); give another with --state-dir`,
+    `the state folder ${folder} cannot be used (${errorMessage(error)}); give another with --state-dir`,
   );
 }
 

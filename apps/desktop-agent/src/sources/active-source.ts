@@ -1,4 +1,4 @@
-import { messageOf, type SourceReport } from '#contracts';
+import { errorMessage, type SourceReport } from '#contracts';
 import { backoffMs } from '#contracts/backoff';
 import { RECONNECT_BACKOFF } from '../link/link.js';
 import { isSameReport } from '../link/outbox.js';
@@ -44,7 +44,7 @@ export class ActiveSource {
       this.failures = performance.now() - startedAt > STABLE_MS ? 1 : this.failures + 1;
       const delayMs = backoffMs(RECONNECT_BACKOFF, this.failures - 1);
       if (!this.kind.target?.isEphemeral) this.retry = setTimeout(() => void this.start(), delayMs);
-      this.set({ state: 'error', error: truncateText(messageOf(error), MAX_ERROR) });
+      this.set({ state: 'error', error: truncateText(errorMessage(error), MAX_ERROR) });
     };
     const report = (data: object): void => {
       if (!signal.aborted) this.set({ state: 'connected', data: truncateContext(data) });

@@ -1,4 +1,4 @@
-import { DEVICE_LIMITS, messageOf, nearest, type SourceReport } from '#contracts';
+import { DEVICE_LIMITS, errorMessage, closestMatch, type SourceReport } from '#contracts';
 import { CommandError } from '#contracts/command';
 import type { Machine } from '../machine.js';
 import { ActiveSource } from './active-source.js';
@@ -95,7 +95,7 @@ export class SourceRegistry {
     const name = word.normalize('NFKC').trim().toLowerCase();
     const kind = this.kinds.find((each) => each.name === name);
     if (!kind) {
-      const near = nearest(
+      const near = closestMatch(
         name,
         this.kinds.map((each) => each.name),
       );
@@ -110,7 +110,7 @@ export class SourceRegistry {
     try {
       return (await kind.target?.resolve(target, this.machine)) ?? '';
     } catch (error) {
-      throw new CommandError(messageOf(error));
+      throw new CommandError(errorMessage(error));
     }
   }
 }

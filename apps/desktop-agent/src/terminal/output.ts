@@ -1,4 +1,4 @@
-import { type CallFrame, oneLine, printable } from '#contracts';
+import { type CallFrame, oneLine, escapeControls } from '#contracts';
 import type { AgentStatus, DesktopAgent, SourceStatus } from '../agent.js';
 import type { LinkStatus } from '../link/link.js';
 
@@ -10,7 +10,7 @@ const MAX_LINE = 4000;
  * line.
  */
 export function printLines(...lines: string[]): void {
-  for (const line of lines) process.stdout.write(`${printable(line.replace(/[\r\n\t]+/g, ' '))}\n`);
+  for (const line of lines) process.stdout.write(`${escapeControls(line.replace(/[\r\n\t]+/g, ' '))}\n`);
 }
 
 export function linkLine({ state, url = 'the gateway', deviceId, reason }: LinkStatus): string {

@@ -30,6 +30,6 @@ export interface UserMemory {
 }
 
 /** The text that is searched and embedded. */
-export function wordingOf({ key, text }: MemoryEntry): string {
+export function memoryText({ key, text }: MemoryEntry): string {
   return key === null ? text : `${key}: ${text}`;
 }

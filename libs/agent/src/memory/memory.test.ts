@@ -1,8 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { MEMORY_LIMITS, type RecalledEntry } from './entry.js';
-import { knowledgeOf, memoriesForPrompt } from './format.js';
-import { compact, cosineSimilarity, fuse, rankByMeaning, rankByWords, stem, tokenize } from './search.js';
+import { toKnowledgeEntry, memoriesForPrompt } from './format.js';
+import {
+  quantizeVector,
+  cosineSimilarity,
+  fuseRankings,
+  rankByMeaning,
+  rankByWords,
+  stem,
+  tokenize,
+} from './search.js';
 
 const SEEDED = { seed: 5, numRuns: 200 };
 const entry = (text: string): RecalledEntry => ({ kind: 'memory', key: null, text, createdAt: null });
@@ -75,7 +83,7 @@ test('compacting vectors keeps the angle between them', () => {
   fc.assert(
     fc.property(vector, vector, (a, b) => {
       const exact = dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
-      expect(Math.abs(cosineSimilarity(compact(a), compact(b)) - exact)).toBeLessThan(0.02);
+      expect(Math.abs(cosineSimilarity(quantizeVector(a), quantizeVector(b)) - exact)).toBeLessThan(0.02);
     }),
     SEEDED,
   );
@@ -88,13 +96,13 @@ test('a search by meaning leaves out what is unrelated or cannot be compared', (
     [0, 1],
     [0, 0],
     [1, 0, 0],
-  ].map((each) => ({ vector: compact(each) }));
-  expect(rankByMeaning(compact([1, 0]), [near!, nearer!, ...rest, { vector: null }])).toEqual([nearer, near]);
+  ].map((each) => ({ vector: quantizeVector(each) }));
+  expect(rankByMeaning(quantizeVector([1, 0]), [near!, nearer!, ...rest, { vector: null }])).toEqual([nearer, near]);
 });
 
 test('merged rankings hold each item once, and first what both rank well', () => {
   expect(
-    fuse([
+    fuseRankings([
       ['a', 'b'],
       ['c', 'b'],
     ]),
@@ -110,7 +118,7 @@ test('the prompt gets the whole profile, and other entries only while they fit',
 });
 
 test('a finished task of any length fits an entry', () => {
-  const { text } = knowledgeOf('🙂'.repeat(500_000), `start ${'y'.repeat(1_000_000)} end`);
+  const { text } = toKnowledgeEntry('🙂'.repeat(500_000), `start ${'y'.repeat(1_000_000)} end`);
   expect(text.length).toBeLessThanOrEqual(MEMORY_LIMITS.knowledge.characters);
   expect(text).toMatch(/^🙂.*start.*end$/su);
 });

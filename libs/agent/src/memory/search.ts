@@ -1,7 +1,7 @@
 import { setImmediate as pause } from 'node:timers/promises';
 import { stemmer } from 'stemmer';
-import { fold } from '#contracts/display';
-import { type MemoryEntry, wordingOf } from './entry.js';
+import { foldText } from '#contracts/display';
+import { type MemoryEntry, memoryText } from './entry.js';
 
 /** Scripts that put no spaces between words, or attach particles to them. */
 const UNSPACED = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}`;
@@ -19,7 +19,7 @@ const STOP_CHARACTERS = new Set('的了是我你您他她它们們在和与與�
 /** Word stems. Scripts without spaces give character bigrams, and Chinese also single characters. */
 export function tokenize(text: string): string[] {
   const terms: string[] = [];
-  for (const [run, unspaced] of fold(text).replace(CONTRACTION, '').matchAll(RUNS)) {
+  for (const [run, unspaced] of foldText(text).replace(CONTRACTION, '').matchAll(RUNS)) {
     if (unspaced) addBigrams(Array.from(run), terms);
     else if (!STOP_WORDS.has(run)) terms.push(stem(run));
   }
@@ -64,7 +64,7 @@ export async function rankByWords<Entry extends MemoryEntry>(query: string, entr
   const documentCounts = new Map<string, number>();
   const counted: { counts: Map<string, number>; length: number }[] = [];
   for (const entry of entries) {
-    const terms = tokenize(wordingOf(entry));
+    const terms = tokenize(memoryText(entry));
     const counts = new Map<string, number>();
     for (const term of terms) if (wanted.has(term)) counts.set(term, (counts.get(term) ?? 0) + 1);
     for (const term of counts.keys()) documentCounts.set(term, (documentCounts.get(term) ?? 0) + 1);
@@ -87,7 +87,7 @@ export async function rankByWords<Entry extends MemoryEntry>(query: string, entr
 const MIN_SIMILARITY = 0.25;
 
 /** One byte per dimension: a search reads all of a user's vectors, and needs only their direction. */
-export function compact(vector: readonly number[]): Int8Array {
+export function quantizeVector(vector: readonly number[]): Int8Array {
   const largest = vector.reduce((most, value) => Math.max(most, Math.abs(value)), 0) || 1;
   return Int8Array.from(vector, (value) => Math.round((value / largest) * 127));
 }
@@ -123,7 +123,7 @@ function sortByScore<Item>(items: Item[], scores: number[], floor: number): Item
 }
 
 /** Merges rankings whose scores cannot be compared, by reciprocal rank. The earlier ranking wins a tie. */
-export function fuse<Item>(rankings: Item[][]): Item[] {
+export function fuseRankings<Item>(rankings: Item[][]): Item[] {
   const scores = new Map<Item, number>();
   for (const ranking of rankings)
     for (const [rank, item] of ranking.entries()) scores.set(item, (scores.get(item) ?? 0) + 1 / (rank + RANK_OFFSET));

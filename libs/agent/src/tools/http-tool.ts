@@ -1,14 +1,14 @@
 import { hash } from 'node:crypto';
 import { Json } from '#contracts';
 import { EgressError, type EgressResponse, hideCredentials } from '#egress';
-import { decodeSecret, endpointOf, signatureHeaders } from '#hooks';
+import { decodeSecret, getRequestTemplate, signatureHeaders } from '#hooks';
 import { decodeText } from './content/decode-text.js';
 import { parseJsonOrText } from './json-or-text.js';
 import type { InputSchemas } from './schema/input-schemas.js';
 import { offeredSchema } from './schema/offered-schema.js';
 import { SecretMask } from './secret-mask.js';
 import type { Tool, ToolContext, ToolInvocation } from './tool.js';
-import { egressFailure, headerOf, statusFailure } from './tool-error.js';
+import { egressFailure, firstHeader, statusFailure } from './tool-error.js';
 
 const MAX_RESPONSE_BYTES = 1024 * 1024;
 /** Lets the request time out before the loop does, since only it knows whether anything was sent. */
@@ -48,7 +48,7 @@ async function post(
   { id, signal }: ToolInvocation,
   { egress, run: { id: runId, sessionKey, metadata } }: Context,
 ): Promise<EgressResponse> {
-  const { target, headers } = endpointOf(spec);
+  const { target, headers } = getRequestTemplate(spec);
   const body = Buffer.from(Json.of({ toolName: spec.name, toolInput, runId, sessionKey, metadata }).text);
   const callId = `call_${hash('sha256', `${runId}:${id}`).slice(0, 32)}`;
   const signature = signatureHeaders(callId, body, [decodeSecret(spec.secret) as Buffer], Date.now());
@@ -71,10 +71,10 @@ async function post(
 function readToolResponse({ url, headers }: HttpToolSpec, response: EgressResponse): Json | string {
   const { status, body, truncated } = response;
   const mask = new SecretMask(url, headers);
-  const text = decodeText(body, headerOf(response, 'content-type'));
+  const text = decodeText(body, firstHeader(response, 'content-type'));
   if (status >= 400) throw statusFailure('the tool', status, mask.failure(text ?? ''));
   if (status >= 300) {
-    const location = mask.failure(hideCredentials(headerOf(response, 'location')));
+    const location = mask.failure(hideCredentials(firstHeader(response, 'location')));
     throw statusFailure('the tool', status, `its redirect to "${location}" is not followed`);
   }
   // Neither of these is a failure: the tool has done its work.

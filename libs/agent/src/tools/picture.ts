@@ -1,5 +1,5 @@
 import { detectImageType } from '#contracts';
-import type { Progress } from '../progress.js';
+import type { RunProgress } from '../progress.js';
 import type { ToolImage } from './tool.js';
 
 /** In base64. A larger one would have the provider refuse the whole request. */
@@ -10,7 +10,7 @@ const MAX_RUN_PICTURE_BYTES = 128 * 1024 * 1024;
 /** Why a model cannot be shown this picture, if it cannot. */
 export function pictureFault(
   { mediaType, data }: ToolImage,
-  { pictureBytes = 0 }: Readonly<Progress>,
+  { pictureBytes = 0 }: Readonly<RunProgress>,
 ): string | undefined {
   if (data.length > MAX_PICTURE_BYTES) return `in base64 it is larger than ${MAX_PICTURE_BYTES} bytes`;
   if (pictureBytes + data.length > MAX_RUN_PICTURE_BYTES)

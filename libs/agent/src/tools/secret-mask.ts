@@ -1,5 +1,5 @@
 import { EchoMask, secretsInUrl } from '#egress';
-import { endpointOf } from '#hooks';
+import { getRequestTemplate } from '#hooks';
 
 /** A shorter header value may be an ordinary word, such as an account's name, which a result must keep. */
 const MIN_KEY_LENGTH = 20;
@@ -16,8 +16,8 @@ export class SecretMask {
     const keys = Object.entries(headers).filter(
       ([name, value]) => value.length >= MIN_KEY_LENGTH || /auth|key|token|secret|cookie/i.test(name),
     );
-    this.#all = endpointOf({ url, headers }).mask;
-    const { credentials } = endpointOf({ url, headers: Object.fromEntries(keys) });
+    this.#all = getRequestTemplate({ url, headers }).mask;
+    const { credentials } = getRequestTemplate({ url, headers: Object.fromEntries(keys) });
     const inUrl = secretsInUrl(url).filter((secret) => secret.length >= MIN_KEY_LENGTH || TOKEN.test(secret));
     this.#keys = new EchoMask([...credentials, ...inUrl]);
   }

@@ -71,6 +71,6 @@ export function egressFailure({ kind, message, maybeSent }: EgressError): ToolEr
   return new ToolError(EGRESS_KINDS[kind] ?? 'other', message, { hadNoEffect: !maybeSent });
 }
 
-export function headerOf({ headers }: EgressResponse, name: string): string {
+export function firstHeader({ headers }: EgressResponse, name: string): string {
   return [headers[name]].flat()[0] ?? '';
 }

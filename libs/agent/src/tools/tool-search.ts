@@ -26,7 +26,7 @@ export interface Toolbox {
  * Providers take only so many tools. Past that, the model gets one tool to look the others up and one to call them.
  * The list stays the same for the whole run, which the provider's cache needs.
  */
-export function toolboxOf(tools: readonly Tool[]): Toolbox {
+export function buildToolbox(tools: readonly Tool[]): Toolbox {
   if (tools.length <= MAX_TOOLS) return { listed: tools, callable: tools };
   // Only MCP servers' tools have an `ownName`. They go last, and a small server's before a large one's.
   const serverOf = ({ name, ownName }: Tool): string => (ownName ? (name.split('__')[0] as string) : '');

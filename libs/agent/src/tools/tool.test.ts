@@ -2,7 +2,14 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Json } from '#contracts';
 import { planUpdate } from './plan-update.js';
-import { bindTool, defineTool, type ToolInvocation, isListed, type ToolContext, type ToolDefinition } from './tool.js';
+import {
+  bindTool,
+  defineTool,
+  type ToolInvocation,
+  isToolListed,
+  type ToolContext,
+  type ToolDefinition,
+} from './tool.js';
 
 const context = { egress: 'the egress', run: { id: 'run_1' } } as unknown as ToolContext;
 
@@ -32,9 +39,13 @@ test('a pattern lists the names that it would as a regular expression with .* fo
   const word = (letters: string) => fc.string({ unit: fc.constantFrom(...letters.split('')), maxLength: 6 });
   fc.assert(
     fc.property(word('ab'), word('ab*'), (name, pattern) => {
-      expect(isListed(name, [pattern])).toBe(new RegExp(`^${pattern.replaceAll('*', '.*')}$`).test(name));
+      expect(isToolListed(name, [pattern])).toBe(new RegExp(`^${pattern.replaceAll('*', '.*')}$`).test(name));
     }),
     { seed: 5, numRuns: 2000 },
   );
-  expect([isListed('ab', ['a.']), isListed('ab', []), isListed('ab', ['x', 'a*'])]).toEqual([false, false, true]);
+  expect([isToolListed('ab', ['a.']), isToolListed('ab', []), isToolListed('ab', ['x', 'a*'])]).toEqual([
+    false,
+    false,
+    true,
+  ]);
 });

@@ -1,9 +1,9 @@
-import { Json, messageOf, parseShape, Problem, schemaOf, type Shape } from '#contracts';
+import { Json, errorMessage, parseShape, Problem, toJsonSchema, type Shape } from '#contracts';
 import { toolPatternMatches } from '#contracts/display';
 import type { Egress } from '#egress';
 import type { JsonSchema } from '#llm';
 import type { UserMemory } from '../memory/entry.js';
-import type { Progress } from '../progress.js';
+import type { RunProgress } from '../progress.js';
 import { offeredSchema } from './schema/offered-schema.js';
 import type { ToolError } from './tool-error.js';
 
@@ -23,7 +23,7 @@ export interface ToolInvocation {
   timeoutMs: number;
   /** How many redirects led to these arguments. */
   redirects: number;
-  progress: Readonly<Progress>;
+  progress: Readonly<RunProgress>;
 }
 
 export interface ToolImage {
@@ -71,7 +71,7 @@ export interface Tool {
   /** Replaces a result that has an image, or throws a ToolError. It may call the model under the name `step`. */
   interpret?(input: Json, result: OutputWithImage, step: string): Promise<string | Json>;
   /** Updates the run's progress after a success. Unlike `run`, it is called again on every replay. */
-  apply?(input: Json, progress: Progress): void;
+  apply?(input: Json, progress: RunProgress): void;
 }
 
 /** The services that a server tool can ask for with `needs`. */
@@ -90,7 +90,7 @@ export interface ToolDefinition<
   /** The parts of the context that it is given. */
   needs: readonly Needs[];
   run(input: Input, context: Pick<ToolContext, Needs> & ToolInvocation): ToolOutput | Promise<ToolOutput>;
-  apply?(input: Input, progress: Progress): void;
+  apply?(input: Input, progress: RunProgress): void;
 }
 
 export function defineTool<Input extends object, Needs extends keyof ToolContext = never>(
@@ -108,12 +108,12 @@ export function bindTool(definition: ToolDefinition, context: ToolContext): Tool
     category,
     readOnly,
     timeoutMs,
-    inputSchema: offeredSchema(Json.of(schemaOf(shape, { closed: true }))).inputSchema,
+    inputSchema: offeredSchema(Json.of(toJsonSchema(shape, { closed: true }))).inputSchema,
     check(input): string | undefined {
       try {
         return void parseShape(shape, input);
       } catch (error) {
-        if (error instanceof Problem) return messageOf(error);
+        if (error instanceof Problem) return errorMessage(error);
         throw error;
       }
     },
@@ -123,6 +123,6 @@ export function bindTool(definition: ToolDefinition, context: ToolContext): Tool
 }
 
 /** Whether an agent's `tools` names this one. `*` in a pattern stands for any characters. */
-export function isListed(name: string, patterns: readonly string[]): boolean {
+export function isToolListed(name: string, patterns: readonly string[]): boolean {
   return patterns.some((pattern) => toolPatternMatches(pattern, name));
 }

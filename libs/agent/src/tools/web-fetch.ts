@@ -1,9 +1,9 @@
-import { Integer, Json, messageOf, Text } from '#contracts';
+import { Integer, Json, errorMessage, Text } from '#contracts';
 import { type Egress, EgressError, type EgressResponse, MAX_URL_LENGTH, parseTarget, type Target } from '#egress';
 import { decodeText } from './content/decode-text.js';
 import { TimeLimitError } from './time-limit.js';
 import { defineTool, Redirect, type ToolInvocation } from './tool.js';
-import { egressFailure, headerOf, statusFailure, ToolError } from './tool-error.js';
+import { egressFailure, firstHeader, statusFailure, ToolError } from './tool-error.js';
 
 const MAX_REDIRECTS = 5;
 const MAX_BYTES = 2 * 1024 * 1024;
@@ -64,7 +64,7 @@ async function get(
 }
 
 function nextUrl(url: string, target: Target, response: EgressResponse): string {
-  const location = headerOf(response, 'location');
+  const location = firstHeader(response, 'location');
   if (!REDIRECTS.includes(response.status) || !location) throw statusFailure(target.host, response.status);
   // A header's bytes arrive as Latin-1, and servers do send a path in raw UTF-8.
   const escaped = location.replaceAll(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
@@ -78,13 +78,13 @@ function parseFetchTarget(url: string, isRedirect: boolean): Target {
   try {
     return parseTarget(url);
   } catch (error) {
-    if (isRedirect) throw new ToolError('refused', `its redirect cannot be followed: ${messageOf(error)}`);
-    throw new ToolError('invalid_input', messageOf(error));
+    if (isRedirect) throw new ToolError('refused', `its redirect cannot be followed: ${errorMessage(error)}`);
+    throw new ToolError('invalid_input', errorMessage(error));
   }
 }
 
 async function readPageText(response: EgressResponse, url: string): Promise<string> {
-  const type = headerOf(response, 'content-type');
+  const type = firstHeader(response, 'content-type');
   const text = decodeText(response.body, type);
   if (text === undefined) {
     const reason = `the content is binary (${type.slice(0, 100) || 'no type'}), or names no charset and is not UTF-8`;

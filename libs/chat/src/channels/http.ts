@@ -1,7 +1,7 @@
 import { hash, timingSafeEqual } from 'node:crypto';
 import { asObject, attempt, invalidField, Json, type JsonObject } from '#contracts';
 import { credentialsOf, type Egress, EgressError, type EgressResponse, hiddenPathFault, parseTarget } from '#egress';
-import { type Link, PlatformError } from './platform.js';
+import { type ChannelContext, PlatformError } from './platform.js';
 
 export interface PlatformCall {
   url: string;
@@ -16,7 +16,7 @@ const MAX_ANSWER_BYTES = 1024 * 1024;
 /** Gives a response of any status. An EgressError names only the host, so a token in the path stays out of it. */
 export async function request(
   call: PlatformCall,
-  { egress, signal, timeoutMs }: Link<unknown>,
+  { egress, signal, timeoutMs }: ChannelContext<unknown>,
 ): Promise<EgressResponse> {
   const { url, headers, body, maxBytes = MAX_ANSWER_BYTES } = call;
   const method = body === undefined ? 'GET' : 'POST';

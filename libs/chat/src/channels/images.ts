@@ -1,6 +1,6 @@
 import { detectImageType, Json } from '#contracts';
 import { request } from './http.js';
-import { type Incoming, type Link, PlatformError } from './platform.js';
+import { type InboundMessage, type ChannelContext, PlatformError } from './platform.js';
 
 /** For all images of one message. In base64 they still fit in an event of the default size. */
 export const MAX_IMAGE_BYTES = 512 * 1024;
@@ -12,10 +12,10 @@ export const MAX_IMAGES = 11;
  * while the history still holds them, and Telegram's hold the token.
  */
 export async function withImages(
-  inbound: Incoming,
-  channel: Link<{ readImages?: boolean }>,
+  inbound: InboundMessage,
+  channel: ChannelContext<{ readImages?: boolean }>,
   locate: (image: string) => Promise<string | undefined>,
-): Promise<Incoming> {
+): Promise<InboundMessage> {
   const images = inbound.metadata.get('images')?.value as string[] | undefined;
   if (!channel.config.readImages || !images) return inbound;
   const downloads = images.slice(0, MAX_IMAGES).map((image) => ignorePlatformError(download(locate(image), channel)));
@@ -31,7 +31,10 @@ export async function withImages(
   return { ...inbound, content: Json.of([{ type: 'text', text: inbound.content }, ...parts]) };
 }
 
-async function download(locating: Promise<string | undefined>, channel: Link<unknown>): Promise<Buffer | undefined> {
+async function download(
+  locating: Promise<string | undefined>,
+  channel: ChannelContext<unknown>,
+): Promise<Buffer | undefined> {
   const url = await locating;
   if (!url || channel.egress.checkUrl(url)) return undefined;
   const { status, truncated, body } = await request({ url, maxBytes: MAX_IMAGE_BYTES }, channel);

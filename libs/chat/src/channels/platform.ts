@@ -1,12 +1,12 @@
 import type { Json, Shape } from '#contracts';
 import type { Egress } from '#egress';
-import type { Address } from '../message.js';
+import type { ChatAddress } from '../message.js';
 
 /** A chat message, parsed from a platform's update. */
-export interface Incoming {
+export interface InboundMessage {
   /** For deduplication: the same when an update is redelivered, and otherwise unique in the channel. */
   repeatKey: string;
-  address: Address;
+  address: ChatAddress;
   content: Json;
   metadata: Json;
   /** In epoch milliseconds. Set by platforms that keep a backlog. */
@@ -20,27 +20,27 @@ export interface Incoming {
 }
 
 /** A chat has got a new id. */
-export interface Migration {
+export interface ChatMigration {
   from: string;
   to: string;
 }
 
 /** One call to a platform. Plain JSON, with bytes in base64. */
-export type Outgoing =
+export type OutboundPart =
   | { type: 'text'; text: string; quotes?: boolean }
   | { type: 'image'; data: string }
   | { type: 'voice'; data: string; mediaType: string }
   | { type: 'reaction'; emoji: string };
 
 /** A platform's webhook request, or the request that opens its WebSocket. Header names are in lower case. */
-export interface Report {
+export interface PlatformRequest {
   headers: Record<string, string | string[] | undefined>;
   query: URLSearchParams;
   body: Buffer;
 }
 
 /** One channel's config, and the means to call its platform. */
-export interface Link<Config> {
+export interface ChannelContext<Config> {
   config: Config;
   /** For URLs from the config. */
   egress: Egress;
@@ -51,7 +51,7 @@ export interface Link<Config> {
   /** Sends a frame over the WebSocket that the platform opened, and resolves to the response frame. */
   exchange?: (frame: Json) => Promise<Json>;
   /** Call this when a response shows that a chat has a new id. */
-  migrated?: (migration: Migration) => Promise<void>;
+  migrated?: (migration: ChatMigration) => Promise<void>;
 }
 
 /** The bot's account on the platform. It is stored with the channel. */
@@ -82,7 +82,7 @@ export class PlatformError extends Error {
   }
 }
 
-export type Transport = 'webhook' | 'socket' | 'polling';
+export type ChannelTransport = 'webhook' | 'socket' | 'polling';
 
 export interface Platform<Config extends object = object> {
   name: string;
@@ -95,32 +95,36 @@ export interface Platform<Config extends object = object> {
   /** Calls a second, unless the channel says otherwise. */
   rateLimit: number;
   /** Checks what the schema cannot, and fills in generated values such as a secret. Throws a Problem. */
-  settle(config: Config, egress: Egress): Config;
+  prepareConfig(config: Config, egress: Egress): Config;
   /** The URL that the secrets are sent to. If it changes, stored secrets must not be sent to the new one. */
   server(config: Config): string | undefined;
-  transport(config: Config): Transport;
+  transport(config: Config): ChannelTransport;
   /** Whether this config authenticates the platform, so that senders cannot be forged. */
   isVerified(config: Config): boolean;
-  verify(request: Report, config: Config): boolean;
+  verify(request: PlatformRequest, config: Config): boolean;
   /** Null for anything that is not a new message. It never throws for what a platform may send. */
-  read(update: Json, bot: BotIdentity | null): Incoming | null;
+  read(update: Json, bot: BotIdentity | null): InboundMessage | null;
   /** Combines updates with the same `albumKey`, given in any order, into one message. */
-  readAlbum?(updates: Json[], bot: BotIdentity | null): Incoming | null;
+  readAlbum?(updates: Json[], bot: BotIdentity | null): InboundMessage | null;
   /** Null for any other update. Unset if the platform's chats never change ids. */
-  readMigration?(update: Json): Migration | null;
+  readMigration?(update: Json): ChatMigration | null;
   /** Adds what only a further call can tell, such as the sender's role. If that fails, the message stays as it is. */
-  complete?(inbound: Incoming, channel: Link<Config>): Promise<Incoming>;
+  enrich?(inbound: InboundMessage, channel: ChannelContext<Config>): Promise<InboundMessage>;
   /** Fetches the bot's identity and registers the webhook. This and the next three throw a PlatformError. */
-  connect(channel: Link<Config>, webhookPath: string): Promise<BotIdentity>;
+  connect(channel: ChannelContext<Config>, webhookPath: string): Promise<BotIdentity>;
   /** Drops the messages that the platform has queued for the bot. Unset if it queues none. */
-  discardBacklog?(channel: Link<Config>, webhookPath: string): Promise<void>;
+  discardBacklog?(channel: ChannelContext<Config>, webhookPath: string): Promise<void>;
   /** Long-polls for updates after the cursor, which acknowledges earlier ones. If `briefly`, for about a second. */
   poll?(
-    channel: Link<Config>,
+    channel: ChannelContext<Config>,
     cursor: string | null,
     briefly?: boolean,
   ): Promise<{ updates: Json[]; cursor: string | null }>;
-  send(part: Outgoing, to: Address, channel: Link<Config>): Promise<{ statusCode?: number; response: Buffer }>;
+  send(
+    part: OutboundPart,
+    to: ChatAddress,
+    channel: ChannelContext<Config>,
+  ): Promise<{ statusCode?: number; response: Buffer }>;
 }
 
 export function definePlatform<Config extends object>(platform: Platform<Config>): Platform<Config> {

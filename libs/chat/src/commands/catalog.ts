@@ -1,6 +1,6 @@
-import { nearest } from '#contracts';
-import { type Level, reaches } from '../metadata.js';
-import { foldName, parseCommand } from './parse.js';
+import { closestMatch } from '#contracts';
+import { type PermissionLevel, meetsLevel } from '../metadata.js';
+import { normalizeCommandName, parseCommand } from './parse.js';
 
 /** What `help` knows of a command. */
 export interface CommandEntry {
@@ -9,7 +9,7 @@ export interface CommandEntry {
   description: string;
   /** What follows the name, such as `<city> [--days=3]`. */
   usage: string;
-  level: Level;
+  level: PermissionLevel;
 }
 
 const BUILT_IN_NAMES = ['help', 'reset', 'stop', 'approve', 'deny'] as const;
@@ -32,7 +32,7 @@ export function builtInCommands(inGroup: boolean): CommandEntry[] {
   return BUILT_IN_NAMES.map((name) => ({ name, aliases: [], ...builtIn[name] }));
 }
 
-const LEVEL_DESCRIPTIONS: Record<Level, string> = {
+const LEVEL_DESCRIPTIONS: Record<PermissionLevel, string> = {
   user: 'everyone',
   group_admin: "a group's admins and the bot's admins",
   group_owner: "a group's owner and the bot's admins",
@@ -41,33 +41,33 @@ const LEVEL_DESCRIPTIONS: Record<Level, string> = {
 };
 
 /** The built-in and the tenant's commands, as one sender may use them. */
-export class Catalog {
+export class CommandCatalog {
   private readonly entries: CommandEntry[];
 
   constructor(
     own: readonly CommandEntry[],
-    private readonly sender: { level: Level; inGroup: boolean; mayDecide: boolean },
+    private readonly sender: { level: PermissionLevel; inGroup: boolean; mayDecide: boolean },
   ) {
     this.entries = [...builtInCommands(sender.inGroup), ...own];
   }
 
   find(name: string): CommandEntry | undefined {
-    return this.entries.find((entry) => namesOf(entry).includes(foldName(name)));
+    return this.entries.find((entry) => namesOf(entry).includes(normalizeCommandName(name)));
   }
 
   allows({ name, level }: CommandEntry): boolean {
-    return name === 'approve' || name === 'deny' ? this.sender.mayDecide : reaches(this.sender.level, level);
+    return name === 'approve' || name === 'deny' ? this.sender.mayDecide : meetsLevel(this.sender.level, level);
   }
 
-  refusal({ name, level }: CommandEntry): string {
+  deniedMessage({ name, level }: CommandEntry): string {
     if (name !== 'approve' && name !== 'deny')
       return `You may not run /${name}: it is for ${LEVEL_DESCRIPTIONS[level]}.`;
     return `You may not run /${name}: it is for the bot's admins, on a verified channel or through a key that may approve.`;
   }
 
   /** It suggests only what the sender may run. */
-  unknown(name: string): string {
-    const guess = nearest(name, this.allowed().flatMap(namesOf));
+  unknownMessage(name: string): string {
+    const guess = closestMatch(name, this.allowed().flatMap(namesOf));
     return `There is no command /${name}. ${guess ? `Did you mean /${guess}?` : 'Send /help for the list.'}`;
   }
 
@@ -77,10 +77,10 @@ export class Catalog {
     const name = (parseCommand(topic) ?? parseCommand(`/${topic}`))?.name;
     if (name === undefined) return list();
     const entry = this.find(name);
-    if (!entry) return this.unknown(name);
-    if (!this.allows(entry)) return this.refusal(entry);
+    if (!entry) return this.unknownMessage(name);
+    if (!this.allows(entry)) return this.deniedMessage(entry);
     const aliases = entry.aliases.map((alias) => `/${alias}`).join(', ');
-    return [usageOf(entry), entry.description, aliases && `Also: ${aliases}`].filter(Boolean).join('\n');
+    return [formatUsage(entry), entry.description, aliases && `Also: ${aliases}`].filter(Boolean).join('\n');
   }
 
   private allowed(): CommandEntry[] {
@@ -90,15 +90,15 @@ export class Catalog {
 
 /** The name and aliases, normalised. */
 function namesOf({ name, aliases }: Pick<CommandEntry, 'name' | 'aliases'>): string[] {
-  return [name, ...aliases].map(foldName);
+  return [name, ...aliases].map(normalizeCommandName);
 }
 
 /** A usage may be written with the command's name, or without. */
-export function usageOf(entry: CommandEntry): string {
+export function formatUsage(entry: CommandEntry): string {
   const { name, usage } = entry;
   return namesOf(entry).includes(parseCommand(usage)?.name ?? '') ? usage : `/${name} ${usage}`.trimEnd();
 }
 
 function formatSummary(entry: CommandEntry): string {
-  return entry.description ? `${usageOf(entry)} — ${entry.description}` : usageOf(entry);
+  return entry.description ? `${formatUsage(entry)} — ${entry.description}` : formatUsage(entry);
 }

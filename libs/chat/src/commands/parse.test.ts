@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Json } from '#contracts';
-import { levelOf } from '../metadata.js';
-import { commandIn, parseCommand, skipsQueue } from './parse.js';
+import { permissionLevel } from '../metadata.js';
+import { findCommand, parseCommand, skipsQueue } from './parse.js';
 import { fillPlaceholders, UsageError } from './placeholders.js';
 
 const SEEDED = { seed: 6, numRuns: 500 };
@@ -60,7 +60,7 @@ describe('a command', () => {
 
   test('that is said to a person is none of ours', () => {
     const isOurs = (text: string, mentioned?: boolean) =>
-      !!commandIn(Json.of(text), Json.of({ botSelfId: 42, mentioned }));
+      !!findCommand(Json.of(text), Json.of({ botSelfId: 42, mentioned }));
     expect([isOurs('@ann /approve', false), isOurs('@7 /approve', true)]).toEqual([false, false]);
     expect([isOurs('@bot /help', true), isOurs('@bot /help'), isOurs('@42 /help', false)]).toEqual([true, true, true]);
     expect([isOurs('/help@other', false), isOurs('/help@bot', true), isOurs('/help@bot')]).toEqual([false, true, true]);
@@ -117,7 +117,7 @@ test.each([
   [{ userId: 3, senderRole: 'owner', sessionType: 'user', groupId: 9 }, 'user'],
   [{ userId: 3, senderRole: 'admin', senderLevel: 'owner' }, 'user'],
 ])('%j has the level %s', (metadata, level) => {
-  expect(levelOf(Json.of(metadata), { owners: ['1'], admins: ['2'] })).toBe(level);
+  expect(permissionLevel(Json.of(metadata), { owners: ['1'], admins: ['2'] })).toBe(level);
 });
 
 test('placeholders are filled once, and only so far', () => {

@@ -1,7 +1,7 @@
 import { type Json, textOfContent } from '#contracts';
 import type { BotIdentity } from '../channels/platform.js';
 import { splitQuotes } from '../message-text.js';
-import { idIn } from '../metadata.js';
+import { metadataId } from '../metadata.js';
 
 export const MAX_COMMAND_NAME_LENGTH = 32;
 
@@ -26,7 +26,7 @@ const HEAD = new RegExp(
 const LITERAL = ' \u0002';
 
 /** Appends an argument that is taken as it is, with no parsing of options or quotes. */
-export function withLiteral(line: string, literal: string): string {
+export function appendLiteralArgument(line: string, literal: string): string {
   return line + LITERAL + literal;
 }
 
@@ -41,7 +41,7 @@ export function parseCommand(text: string, bot?: Partial<BotIdentity> | null): P
   const [whole, mention, name = '', suffix] = head;
   const addressees = [mention, suffix].filter((addressee) => addressee !== undefined);
   if (bot && addressees.some((addressee) => isOtherBot(addressee, bot))) return null;
-  return { name: foldName(name), addressed: addressees.length > 0, ...readRest(text.slice(whole.length)) };
+  return { name: normalizeCommandName(name), addressed: addressees.length > 0, ...readRest(text.slice(whole.length)) };
 }
 
 function readRest(rest: string): CommandArguments & { text: string } {
@@ -53,9 +53,9 @@ function readRest(rest: string): CommandArguments & { text: string } {
 }
 
 /** The command in a message. If the bot was not mentioned, `@ann /stop` and `/stop@ann` are said to Ann. */
-export function commandIn(content: Json | undefined, metadata: Json): ParsedCommand | null {
+export function findCommand(content: Json | undefined, metadata: Json): ParsedCommand | null {
   const text = splitQuotes(textOfContent(content?.value) ?? '').own;
-  const id = idIn(metadata, 'botSelfId');
+  const id = metadataId(metadata, 'botSelfId');
   const [, mention, , suffix] = HEAD.exec(text) ?? [];
   const namesAnother = [mention, suffix].some((name) => name !== undefined && name !== id);
   if (namesAnother && metadata.get('mentioned')?.value === false) return null;
@@ -65,7 +65,7 @@ export function commandIn(content: Json | undefined, metadata: Json): ParsedComm
 /** Without a username, only a number can be told from the bot's nickname. */
 function isOtherBot(addressee: string, { id, username }: Partial<BotIdentity>): boolean {
   if (addressee === id) return false;
-  if (username) return foldName(addressee) !== foldName(username);
+  if (username) return normalizeCommandName(addressee) !== normalizeCommandName(username);
   return id !== undefined && /^\d+$/.test(addressee);
 }
 
@@ -97,7 +97,7 @@ const WORD = /\S*/y;
 const SPACE = /\s*/y;
 
 /** The form in which names are compared: without regard to case or width. */
-export function foldName(name: string): string {
+export function normalizeCommandName(name: string): string {
   return name.normalize('NFKC').toLowerCase();
 }
 
@@ -112,7 +112,7 @@ function parseArguments(text: string): CommandArguments {
       continue;
     }
     const option = takesOptions ? reader.take(OPTION) : null;
-    if (option) found.options.set(foldName(option[1] ?? ''), option[2] ? reader.value() : true);
+    if (option) found.options.set(normalizeCommandName(option[1] ?? ''), option[2] ? reader.value() : true);
     else found.args.push(reader.value());
   }
   return found;

@@ -1,11 +1,11 @@
-import { foldName, type ParsedCommand } from './parse.js';
+import { normalizeCommandName, type ParsedCommand } from './parse.js';
 
 const PLACEHOLDER = /\{\{([^{}|]{1,100})(?:\|([^{}]{0,1000}))?\}\}/g;
 const KNOWN = /^(?:[1-9]\d?|text|args|userId|groupId|--\p{L}[\p{L}\p{M}\p{N}_-]*)$/u;
 /** A template may repeat a long message many times. */
 const MAX_FILLED_LENGTH = 100_000;
 
-export interface Filling {
+export interface PlaceholderValues {
   command: ParsedCommand;
   userId?: string;
   groupId?: string;
@@ -19,7 +19,7 @@ export function unknownPlaceholder(template: string): string | undefined {
 }
 
 /** In one pass, so that what the sender typed is never read as a placeholder. Throws a UsageError. */
-export function fillPlaceholders(template: string, filling: Filling): string {
+export function fillPlaceholders(template: string, filling: PlaceholderValues): string {
   let length = template.length;
   return template.replace(PLACEHOLDER, (_, key: string, fallback: string | undefined) => {
     const value = placeholderValue(key.trim(), filling) || fallback;
@@ -29,11 +29,11 @@ export function fillPlaceholders(template: string, filling: Filling): string {
   });
 }
 
-function placeholderValue(key: string, { command, userId, groupId }: Filling): string | undefined {
+function placeholderValue(key: string, { command, userId, groupId }: PlaceholderValues): string | undefined {
   if (key === 'text') return command.text;
   if (key === 'args') return command.args.join(' ');
   if (key === 'userId') return userId;
   if (key === 'groupId') return groupId;
-  if (key.startsWith('--')) return command.options.get(foldName(key.slice(2)))?.toString();
+  if (key.startsWith('--')) return command.options.get(normalizeCommandName(key.slice(2)))?.toString();
   return command.args[Number(key) - 1];
 }

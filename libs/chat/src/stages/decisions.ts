@@ -1,7 +1,7 @@
 import { Json } from '#contracts';
-import { type Level, levelOf, withMuted, withTextIds } from '../metadata.js';
-import type { StageEvent, StageRuling } from './host.js';
-import { type MessageProgress, replyOf, serializeReply } from './progress.js';
+import { type PermissionLevel, permissionLevel, withMuted, withTextIds } from '../metadata.js';
+import type { StageEvent, StageDecision } from './host.js';
+import { type MessageProgress, currentReply, serializeReply } from './progress.js';
 
 /** Builds a step's event. Hooks can mute the message through it only if `decides` is set. */
 export function buildStageEvent(
@@ -16,7 +16,7 @@ export function buildStageEvent(
     data: Json.of(data),
     metadata: Json.trusted(progress.metadata),
     reply: progress.reply === null ? null : Json.trusted(progress.reply),
-    settle(left, muted, isSender): Json {
+    finalizeMetadata(left, muted, isSender): Json {
       const metadata = withMuted(withTextIds(left), wasMuted || (decides && muted));
       const level = senderLevel(progress, metadata, isSender);
       return metadata.get('senderLevel')?.value === level ? metadata : metadata.with('senderLevel', Json.of(level));
@@ -25,22 +25,26 @@ export function buildStageEvent(
 }
 
 /** Who is an owner or an admin goes by who sent the message, and not by the `userId` that hooks left. */
-function senderLevel({ metadata, bot }: MessageProgress, left: Json, isSender?: (userId: string) => boolean): Level {
+function senderLevel(
+  { metadata, bot }: MessageProgress,
+  left: Json,
+  isSender?: (userId: string) => boolean,
+): PermissionLevel {
   const before = Json.trusted(metadata).get('senderLevel')?.value;
   if (before === 'owner' || (isSender && bot.owners.some(isSender))) return 'owner';
   if (before === 'admin' || (isSender && bot.admins.some(isSender))) return 'admin';
-  return levelOf(left, { owners: [], admins: [] });
+  return permissionLevel(left, { owners: [], admins: [] });
 }
 
 /** Applies the hooks' decision to the message. The strictest verdict of all its events wins. */
-export function applyDecision(progress: MessageProgress, decision: StageRuling): MessageProgress {
+export function applyDecision(progress: MessageProgress, decision: StageDecision): MessageProgress {
   const { metadata, approvalId } = decision;
   // Not the event's verdict, since a hook that asks hides one that mutes.
   const muted = metadata.get('postProcessOnly')?.value === true;
   const next: MessageProgress = {
     ...progress,
     metadata: metadata.text,
-    reply: muted ? null : serializeReply(decision.reply, replyOf(progress)?.source ?? 'plugin'),
+    reply: muted ? null : serializeReply(decision.reply, currentReply(progress)?.source ?? 'plugin'),
     context: [...new Set([...progress.context, ...decision.context])],
     verdict: muted ? 'mute' : 'allow',
     reason: progress.verdict === 'mute' && !approvalId ? progress.reason : (decision.reason ?? progress.reason),

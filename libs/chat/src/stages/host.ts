@@ -1,6 +1,6 @@
 import type { Json, Verdict } from '#contracts';
 import type { ChatReply, CommandOutcome, CommandRequest } from '../message.js';
-import type { MessageProgress, Step } from './progress.js';
+import type { MessageProgress, MessageStep } from './progress.js';
 
 export interface StageEvent {
   type: string;
@@ -13,11 +13,11 @@ export interface StageEvent {
    * Returns the metadata to store and answer with, once it is known whether a hook muted the event. `isSender` is given
    * if a hook identified the sender of a message that had none.
    */
-  settle: (metadata: Json, muted: boolean, isSender?: (userId: string) => boolean) => Json;
+  finalizeMetadata: (metadata: Json, muted: boolean, isSender?: (userId: string) => boolean) => Json;
 }
 
 /** The blocking hooks' decision on a stage's event. */
-export interface StageRuling {
+export interface StageDecision {
   eventId: string;
   verdict: Verdict;
   reason: string | null;
@@ -32,13 +32,13 @@ export interface StageRuling {
   masks?: object[];
 }
 
-export type RunState =
+export type MessageRunState =
   | { status: 'unfinished'; approvalId: string | null }
   | { status: 'succeeded'; text: string; usedTools: boolean }
   | { status: 'failed' | 'cancelled'; error: string };
 
 /** What a message is waiting for. It occupies no worker meanwhile, and resumes from its saved progress. */
-export type Wait =
+export type StageWait =
   | { on: 'approval'; approvalId: string }
   /** `approvalId` is set if the run is itself waiting for an approval. */
   | { on: 'run'; approvalId: string | null }
@@ -54,15 +54,15 @@ export interface StageHost {
   /** Resolves once it is durable. Throws if the message is no longer this worker's. */
   save(progress: MessageProgress): Promise<void>;
   /** Combines an album's stored parts into one message, or waits for more parts. */
-  assemble(progress: MessageProgress): Promise<MessageProgress | Wait>;
+  assemble(progress: MessageProgress): Promise<MessageProgress | StageWait>;
   /** Sends an event through the hooks. Idempotent: repeating a step creates no second event. */
-  raise(step: Step, event: StageEvent, progress: MessageProgress): Promise<StageRuling>;
+  raise(step: MessageStep, event: StageEvent, progress: MessageProgress): Promise<StageDecision>;
   /** Undefined while it is undecided. `withdrawn`: it was ended before its time, as by `/stop`. */
   approval(id: string): Promise<{ approved: boolean; reason: string; withdrawn?: boolean } | undefined>;
   command(request: CommandRequest): Promise<CommandOutcome>;
   /** Idempotent: a repeat returns the same run id. */
   startRun(progress: MessageProgress): Promise<string>;
-  run(id: string): Promise<RunState>;
+  run(id: string): Promise<MessageRunState>;
   /** Records on the run the text that was finally sent, if any. */
   closeRun(id: string, sentText: string | null): Promise<void>;
   /** Queues a reply on the message's channel, at most once per `purpose`. Returns the delivery ids. */

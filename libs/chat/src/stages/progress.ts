@@ -1,10 +1,10 @@
 import { Json } from '#contracts';
-import { commandIn, skipsQueue } from '../commands/parse.js';
+import { findCommand, skipsQueue } from '../commands/parse.js';
 import type { ChatMessage, ChatReply } from '../message.js';
-import { initialMetadata, levelOf, senderMetadata, withMuted } from '../metadata.js';
+import { initialMetadata, permissionLevel, senderMetadata, withMuted } from '../metadata.js';
 
 /** The three stages: preprocess is `receive` and `join`, process `command` and `run`, send `deliver` to `said`. */
-export type Step = 'receive' | 'join' | 'command' | 'run' | 'prepare' | 'deliver' | 'sent' | 'said' | 'complete';
+export type MessageStep = 'receive' | 'join' | 'command' | 'run' | 'prepare' | 'deliver' | 'sent' | 'said' | 'complete';
 
 /** The updates that make up one message. */
 export interface Album {
@@ -21,7 +21,7 @@ export interface Album {
 /** A message's saved state, from which it can be resumed. Stored as JSON; exact values are held as JSON text. */
 export interface MessageProgress extends Omit<ChatMessage, 'content' | 'metadata'> {
   /** What is done next. */
-  step: Step;
+  step: MessageStep;
   /** As the hooks have left them so far. */
   content: string;
   metadata: string;
@@ -50,12 +50,12 @@ export interface MessageProgress extends Omit<ChatMessage, 'content' | 'metadata
 }
 
 export function isUrgent({ content, metadata }: Pick<ChatMessage, 'content' | 'metadata'>): boolean {
-  return skipsQueue(commandIn(content, metadata));
+  return skipsQueue(findCommand(content, metadata));
 }
 
-export function firstProgress(message: ChatMessage): MessageProgress {
+export function initialProgress(message: ChatMessage): MessageProgress {
   const given = initialMetadata(message.metadata);
-  const metadata = withMuted(given.with('senderLevel', Json.of(levelOf(given, message.bot))), false);
+  const metadata = withMuted(given.with('senderLevel', Json.of(permissionLevel(given, message.bot))), false);
   return {
     ...message,
     step: 'receive',
@@ -71,7 +71,7 @@ export function firstProgress(message: ChatMessage): MessageProgress {
 }
 
 /** Ends a message early. Content that no hook has seen is unredacted, so it is dropped. */
-export function failed(
+export function failMessage(
   progress: MessageProgress,
   error: string,
   status: 'failed' | 'cancelled' = 'failed',
@@ -93,7 +93,7 @@ export function finalProgress(progress: MessageProgress): MessageProgress {
   return { ...progress, content: 'null', asSent: undefined, input: undefined, bot: { owners: [], admins: [] } };
 }
 
-export function replyOf({ reply }: MessageProgress): ChatReply | null {
+export function currentReply({ reply }: MessageProgress): ChatReply | null {
   return reply === null ? null : readReply(Json.trusted(reply));
 }
 

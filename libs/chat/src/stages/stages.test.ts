@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Json, Problem } from '#contracts';
 import type { ChatMessage } from '../message.js';
-import type { RunState, StageHost, StageRuling } from './host.js';
-import { firstProgress, type MessageProgress } from './progress.js';
+import type { MessageRunState, StageHost, StageDecision } from './host.js';
+import { initialProgress, type MessageProgress } from './progress.js';
 import { runStages } from './stages.js';
 
 const MESSAGE: ChatMessage = {
@@ -23,15 +23,15 @@ const MESSAGE: ChatMessage = {
 const ALL = ['receive', 'join', 'prepare', 'sent', 'said', 'complete'];
 
 /** All that is outside one message, in memory. Each `work` is a new worker that takes it up from what was saved. */
-function worldOf(hooks: Record<string, Partial<StageRuling>> = {}, overrides: Partial<StageHost> = {}) {
-  let saved = JSON.stringify(firstProgress(MESSAGE));
-  const events = new Map<string, StageRuling>();
+function worldOf(hooks: Record<string, Partial<StageDecision>> = {}, overrides: Partial<StageHost> = {}) {
+  let saved = JSON.stringify(initialProgress(MESSAGE));
+  const events = new Map<string, StageDecision>();
   const outbox = new Map<string, string>();
   const host: StageHost = {
     id: 'msg_1',
     resumed: false,
     save: async (progress) => void (saved = JSON.stringify(progress)),
-    async raise(step, { data, metadata, reply, settle }) {
+    async raise(step, { data, metadata, reply, finalizeMetadata }) {
       const left = {
         eventId: step,
         verdict: 'allow',
@@ -42,14 +42,14 @@ function worldOf(hooks: Record<string, Partial<StageRuling>> = {}, overrides: Pa
         reply,
         ...hooks[step],
       };
-      const ruling = { ...left, metadata: settle(left.metadata, left.verdict === 'mute') } as StageRuling;
+      const ruling = { ...left, metadata: finalizeMetadata(left.metadata, left.verdict === 'mute') } as StageDecision;
       if (!events.has(step)) events.set(step, ruling);
       return events.get(step)!;
     },
     approval: async () => undefined,
     command: async () => ({ type: 'none' }),
     startRun: async () => 'run_1',
-    run: async (): Promise<RunState> => ({ status: 'succeeded', text: 'hi', usedTools: false }),
+    run: async (): Promise<MessageRunState> => ({ status: 'succeeded', text: 'hi', usedTools: false }),
     closeRun: async () => {},
     send: async (purpose, { text }) => (outbox.set(purpose, text), ['dlv_1']),
     react: async (emoji) => void outbox.set('reaction', emoji),

@@ -14,12 +14,19 @@ import type { ChatReply } from '../message.js';
 import { splitQuotes } from '../message-text.js';
 import { isGroupMessage } from '../metadata.js';
 import { applyDecision, blockMessage, buildStageEvent } from './decisions.js';
-import type { StageHost, Wait } from './host.js';
-import { failed, finalProgress, type MessageProgress, replyOf, serializeReply, type Step } from './progress.js';
+import type { StageHost, StageWait } from './host.js';
+import {
+  failMessage,
+  finalProgress,
+  type MessageProgress,
+  currentReply,
+  serializeReply,
+  type MessageStep,
+} from './progress.js';
 
-type StepHandler = (host: StageHost, progress: MessageProgress) => Promise<MessageProgress | Wait>;
+type StepHandler = (host: StageHost, progress: MessageProgress) => Promise<MessageProgress | StageWait>;
 
-const STEPS: Record<Exclude<Step, 'complete'>, StepHandler> = {
+const STEPS: Record<Exclude<MessageStep, 'complete'>, StepHandler> = {
   receive: (host, progress) => raiseIncoming(host, progress, 'message.receive', 'join'),
   join: (host, progress) => raiseIncoming(host, progress, 'message.generate', 'command'),
   command,
@@ -31,13 +38,13 @@ const STEPS: Record<Exclude<Step, 'complete'>, StepHandler> = {
 };
 
 /** Returns the finished message's progress, or what it must wait for. */
-export async function runStages(host: StageHost, stored: MessageProgress): Promise<MessageProgress | Wait> {
+export async function runStages(host: StageHost, stored: MessageProgress): Promise<MessageProgress | StageWait> {
   let progress = stored;
   while (progress.step !== 'complete') {
     const before = progress;
     const advance = progress.approvalId ? checkApproval : STEPS[progress.step];
     const next = await (before.album?.parts ? host.assemble(before) : advance(host, before)).catch((error: unknown) => {
-      if (isPermanentProblem(error)) return failed(before, error.message);
+      if (isPermanentProblem(error)) return failMessage(before, error.message);
       throw error;
     });
     if ('on' in next) return next;
@@ -47,7 +54,7 @@ export async function runStages(host: StageHost, stored: MessageProgress): Promi
   return finalProgress(progress);
 }
 
-async function checkApproval(host: StageHost, progress: MessageProgress): Promise<MessageProgress | Wait> {
+async function checkApproval(host: StageHost, progress: MessageProgress): Promise<MessageProgress | StageWait> {
   const approvalId = progress.approvalId as string;
   const approval = await host.approval(approvalId);
   if (!approval) {
@@ -57,7 +64,7 @@ async function checkApproval(host: StageHost, progress: MessageProgress): Promis
   const next = { ...progress, approvalId: undefined, reason: approval.reason };
   if (approval.approved) return next;
   if (approval.withdrawn)
-    return failed(blockMessage(next, null), 'it was stopped while it waited for approval', 'cancelled');
+    return failMessage(blockMessage(next, null), 'it was stopped while it waited for approval', 'cancelled');
   return blockMessage(next, approval.reason);
 }
 
@@ -65,7 +72,7 @@ async function raiseIncoming(
   host: StageHost,
   progress: MessageProgress,
   type: string,
-  step: Step,
+  step: MessageStep,
 ): Promise<MessageProgress> {
   const data = { role: 'user', content: Json.trusted(progress.content) };
   const decision = await host.raise(progress.step, buildStageEvent(progress, type, data, { decides: true }), progress);
@@ -109,12 +116,12 @@ function agentInput(asked: string, content: Json): Json {
   return Json.of(pictures.length > 0 ? [{ type: 'text', text }, ...pictures] : text);
 }
 
-async function run(host: StageHost, progress: MessageProgress): Promise<MessageProgress | Wait> {
+async function run(host: StageHost, progress: MessageProgress): Promise<MessageProgress | StageWait> {
   if (!progress.runId) return { ...progress, runId: await host.startRun(progress), input: undefined };
   const state = await host.run(progress.runId);
   if (state.status === 'succeeded')
     return withReply(progress, { text: state.text, source: state.usedTools ? 'task' : 'ai' });
-  if (state.status !== 'unfinished') return failed(progress, state.error, state.status);
+  if (state.status !== 'unfinished') return failMessage(progress, state.error, state.status);
   if (state.approvalId) await sendApprovalPrompt(host, progress, state.approvalId);
   return { on: 'run', approvalId: state.approvalId };
 }
@@ -125,7 +132,7 @@ function withReply(progress: MessageProgress, given: ChatReply): MessageProgress
 }
 
 function replyData(progress: MessageProgress): object {
-  return { role: 'assistant', content: replyOf(progress)?.text };
+  return { role: 'assistant', content: currentReply(progress)?.text };
 }
 
 async function prepare(host: StageHost, progress: MessageProgress): Promise<MessageProgress> {
@@ -137,15 +144,15 @@ async function prepare(host: StageHost, progress: MessageProgress): Promise<Mess
   );
 }
 
-async function deliver(host: StageHost, progress: MessageProgress): Promise<MessageProgress | Wait> {
-  const reply = replyOf(progress);
+async function deliver(host: StageHost, progress: MessageProgress): Promise<MessageProgress | StageWait> {
+  const reply = currentReply(progress);
   if (!reply) return { ...progress, step: 'complete' };
   if (progress.origin.type !== 'channel') return { ...progress, prepared: true, step: 'sent' };
   if (!progress.deliveryIds)
     return { ...progress, prepared: true, deliveryIds: await host.send('reply', reply, progress) };
   const outcome = await host.delivered(progress.deliveryIds);
   if (!outcome) return { on: 'deliveries' };
-  if (outcome.error !== null) return failed(progress, `the reply was not delivered: ${outcome.error}`);
+  if (outcome.error !== null) return failMessage(progress, `the reply was not delivered: ${outcome.error}`);
   return { ...progress, step: 'sent' };
 }
 
@@ -170,7 +177,7 @@ async function said(host: StageHost, progress: MessageProgress): Promise<Message
 
 async function complete(host: StageHost, progress: MessageProgress): Promise<void> {
   const { verdict, reason, failure, runId = null } = progress;
-  if (runId) await bestEffort(host.closeRun(runId, failure ? null : (replyOf(progress)?.text ?? null)));
+  if (runId) await bestEffort(host.closeRun(runId, failure ? null : (currentReply(progress)?.text ?? null)));
   await sendFailureReply(host, progress);
   const outcome = { messageId: host.id, status: 'completed', verdict, reason, error: null, runId, ...failure };
   const content = Json.trusted(progress.content);
@@ -198,7 +205,7 @@ async function sendApprovalPrompt(host: StageHost, progress: MessageProgress, ap
  * The text for a message queued behind one that needs approval. Like the other status replies it bypasses the hooks, so
  * it includes neither the hook's reason nor any text of the request.
  */
-export function heldUpNotice(approvalId: string, toolName: string | undefined, metadata: Json): string {
+export function queuedBehindApprovalText(approvalId: string, toolName: string | undefined, metadata: Json): string {
   const subject = toolName ? `to use the tool "${toolName}"` : 'of an earlier message';
   return `I am still waiting for approval ${subject} (${approvalId}), and will read new messages after that. ${howToStop(metadata)}`;
 }

@@ -3,8 +3,8 @@
 import { accessSync, constants, existsSync, readFileSync, statSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { printable } from '../printable.js';
-import { type FieldError, messageOf } from '../problem.js';
+import { escapeControls } from '../printable.js';
+import { type FieldError, errorMessage } from '../problem.js';
 
 export const DEFAULT_URL = 'http://127.0.0.1:4665';
 
@@ -34,14 +34,14 @@ export class CommandError extends Error {
 export function reportError(error: unknown): void {
   if (!(error instanceof CommandError)) throw error;
   // The message may quote untrusted text.
-  process.stderr.write(`${printable(error.format())}\n`);
+  process.stderr.write(`${escapeControls(error.format())}\n`);
   process.exitCode = error.exitCode;
 }
 
 /** Why a request failed, such as `ECONNREFUSED`. */
 export function networkErrorReason(error: unknown): string {
   const cause = ((error as Error).cause ?? error) as NodeJS.ErrnoException;
-  return typeof cause.code === 'string' ? cause.code : messageOf(cause);
+  return typeof cause.code === 'string' ? cause.code : errorMessage(cause);
 }
 
 /** The version of the package that is running: either Hookline or the desktop agent's own. */

@@ -56,7 +56,7 @@ export interface ScreenView {
 }
 
 /** Where the middle of a picture's pixel is on the screen. Undefined for a point outside the picture. */
-export function screenPointOf(
+export function toScreenPoint(
   x: number,
   y: number,
   { area, width, height }: ScreenView,

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { sessionKeyOf, sessionName, visible, visibleName, wordsMatcher } from './index.js';
+import { sessionKeyOf, sessionName, escapeInvisible, visibleName, wordsMatcher } from './index.js';
 
 const UNSEEN = ['\u202e', '\u2066', '\u200b', '\u00ad', '\u00a0', '\u3164', '\ufe0f', '\u{e0041}', '\u0085', '\ud83d'];
 
@@ -8,7 +8,7 @@ test('visible JSON means the same, and has nothing left that cannot be seen', ()
   const text = fc.string({ unit: fc.constantFrom(...UNSEEN, '\\', '"', '\n', 'u', ' ', '张') });
   fc.assert(
     fc.property(fc.dictionary(text, text), (value) => {
-      const shown = visible(JSON.stringify(value, null, '\t'));
+      const shown = escapeInvisible(JSON.stringify(value, null, '\t'));
       expect(JSON.parse(shown)).toEqual(value);
       expect(shown).toMatch(/^[\t\n -~张]*$/);
     }),

@@ -1,6 +1,6 @@
 // How text is shown and searched for, alike in the server, the command and the dashboard. Nothing here may need Node.
 export { Json } from '../json/json.js';
-export { printable } from '../printable.js';
+export { escapeControls } from '../printable.js';
 export * from './duration.js';
 export * from './search.js';
 export * from './session-name.js';

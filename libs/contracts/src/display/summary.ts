@@ -1,11 +1,11 @@
 import type { Json } from '../json/json.js';
-import { oneLine, printable } from '../printable.js';
+import { oneLine, escapeControls } from '../printable.js';
 
 const LINE_LENGTH = 200;
 
 /** The start of a text, as one line of a list. A mark that would reorder the line is escaped. */
-export function listLine(text: string): string {
-  return printable(oneLine(text.slice(0, 5 * LINE_LENGTH), LINE_LENGTH));
+export function previewLine(text: string): string {
+  return escapeControls(oneLine(text.slice(0, 5 * LINE_LENGTH), LINE_LENGTH));
 }
 
 /** A message's text. A part of another kind is named in brackets. */
@@ -29,11 +29,11 @@ function plainText(json: Json | undefined): string | undefined {
 export function eventSummary(type: string, data: Json): string {
   const field = (name: string): string | undefined => plainText(data.get(name));
   const tool = field('toolName');
-  if (tool) return listLine(`${tool} ${field('toolOutput') ?? field('toolInput') ?? ''}`);
-  if (type === 'hookline.delivery.failed') return listLine(`${field('hookName')}: ${field('error')}`);
+  if (tool) return previewLine(`${tool} ${field('toolOutput') ?? field('toolInput') ?? ''}`);
+  if (type === 'hookline.delivery.failed') return previewLine(`${field('hookName')}: ${field('error')}`);
   if (type === 'hookline.channel.outgoing') return `Outgoing ${field('part')}`;
   const text = contentText(data.get('content')?.value) ?? data.text;
-  return text === '{}' ? '' : listLine(text);
+  return text === '{}' ? '' : previewLine(text);
 }
 
 export interface ApprovalSubject {

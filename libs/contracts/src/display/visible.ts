@@ -9,11 +9,11 @@ function unicodeEscape(unit: string): string {
 }
 
 /** Escapes the characters that a reader cannot see. It uses JSON's escapes, so JSON keeps its meaning. */
-export function visible(text: string): string {
+export function escapeInvisible(text: string): string {
   return text.replaceAll(INVISIBLE, (character) => character.split('').map(unicodeEscape).join(''));
 }
 
 /** A name, in quotes if it has a space or a line break, which could otherwise go unnoticed. */
 export function visibleName(name: string): string {
-  return visible(/^[^\s"\\]+$/.test(name) ? name : JSON.stringify(name));
+  return escapeInvisible(/^[^\s"\\]+$/.test(name) ? name : JSON.stringify(name));
 }

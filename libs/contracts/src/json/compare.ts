@@ -1,5 +1,5 @@
 import { sameNumber } from './numbers.js';
-import { pathTo } from './path.js';
+import { appendPath } from './path.js';
 import { decodeString, type JsonKind, kindAt, walk } from './scan.js';
 
 /** One value of a JSON text. Comparisons use a tree of these, so that no level is scanned twice. */
@@ -60,7 +60,7 @@ export function diffPaths(before: string, after: string, root: string, max: numb
   const compare = (a: JsonNode | undefined, b: JsonNode | undefined): void => {
     if (a?.members && b?.members) open.push({ pairs: memberPairs(a.members, b.members), step: '' });
     else if (a?.items && b?.items) open.push({ pairs: itemPairs(a.items, b.items), step: 0 });
-    else if (!a || !b || !sameScalar(a, b)) paths.push(open.reduce((path, { step }) => pathTo(path, step), root));
+    else if (!a || !b || !sameScalar(a, b)) paths.push(open.reduce((path, { step }) => appendPath(path, step), root));
   };
   compare(parseTree(before), parseTree(after));
   for (let level = open.at(-1); level && paths.length < max; level = open.at(-1)) {

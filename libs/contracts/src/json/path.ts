@@ -12,7 +12,7 @@ export function quoteName(name: string): string {
 }
 
 /** `data.items`, `data.items[2]` or `data["odd key"]`. */
-export function pathTo(parent: string, step: string | number): string {
+export function appendPath(parent: string, step: string | number): string {
   if (typeof step === 'number') return `${parent}[${step}]`;
   if (step.length > MAX_NAME || !PLAIN_NAME.test(step)) return `${parent}[${quoteName(step)}]`;
   return parent ? `${parent}.${step}` : step;

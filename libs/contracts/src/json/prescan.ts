@@ -1,5 +1,5 @@
 import { Problem } from '../problem.js';
-import { pathTo, quoteName } from './path.js';
+import { appendPath, quoteName } from './path.js';
 import {
   CLOSE_ARRAY,
   CLOSE_OBJECT,
@@ -85,7 +85,7 @@ function throwOnDuplicateKey(text: string): void {
       const key = decodeString(token);
       if (parent.seen.has(key)) {
         throw duplicateKeyError(
-          open.slice(0, -1).reduce((path, { step }) => pathTo(path, step), ''),
+          open.slice(0, -1).reduce((path, { step }) => appendPath(path, step), ''),
           key,
         );
       }
@@ -97,5 +97,5 @@ function throwOnDuplicateKey(text: string): void {
 
 export function duplicateKeyError(parent: string, key: string): Problem {
   const message = `the key ${quoteName(key)} is given twice${parent && ` in ${parent}`}; give it once`;
-  return new Problem('invalid_json', message, { errors: [{ path: pathTo(parent, key), message }] });
+  return new Problem('invalid_json', message, { errors: [{ path: appendPath(parent, key), message }] });
 }

@@ -1,11 +1,11 @@
-export type Steps = readonly (string | number)[];
+export type ManifestPath = readonly (string | number)[];
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 const REFERENCE = /\$\$\{|\$\{(?:([A-Za-z_]\w*)(?::-((?:(?!\$\{)[^}])*))?\})?/g;
 const CODE_FIELDS: unknown[] = ['source', 'transform'];
 
 /** In a script, `${…}` belongs to JavaScript. The path starts at the section, as in hooks, 0, config, source. */
-export function isCode(steps: Steps): boolean {
+export function isScriptField(steps: ManifestPath): boolean {
   return steps[2] === 'config' && CODE_FIELDS.includes(steps[3]);
 }
 
@@ -17,7 +17,7 @@ export interface Expansion {
 }
 
 /** Replaces `${NAME}` and `${NAME:-default}`, once: what a variable holds is never read for more. */
-export function expand(template: string, env: Environment): Expansion {
+export function expandVariables(template: string, env: Environment): Expansion {
   const faults: string[] = [];
   let fromEnvironment = false;
   const text = template.replaceAll(REFERENCE, (match, name?: string, fallback?: string) => {

@@ -1,6 +1,6 @@
 import { Document, Pair, Scalar, type ScalarTag, YAMLMap, YAMLSeq } from 'yaml';
 import type { Json } from '../json/json.js';
-import { escapeVariables, isCode, type Steps } from './variables.js';
+import { escapeVariables, isScriptField, type ManifestPath } from './variables.js';
 
 /** Lines that a `|` block holds as they are, whatever an editor does to line ends. */
 const BLOCK_SAFE_LINES = /^(?=\S)(?:(?:[^\p{C}\p{Zl}\p{Zp}]*[^\p{C}\s])?\n)*[^\p{C}\p{Zl}\p{Zp}]*[^\p{C}\s]\n?$/u;
@@ -25,11 +25,11 @@ export function writeManifest(manifest: Json, format: 'yaml' | 'json'): string {
   return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true, flowCollectionPadding: false });
 }
 
-function escapedText(json: Json, steps: Steps): string {
-  return isCode(steps) ? (json.value as string) : escapeVariables(json.value as string);
+function escapedText(json: Json, steps: ManifestPath): string {
+  return isScriptField(steps) ? (json.value as string) : escapeVariables(json.value as string);
 }
 
-function jsonText(json: Json, steps: Steps): string {
+function jsonText(json: Json, steps: ManifestPath): string {
   if (json.kind === 'string') return JSON.stringify(escapedText(json, steps));
   const parts =
     json.items()?.map((item, index) => jsonText(item, [...steps, index])) ??
@@ -39,7 +39,7 @@ function jsonText(json: Json, steps: Steps): string {
   return `${json.text.at(0)}${parts.map((part) => `${indent}  ${part}`).join(',')}${indent}${json.text.at(-1)}`;
 }
 
-function yamlNode(json: Json, steps: Steps): Scalar | YAMLMap | YAMLSeq {
+function yamlNode(json: Json, steps: ManifestPath): Scalar | YAMLMap | YAMLSeq {
   const [members, items] = [json.members(), json.items()];
   if (members) {
     const map = new YAMLMap();

@@ -1,6 +1,6 @@
 import { ArrayMaxSize, ArrayMinSize, IsArray, IsObject } from 'class-validator';
 import { Json, stringify } from '../json/json.js';
-import { pathTo } from '../json/path.js';
+import { appendPath } from '../json/path.js';
 import { isObject } from '../json/untyped.js';
 import {
   customCheck,
@@ -78,7 +78,7 @@ export function listRule({ of, min, max, unique }: ListOptions): FieldRule {
       for (const [index, item] of items.entries()) {
         // One item past the limit is enough for the size check to refuse the list.
         if (reader.full || values.length > (max ?? Infinity)) break;
-        const value = reader.item(of, item, pathTo(path, index));
+        const value = reader.item(of, item, appendPath(path, index));
         if (!unique || seen.size < seen.add(uniquenessKey(value, item)).size) values.push(value);
       }
       return values;
@@ -114,7 +114,7 @@ export function textMapRule({ maxEntries, maxLength }: TextMapOptions): FieldRul
       const members = input.members();
       if (!members || members.size > maxEntries) return input.value;
       return Object.fromEntries(
-        Array.from(members, ([name, value]) => [name, reader.item(entry, value, pathTo(path, name))]),
+        Array.from(members, ([name, value]) => [name, reader.item(entry, value, appendPath(path, name))]),
       );
     },
     schema: () => ({ type: 'object', additionalProperties: entry.schema(), maxProperties: maxEntries }),

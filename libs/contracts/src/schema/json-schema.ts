@@ -17,7 +17,7 @@ export interface SchemaOptions {
 }
 
 /** The JSON Schema (2020-12, as in OpenAPI 3.1) of a shape. Nested shapes are references. */
-export function schemaOf(shape: Shape<object>, { closed, strict }: SchemaOptions = {}): ObjectSchema {
+export function toJsonSchema(shape: Shape<object>, { closed, strict }: SchemaOptions = {}): ObjectSchema {
   const { conditions } = shape as { conditions?: Schema };
   const fields = [...getShapeMetadata(shape).fields.values()];
   const required = fields.filter(({ options }) => !options.optional).map(({ name }) => name);

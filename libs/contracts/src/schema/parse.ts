@@ -1,8 +1,8 @@
 import { validateSync } from 'class-validator';
 import { Json } from '../json/json.js';
-import { pathTo, quoteName, truncateName } from '../json/path.js';
-import { nearest } from '../nearest.js';
-import { type FieldError, invalid, invalidField } from '../problem.js';
+import { appendPath, quoteName, truncateName } from '../json/path.js';
+import { closestMatch } from '../nearest.js';
+import { type FieldError, invalidFields, invalidField } from '../problem.js';
 import { declareField, emptyShape, fieldNames, getShapeMetadata } from './fields.js';
 import type { FieldRule, NestedReader, Shape } from './rule.js';
 
@@ -79,15 +79,15 @@ export class ShapeReader implements NestedReader {
   reportUnknown(what: 'field' | 'parameter', name: string, shape: Shape<object>, parent: string): void {
     if (this.full || this.lenient) return;
     const known = fieldNames(shape);
-    const near = nearest(name, known);
+    const near = closestMatch(name, known);
     const listed = known.length > 0 ? `the known ones are ${known.join(', ')}` : 'none is expected';
     const advice = near === undefined ? listed : `did you mean "${near}"?`;
     const where = parent && ` in ${parent}`;
-    this.report(pathTo(parent, truncateName(name)), `unknown ${what} ${quoteName(name)}${where}; ${advice}`);
+    this.report(appendPath(parent, truncateName(name)), `unknown ${what} ${quoteName(name)}${where}; ${advice}`);
   }
 
   throwIfInvalid(): void {
-    if (this.#errors.length > 0) throw invalid(this.#errors);
+    if (this.#errors.length > 0) throw invalidFields(this.#errors);
   }
 
   object(shape: Shape<object>, input: Json, path: string, keepNull = false): object {
@@ -102,11 +102,11 @@ export class ShapeReader implements NestedReader {
         result[name] = this.#read(field.rule, member, path ? `${path}.${name}` : name);
       } else if (field.options.nullable || !field.options.optional) result[name] = null;
       else if (keepNull) {
-        const at = pathTo(path, name);
+        const at = appendPath(path, name);
         this.report(at, `${at} cannot be null; give a value, or leave it out to keep the present one`);
       }
     }
-    this.#validate(shape, result, (name) => pathTo(path, name));
+    this.#validate(shape, result, (name) => appendPath(path, name));
     return result;
   }
 

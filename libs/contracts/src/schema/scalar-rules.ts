@@ -1,5 +1,5 @@
 import { IsBoolean, IsIn, IsInt, IsNumber, IsString, Matches, Max, Min } from 'class-validator';
-import { nearest } from '../nearest.js';
+import { closestMatch } from '../nearest.js';
 import { parseTime } from '../time.js';
 import { customCheck, type FieldCheck, type FieldRule, omitUndefined, pluralize, type Schema } from './rule.js';
 
@@ -104,7 +104,7 @@ export function oneOfRule(values: readonly string[]): FieldRule {
   const choices = `must be one of ${values.map((value) => JSON.stringify(value)).join(', ')}`;
   const known = new Set<unknown>(values);
   const message = (value: unknown): string => {
-    const near = typeof value === 'string' ? nearest(value, values) : undefined;
+    const near = typeof value === 'string' ? closestMatch(value, values) : undefined;
     return near === undefined ? choices : `${choices}; did you mean "${near}"?`;
   };
   return {

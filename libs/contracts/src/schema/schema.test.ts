@@ -17,7 +17,7 @@ import {
   Time,
 } from './decorators.js';
 import { emptyShape, fieldNames, getShapeMetadata, optionalShape } from './fields.js';
-import { nestedShapes, schemaOf } from './json-schema.js';
+import { nestedShapes, toJsonSchema } from './json-schema.js';
 import { parseQuery, parseShape, ShapeReader } from './parse.js';
 
 const optional = { description: 'A field', optional: true };
@@ -231,9 +231,9 @@ describe('parseQuery', () => {
   });
 });
 
-describe('schemaOf', () => {
+describe('toJsonSchema', () => {
   test('describes each field', () => {
-    const { properties, required, additionalProperties } = schemaOf(ThingDto);
+    const { properties, required, additionalProperties } = toJsonSchema(ThingDto);
     expect([required, additionalProperties]).toEqual([['name'], undefined]);
     expect(properties.limit).toEqual({
       type: 'integer',
@@ -251,7 +251,7 @@ describe('schemaOf', () => {
   });
 
   test('an optional shape requires nothing, and a closed one allows nothing more', () => {
-    const schema = schemaOf(UpdateThingDto, { closed: true });
+    const schema = toJsonSchema(UpdateThingDto, { closed: true });
     expect([schema.required, schema.additionalProperties]).toEqual([undefined, false]);
   });
 

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Json, parseShape, Problem, textOfContent } from '#contracts';
-import { type Settings, Stopping } from '#platform';
+import { type Settings, ShutdownController } from '#platform';
 import {
   ApprovalsStore,
   ApprovalWatchStore,
@@ -10,7 +10,7 @@ import {
   reasonOf,
 } from '../events/index.js';
 import { SETTINGS } from '../infra/index.js';
-import { eventAbout, type KeyHolder, RedactionService } from '../tenancy/index.js';
+import { placeholderEvent, type KeyHolder, RedactionService } from '../tenancy/index.js';
 import { type Adapter, type AdapterDecision, type AdapterEvent, isPreToolEvent, parseAdapterEvent } from './adapter.js';
 import { blankOutput } from './claude-code.js';
 import type { ToolCall } from './tool-call.js';
@@ -47,7 +47,7 @@ export class AdaptersService {
     private readonly redaction: RedactionService,
     private readonly approvals: ApprovalsStore,
     private readonly approvalWatch: ApprovalWatchStore,
-    private readonly stopping: Stopping,
+    private readonly stopping: ShutdownController,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
@@ -93,7 +93,7 @@ export class AdaptersService {
       if (!text) continue;
       const body = batch.data.without('tool_calls').merge(call).with('hook_event_name', Json.of('PostToolUse'));
       const { data } = parseAdapterEvent(adapter, body, undefined);
-      const about = eventAbout('tool.post_execute', { actor, sessionKey, metadata, data });
+      const about = placeholderEvent('tool.post_execute', { actor, sessionKey, metadata, data });
       const [redacted] = await this.redaction.texts(config, about, [text], 'use');
       if (redacted !== text) return "a tool's result holds text that a Hookline rule redacts";
     }

@@ -1,4 +1,4 @@
-import { Json, ownToolName } from '#contracts';
+import { Json, bareToolName } from '#contracts';
 import { type Adapter, type AdapterDecision, type EventMapping, unmappedEventType } from './adapter.js';
 import { textAt, type ToolShape } from './tool-call.js';
 
@@ -162,7 +162,7 @@ export const claudeCode: Adapter = {
 
   toolShape(toolName: string): ToolShape {
     const shape = TOOLS.get(toolName) ?? { kind: toolName.startsWith('mcp__') ? 'mcp' : 'other' };
-    return { name: ownToolName(toolName), ...shape };
+    return { name: bareToolName(toolName), ...shape };
   },
 
   answer(eventName: string, outcome: AdapterDecision, body: Json): object {

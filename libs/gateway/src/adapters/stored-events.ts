@@ -1,4 +1,4 @@
-import { type HookEvent, isToolEvent, Json, ownToolName } from '#contracts';
+import { type HookEvent, isToolEvent, Json, bareToolName } from '#contracts';
 import { type Adapter, isPreToolEvent } from './adapter.js';
 import { claudeCode } from './claude-code.js';
 import { opencode } from './opencode.js';
@@ -9,7 +9,7 @@ const ADAPTERS = [claudeCode, opencode];
 /**
  * The ToolCall of a stored event that came through an adapter, so that a backtest treats rewrites as the adapter did.
  */
-export function storedCall({ type, data, metadata }: HookEvent): ToolCall | undefined {
+export function storedToolCall({ type, data, metadata }: HookEvent): ToolCall | undefined {
   if (!isPreToolEvent({ type })) return undefined;
   const [adapter, toolName] = [adapterOf({ data, metadata }), textAt(data, 'toolName')];
   if (!adapter || !toolName) return undefined;
@@ -23,7 +23,7 @@ export function withToolName(event: HookEvent): HookEvent {
   if (!toolName) return event;
   const [adapter, tool] = [adapterOf(event), data.get('tool') ?? Json.EMPTY_OBJECT];
   if ((!adapter && actor.type !== 'run') || tool.kind !== 'object' || tool.get('name')) return event;
-  const name = adapter?.toolShape(toolName, data).name ?? ownToolName(toolName);
+  const name = adapter?.toolShape(toolName, data).name ?? bareToolName(toolName);
   return { ...event, data: data.with('tool', tool.with('name', Json.of(name))) };
 }
 

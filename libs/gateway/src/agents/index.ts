@@ -7,11 +7,11 @@ export { AgentsStore, MAX_AGENTS, type StoredAgent } from './agents/agents.store
 export { RunMemoryService } from './memories/run-memory.service.js';
 export { HookRunsService } from './runs/hook-runs.service.js';
 export { RunEraserStore } from './runs/run-eraser.store.js';
-export { decisionFrom, progressOf, type RunOutcome } from './runs/run-record.js';
+export { decryptProgress, type RunOutcome, toChainDecision } from './runs/run-record.js';
 export { RunStarterService } from './runs/run-starter.service.js';
 export { RunsStore } from './runs/runs.store.js';
 export { ToolCatalogService } from './tools/tool-catalog.service.js';
 export * from './tools/tool-spec.js';
 export { CreateToolDto, TOOL_DEFAULTS } from './tools/tools.dto.js';
 export { type StoredTool, ToolsStore } from './tools/tools.store.js';
-export { speakerIn } from './worker/run-history.service.js';
+export { quoteSenderName } from './worker/run-history.service.js';

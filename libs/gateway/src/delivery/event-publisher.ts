@@ -1,5 +1,5 @@
 import type { Actor, Json, Reply } from '#contracts';
-import type { Causes, ChainResult, RaisedEvent } from '#hooks';
+import type { EventLineage, ChainResult, RaisedEvent } from '#hooks';
 import type { ActiveHook } from '../tenancy/index.js';
 import { causedBy } from './notices/causes.js';
 import type { EventPayload } from './queue/delivery-queue.store.js';
@@ -29,7 +29,7 @@ export interface InternalEvent {
   /** The chat message that it is a stage of. */
   messageId?: string;
   /** Set when a hook is behind it. */
-  causes?: Causes;
+  causes?: EventLineage;
   /** A repeat gets the first answer, even if its data differs. These keys are apart from those of callers. */
   idempotencyKey?: string;
   traceparent?: string;

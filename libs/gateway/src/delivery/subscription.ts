@@ -1,5 +1,5 @@
 import { type HookEvent, newId, type Verdict } from '#contracts';
-import { type Causes, type Filter, type FilterBudget, FilterFailure } from '#hooks';
+import { type EventLineage, type Filter, type FilterBudget, FilterFailure } from '#hooks';
 import type { NewDelivery } from './queue/delivery.js';
 
 /** What decides whether an async or sync hook gets an event of a type that it subscribes to. */
@@ -21,7 +21,7 @@ export function shouldDeliver(
   event: HookEvent,
   watcher: FilterWatcher,
   budget: FilterBudget,
-  causes?: Causes,
+  causes?: EventLineage,
 ): boolean {
   if (!takes(hook, event.verdict as Verdict) || causes?.hookIds.includes(hook.id)) return false;
   const matched = hook.filter?.(event, budget) ?? true;

@@ -1,6 +1,6 @@
 import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
 import { DEVICE_CLOSE_CODES } from '#contracts';
-import { type Log, Metrics, occasionalWarning, PeriodicTask, type Settings, within } from '#platform';
+import { type Log, Metrics, occasionalWarning, PeriodicTask, type Settings, waitAtMost } from '#platform';
 import { LOG, type OpenSocket, SETTINGS } from '../infra/index.js';
 import type { KeyHolder } from '../tenancy/index.js';
 import type { ContextFeed } from './context/context-feed.js';
@@ -69,7 +69,7 @@ export class ConnectedDevicesService implements OnModuleDestroy {
       .stop()
       .then(() => this.recordDisconnects())
       .catch(this.warn);
-    await within(this.settings.stopGraceMs, Promise.all([noted, ...this.finishing]));
+    await waitAtMost(this.settings.stopGraceMs, Promise.all([noted, ...this.finishing]));
   }
 
   private async checkAll(): Promise<void> {

@@ -23,7 +23,13 @@ import {
   SocketRelay,
   SocketServer,
 } from '../infra/index.js';
-import { Authenticator, ConfigCacheStore, eventAbout, type KeyHolder, RedactionService } from '../tenancy/index.js';
+import {
+  Authenticator,
+  ConfigCacheStore,
+  placeholderEvent,
+  type KeyHolder,
+  RedactionService,
+} from '../tenancy/index.js';
 import { closeAsRevoked, type ConnectedDevice, ConnectedDevicesService } from './connected-devices.service.js';
 import { ContextChangesService } from './context/context-changes.service.js';
 import { DeviceCalls } from './device-calls.js';
@@ -66,7 +72,7 @@ export class DeviceSocketsService implements OnModuleInit {
         maxUnsentBytes: 4 * DEVICE_LIMITS.frameBytes,
       },
       accept: async (request): Promise<Opener> => {
-        const key = await this.authenticator.holderFor(request, 'device');
+        const key = await this.authenticator.authenticateSocket(request, 'device');
         return (socket) => this.open(key, socket);
       },
     });
@@ -98,7 +104,7 @@ export class DeviceSocketsService implements OnModuleInit {
   private async welcome(key: KeyHolder, socket: OpenSocket, sent: HelloFrame): Promise<Receiver | void> {
     const config = await this.configs.current(key.tenantId);
     if (!config) return closeAsRevoked(socket);
-    const about = eventAbout('context.changed', { actor: { type: 'device', id: '', name: sent.name } });
+    const about = placeholderEvent('context.changed', { actor: { type: 'device', id: '', name: sent.name } });
     const hello = await redactHello(sent, (texts) => this.redaction.texts(config, about, texts, 'record'));
     const deviceId = await this.store.register(key.tenantId, key.actor.id, hello);
     if (!deviceId) return closeAsRevoked(socket);

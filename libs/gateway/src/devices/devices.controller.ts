@@ -2,13 +2,13 @@ import { Controller, Delete, Get, Ip, Param, Patch, Post, UseGuards } from '@nes
 import {
   CallerGone,
   ConditionalCaller,
-  Criteria,
+  QueryInput,
   Documented,
   Input,
   type Page,
   PageQuery,
   pageShape,
-  refuseStrayQuery,
+  refuseUnexpectedQuery,
 } from '../infra/index.js';
 import { type Caller, CurrentCaller, type KeyHolder, Public, Requires } from '../tenancy/index.js';
 import { DeviceContextStore } from './context/device-context.store.js';
@@ -49,7 +49,7 @@ export class DevicesController {
 
   @Post('pair')
   @Public()
-  @UseGuards(refuseStrayQuery)
+  @UseGuards(refuseUnexpectedQuery)
   @Documented({
     summary: 'Exchange a pairing code for a key',
     status: 201,
@@ -63,7 +63,7 @@ export class DevicesController {
   @Get()
   @Requires('read')
   @Documented({ summary: 'List devices', returns: pageShape(DeviceDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(DeviceQuery) query: DeviceQuery): Promise<Page<DeviceDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(DeviceQuery) query: DeviceQuery): Promise<Page<DeviceDto>> {
     return this.store.list(caller.tenantId, query);
   }
 
@@ -102,7 +102,7 @@ export class DevicesController {
   context(
     @CurrentCaller() caller: KeyHolder,
     @Param('id') id: string,
-    @Criteria(ContextQuery) query: ContextQuery,
+    @QueryInput(ContextQuery) query: ContextQuery,
     @CallerGone() gone: AbortSignal,
   ): Promise<DeviceContextDto> {
     return this.devices.context(caller, id, query, gone);
@@ -114,7 +114,7 @@ export class DevicesController {
   history(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
-    @Criteria(PageQuery) query: PageQuery,
+    @QueryInput(PageQuery) query: PageQuery,
   ): Promise<Page<ContextChangeDto>> {
     return this.contexts.history(caller.tenantId, id, query);
   }

@@ -1,8 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { notFound } from '#contracts';
-import { type Log, Stopping } from '#platform';
+import { type Log, ShutdownController } from '#platform';
 import { ErasureService } from '../events/index.js';
-import { LOG, RequestWatch } from '../infra/index.js';
+import { LOG, LongPollWatcher } from '../infra/index.js';
 import {
   type Caller,
   checkVersion,
@@ -20,7 +20,7 @@ const POLL_MS = 50;
 
 @Injectable()
 export class DevicesService implements DeviceEraser {
-  private readonly watch: RequestWatch;
+  private readonly watch: LongPollWatcher;
 
   constructor(
     private readonly devices: DevicesStore,
@@ -29,10 +29,10 @@ export class DevicesService implements DeviceEraser {
     private readonly erasure: ErasureService,
     private readonly changes: ConfigChangesStore,
     private readonly configs: ConfigCacheStore,
-    stopping: Stopping,
+    stopping: ShutdownController,
     @Inject(LOG) log: Log,
   ) {
-    this.watch = new RequestWatch({
+    this.watch = new LongPollWatcher({
       doing: 'waiting on devices',
       pollMs: POLL_MS,
       stop: stopping.signal,
@@ -83,7 +83,7 @@ export class DevicesService implements DeviceEraser {
     const { tenantId } = caller;
     const context = await this.current(tenantId, id);
     if (wait === 0 || context.revision !== (after ?? context.revision)) return context;
-    this.watch.checkRoom(tenantId);
+    this.watch.checkCapacity(tenantId);
     await this.watch.wait(tenantId, watchKey(context), wait * 1000, gone);
     caller.recheck(await this.configs.current(tenantId));
     return this.current(tenantId, id);

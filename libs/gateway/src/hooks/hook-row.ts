@@ -1,5 +1,5 @@
 import { fieldNames, newId, stringify } from '#contracts';
-import { kindNamed, newSecret } from '#hooks';
+import { getKind, newSecret } from '#hooks';
 import type { Rows, Vault } from '#platform';
 import { ActiveHook, decryptHookConfig } from '../tenancy/index.js';
 import type { HookSpec } from './hook-spec.js';
@@ -35,7 +35,7 @@ export function draftHook(vault: Vault, tenantId: string, spec: HookSpec, secret
     id,
     tenantId,
     revision: 0,
-    secrets: kindNamed(spec.kind).signs ? vault.encrypt([{ secret }], id) : null,
+    secrets: getKind(spec.kind).signs ? vault.encrypt([{ secret }], id) : null,
     disabledReason: null,
     createdAt: now,
     updatedAt: now,

@@ -1,6 +1,6 @@
 import { fieldNames, type HookMode, invalidField, Json, parseShape } from '#contracts';
-import { DEFAULT_PRIORITY, DEFAULT_RETRY_DELAYS_MS, type Kind, kindNamed } from '#hooks';
-import { changedFields, pickChanged, checkKindStays } from '../tenancy/index.js';
+import { DEFAULT_PRIORITY, DEFAULT_RETRY_DELAYS_MS, type Kind, getKind } from '#hooks';
+import { changedFields, pickChanged, checkKindUnchanged } from '../tenancy/index.js';
 import type { CreateHookDto, UpdateHookDto } from './hooks.dto.js';
 
 /** A hook as its owner defines it, with every default filled in and its secrets in the clear. */
@@ -20,7 +20,7 @@ export function defaultsFor(kind: Kind, mode: HookMode): ModeDefaults {
 }
 
 export function newHook(request: CreateHookDto): HookSpec {
-  const kind = kindNamed(request.kind);
+  const kind = getKind(request.kind);
   const mode = request.mode ?? kind.defaultMode;
   if (!mode) throw invalidField('mode', `mode is required for the kind ${kind.name}: ${kind.modes.join(' or ')}`);
   const defaults = defaultsFor(kind, mode);
@@ -41,8 +41,8 @@ export function newHook(request: CreateHookDto): HookSpec {
 }
 
 export function changedHook(stored: HookSpec, { unset = [], ...request }: UpdateHookDto): HookSpec {
-  checkKindStays('hook', stored, request);
-  const kind = kindNamed(stored.kind);
+  checkKindUnchanged('hook', stored, request);
+  const kind = getKind(stored.kind);
   const mode = request.mode ?? stored.mode;
   const [before, after] = [defaultsFor(kind, stored.mode), defaultsFor(kind, mode)];
   // A field that had the old mode's default gets the new mode's default.
@@ -66,7 +66,7 @@ export function changedHook(stored: HookSpec, { unset = [], ...request }: Update
  * `config` or `events` is the stored object itself, which tells `checkHook` not to check it again.
  */
 export function replacedHook(stored: HookSpec, request: CreateHookDto, storedSecret?: string): HookSpec {
-  const kind = kindNamed(stored.kind);
+  const kind = getKind(stored.kind);
   const spec = newHook(request);
   const config: { secret?: string } = kind.restore?.(spec.config, stored.config) ?? spec.config;
   if (kind.signs && config.secret === storedSecret) delete config.secret;
@@ -79,13 +79,13 @@ export function replacedHook(stored: HookSpec, request: CreateHookDto, storedSec
 }
 
 export function hiddenConfig({ kind, config }: HookSpec): object {
-  return kindNamed(kind).hide?.(config) ?? config;
+  return getKind(kind).hide?.(config) ?? config;
 }
 
 /** The shortest request that gives this hook, with its secrets hidden. */
 export function minimalHook(spec: HookSpec): Partial<HookSpec> {
   const { name, events, mode } = spec;
-  const kind = kindNamed(spec.kind);
+  const kind = getKind(spec.kind);
   const withDefaults = newHook({ name, kind: kind.name, events, mode, config: Json.of(spec.config) });
   return {
     name,
@@ -98,7 +98,7 @@ export function minimalHook(spec: HookSpec): Partial<HookSpec> {
 }
 
 function changedConfig(stored: HookSpec, change: Json, unset: string[]): object {
-  const kind = kindNamed(stored.kind);
+  const kind = getKind(stored.kind);
   const known = fieldNames(kind.config);
   let merged = Json.of(hiddenConfig(stored)).merge(change);
   for (const [index, field] of unset.entries()) {

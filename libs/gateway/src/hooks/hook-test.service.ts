@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { BUILT_IN_TYPES, Envelope, type HookEvent, isNotice, Json, NOTICE_TYPES } from '#contracts';
-import { delivered, type Evidence, FilterFailure, giveUp, HookFailure, judge, type Outcome } from '#hooks';
+import { delivered, type Diagnostics, FilterFailure, giveUp, HookFailure, applyAnswerJson, type Outcome } from '#hooks';
 import { attemptDto, attemptOf, KindCallerService } from '../delivery/index.js';
 import { eventFrom, type TestEventDto } from '../events/index.js';
 import { type ActiveHook, type Caller, RedactionService } from '../tenancy/index.js';
@@ -63,7 +63,7 @@ export class HookTestService {
   }
 
   private async ask(hook: ActiveHook, event: HookEvent): Promise<{ outcome: Outcome; answer?: Json }> {
-    let evidence: Evidence = {};
+    let evidence: Diagnostics = {};
     try {
       const { answer, statusCode, response, logs } = await this.kinds.askForAnswer(
         hook,
@@ -71,11 +71,11 @@ export class HookTestService {
         this.cappedTimeout(hook),
       );
       evidence = { statusCode, response, logs };
-      judge(event, answer, this.kinds.limits);
+      applyAnswerJson(event, answer, this.kinds.limits);
       return { outcome: delivered(evidence), answer };
     } catch (error) {
       if (!(error instanceof HookFailure)) throw error;
-      return { outcome: giveUp(error.message, { ...evidence, ...error.evidence }) };
+      return { outcome: giveUp(error.message, { ...evidence, ...error.diagnostics }) };
     }
   }
 

@@ -1,7 +1,7 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
 import { QueuedDto } from '../delivery/index.js';
 import { TestEventDto } from '../events/index.js';
-import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../infra/index.js';
+import { ConditionalCaller, QueryInput, Documented, Input, type Page, PageQuery, pageShape } from '../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../tenancy/index.js';
 import { HookTestService } from './hook-test.service.js';
 import {
@@ -40,7 +40,7 @@ export class HooksController {
   @Get()
   @Requires('read')
   @Documented({ summary: 'List hooks', returns: pageShape(HookDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<HookDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(PageQuery) query: PageQuery): Promise<Page<HookDto>> {
     return this.hooks.list(caller, query);
   }
 

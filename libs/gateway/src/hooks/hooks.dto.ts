@@ -21,7 +21,7 @@ import {
   type Verdict,
   when,
 } from '#contracts';
-import { Answer, EVENT_PATTERN, KINDS, MAX_FILTER_LENGTH, SECRET } from '#hooks';
+import { Answer, EVENT_PATTERN, KINDS, MAX_FILTER_LENGTH, SECRET_PATTERN } from '#hooks';
 import { AttemptDto } from '../delivery/index.js';
 import { EventRangeDto } from '../events/index.js';
 import { configChoices, oneOfKinds, refTo } from '../infra/index.js';
@@ -245,7 +245,7 @@ export class SavedHookDto extends HookDto {
 }
 
 export class RotateSecretDto {
-  @Text({ description: 'The new secret. Unset: one is made.', max: 200, optional: true, statedPattern: SECRET })
+  @Text({ description: 'The new secret. Unset: one is made.', max: 200, optional: true, statedPattern: SECRET_PATTERN })
   secret?: string;
 
   @Integer({

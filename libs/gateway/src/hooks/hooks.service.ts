@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { invalidField, Json, notFound, Problem } from '#contracts';
-import { decodeSecret, kindNamed, newSecret, Pacer } from '#hooks';
+import { decodeSecret, getKind, newSecret, Pacer } from '#hooks';
 import type { Rows } from '#platform';
 import { DeliveriesStore, DeliveryAnnouncer, KindServicesStore } from '../delivery/index.js';
 import { type Page, pageOf, type PageQuery } from '../infra/index.js';
@@ -112,7 +112,7 @@ export class HooksService {
     if (!decodeSecret(secret)) throw invalidField('secret', 'secret must be whsec_ and the base64 of 24 to 64 bytes');
     return this.changes.change(caller, async (transaction) => {
       const hook = await this.hooks.find(caller.tenantId, id, transaction);
-      if (!kindNamed(hook.spec.kind).signs)
+      if (!getKind(hook.spec.kind).signs)
         throw new Problem('wrong_state', `a ${hook.spec.kind} hook signs nothing, so it has no secret`);
       const now = Date.now();
       const previous = this.hooks

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId, notFound, timeOfId } from '#contracts';
-import { channelKind, kindNamed, newSecret } from '#hooks';
+import { channelKind, getKind, newSecret } from '#hooks';
 import { Database, type Reader, type Settings, type Transaction, Vault } from '#platform';
 import { HookStatesStore } from '../delivery/index.js';
 import { newestFirst, type PageQuery, SETTINGS } from '../infra/index.js';
@@ -8,10 +8,10 @@ import {
   changedFields,
   checkCanAdd,
   checkNameIsFree,
-  checkStillThere,
+  checkReferencesExist,
   checkUnused,
   type ConfigTransaction,
-  revised,
+  nextRevision,
   type SigningSecret,
 } from '../tenancy/index.js';
 import { BacklogDto, MAX_COUNTED } from './editor/hook-aids.dto.js';
@@ -81,7 +81,7 @@ export class HooksStore {
     const count = ({ where }: { where: object }): Promise<number> =>
       transaction.prisma.hook.count({ where: { ...where, ...WITHOUT_CHANNEL_HOOKS } });
     await checkCanAdd({ count }, { noun: 'hook', tenantId, name: spec.name, limit });
-    await checkStillThere(transaction, tenantId, spec.config);
+    await checkReferencesExist(transaction, tenantId, spec.config);
     const [{ id, secret }] = (await this.insertMany(transaction, tenantId, [checked])) as [CreatedHook];
     return { ...(await this.find(tenantId, id, transaction)), secret };
   }
@@ -92,7 +92,7 @@ export class HooksStore {
     const created = hooks.map(({ spec, secret }) => ({
       id: newId('hk'),
       spec,
-      secret: kindNamed(spec.kind).signs ? (secret ?? newSecret()) : undefined,
+      secret: getKind(spec.kind).signs ? (secret ?? newSecret()) : undefined,
     }));
     await transaction.prisma.hook.createMany({
       data: created.map(({ id, spec, secret }) => ({ ...hookColumns(this.vault, id, spec, secret), id, tenantId })),
@@ -111,7 +111,7 @@ export class HooksStore {
       await checkUnused(transaction, this.vault, tenantId, { resource: 'hook', name, newName });
     }
     if (changedFields(stored.spec, wanted.spec).includes('config'))
-      await checkStillThere(transaction, tenantId, config);
+      await checkReferencesExist(transaction, tenantId, config);
     await this.updateMany(transaction, [{ stored, wanted }]);
     return this.find(tenantId, id, transaction);
   }
@@ -165,7 +165,7 @@ export class HooksStore {
   ): Promise<void> {
     await transaction.prisma.hook.update({
       where: { id },
-      data: { secrets: this.vault.encrypt(secrets, id), ...revised() },
+      data: { secrets: this.vault.encrypt(secrets, id), ...nextRevision() },
     });
     transaction.changed({ resource: 'hook', action: 'updated', id, name: spec.name, fields: ['secret'] });
   }

@@ -14,7 +14,7 @@ import {
   shouldDeliver,
 } from '../delivery/index.js';
 import { EventsStore } from '../events/index.js';
-import { ActiveHook, causesOf, ConfigCacheStore, eventOf } from '../tenancy/index.js';
+import { ActiveHook, causesFromRow, ConfigCacheStore, eventFromRow } from '../tenancy/index.js';
 import { ReplayDto } from './hooks.dto.js';
 
 /** Delivers past events to a hook. */
@@ -46,8 +46,8 @@ export class ReplayService {
     for (const row of rows) {
       // An event that awaits approval has no final verdict to compare with the hook's `verdicts`.
       if (row.verdict === 'ask' || !hook.subscribesTo(row.type)) continue;
-      const event = eventOf(row);
-      if (shouldDeliver(hook, event, this.health, new FilterBudget(), causesOf(row)))
+      const event = eventFromRow(row);
+      if (shouldDeliver(hook, event, this.health, new FilterBudget(), causesFromRow(row)))
         deliveries.push(newDelivery(hook, event, row.body.length));
       // Yields to the event loop: a page of costly filters could otherwise block the process for minutes.
       if (hook.filter) await nextTurn();

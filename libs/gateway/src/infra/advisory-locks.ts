@@ -15,7 +15,7 @@ export const MEMORY_LOCK = 0x686c_0031;
 /** Held, with no other, while a session's queue of chat messages is changed. */
 export const MESSAGE_LOCK = 0x686c_0061;
 /** Held, with no other, while a tenant's unfinished runs are counted and a place is reserved. */
-export const RUN_ROOM_LOCK = 0x686c_0071;
+export const RUN_LIMITS_LOCK = 0x686c_0071;
 
 /** Sessions share this many locks, so that a large batch cannot fill PostgreSQL's lock table. */
 const ORDERING_BUCKETS = 1024;

@@ -5,7 +5,7 @@ export { trackMethods, wrongMethod } from './http/allowed-methods.js';
 export * from './http/documentation.js';
 export { ConditionalCaller, sendEtags } from './http/etags.js';
 export * from './http/input.js';
-export { INGEST_GREED, LargeBodies } from './http/large-bodies.js';
+export { INGEST_SHARE_FACTOR, LargeBodies } from './http/large-bodies.js';
 export * from './http/long-poll.js';
 export * from './http/paging.js';
 export * from './http/problems.js';

@@ -1,6 +1,15 @@
 import { type DynamicModule, Module } from '@nestjs/common';
 import { Sandbox } from '#hooks';
-import { Database, type Log, Metrics, Queues, type ServiceSettings, Stopping, Tracing, Vault } from '#platform';
+import {
+  Database,
+  type Log,
+  Metrics,
+  Queues,
+  type ServiceSettings,
+  ShutdownController,
+  Tracing,
+  Vault,
+} from '#platform';
 
 /** Injection tokens for what is not a class. */
 export const SETTINGS = Symbol('settings');
@@ -31,7 +40,7 @@ export class PlatformModule {
       { provide: Vault, useValue: vault },
       { provide: Queues, useValue: queues },
       { provide: Sandbox, useValue: sandbox },
-      Stopping,
+      ShutdownController,
     ];
     return { module: PlatformModule, global: true, providers, exports: providers };
   }

@@ -1,5 +1,5 @@
 import { Controller, Get, Post } from '@nestjs/common';
-import { Criteria, Documented, Input } from '../infra/index.js';
+import { QueryInput, Documented, Input } from '../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../tenancy/index.js';
 import { ApplyQuery, ManifestDto, PlanDto } from './manifest.dto.js';
 import { ManifestService } from './manifest.service.js';
@@ -19,7 +19,7 @@ export class ManifestController {
   apply(
     @CurrentCaller() caller: Caller,
     @Input(ManifestDto) manifest: ManifestDto,
-    @Criteria(ApplyQuery) query: ApplyQuery,
+    @QueryInput(ApplyQuery) query: ApplyQuery,
   ): Promise<PlanDto> {
     return this.manifests.apply(caller, manifest, query);
   }

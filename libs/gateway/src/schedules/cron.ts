@@ -1,5 +1,5 @@
 import { Cron } from 'croner';
-import { invalidField, messageOf, nearest, type Problem, quoteName } from '#contracts';
+import { invalidField, errorMessage, closestMatch, type Problem, quoteName } from '#contracts';
 
 export interface CronTiming {
   cron: string;
@@ -27,7 +27,7 @@ export function checkCronTiming(timing: CronTiming, now = new Date()): void {
   try {
     next = nextFiring(timing, now);
   } catch (error) {
-    throw invalidCron(`cannot be read (${messageOf(error).replace(/^CronPattern: |\.$/g, '')}); it needs ${FORM}`);
+    throw invalidCron(`cannot be read (${errorMessage(error).replace(/^CronPattern: |\.$/g, '')}); it needs ${FORM}`);
   }
   if (!next) throw invalidCron('never fires; check that its day exists in its month');
 }
@@ -51,7 +51,7 @@ function checkZone(timezone: string): void {
   if (/^(?:UTC|GMT)$|\//i.test(timezone) && isKnown(timezone)) return;
   const zones = ['UTC', ...Intl.supportedValuesOf('timeZone')];
   const city = `/${timezone.replaceAll(' ', '_').toLowerCase()}`;
-  const meant = zones.find((zone) => zone.toLowerCase().endsWith(city)) ?? nearest(timezone, zones);
+  const meant = zones.find((zone) => zone.toLowerCase().endsWith(city)) ?? closestMatch(timezone, zones);
   const advice = meant ? `did you mean "${meant}"?` : 'use a name such as "Europe/Berlin" or "UTC"';
   throw invalidField('timezone', `timezone ${quoteName(timezone)} is not an IANA area and city; ${advice}`);
 }

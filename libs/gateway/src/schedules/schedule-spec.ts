@@ -1,7 +1,7 @@
 import { invalidField, Json, type Limits, newId } from '#contracts';
-import { redactEvent, redacts } from '#hooks';
+import { redactEvent, isRedactingRule } from '#hooks';
 import type { Rows } from '#platform';
-import { type ActiveHook, eventAbout } from '../tenancy/index.js';
+import { type ActiveHook, placeholderEvent } from '../tenancy/index.js';
 import type { CreateScheduleDto, ScheduleSpec, UpdateScheduleDto } from './schedules.dto.js';
 import { checkCronTiming, normalizeCron } from './cron.js';
 
@@ -48,13 +48,13 @@ export async function redactedSchedule(
   hooks: readonly ActiveHook[],
   limits: Limits,
 ): Promise<ScheduleSpec> {
-  const firing = eventAbout(FIRING_TYPE, {
+  const firing = placeholderEvent(FIRING_TYPE, {
     sessionKey: spec.sessionKey,
     actor: { type: 'schedule', id: id ?? newId('sch'), name: spec.name },
     metadata: spec.metadata,
     data: spec.data,
   });
-  const rules = hooks.filter((hook) => redacts(hook) && hook.filter?.(firing) !== false);
+  const rules = hooks.filter((hook) => isRedactingRule(hook) && hook.filter?.(firing) !== false);
   if (rules.length === 0) return spec;
   const { data, metadata } = await redactEvent(firing, { rules, purpose: 'record', limits });
   const userId = spec.metadata.get('userId');

@@ -1,6 +1,6 @@
 import { Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
 import { Json, Problem, timeOfId } from '#contracts';
-import { Budget } from '#platform';
+import { FairShareLimiter } from '#platform';
 import { EventPublisherService, EventsStore } from '../events/index.js';
 import { type DueRow, Lease, LeaseRunner, LeaseRunners } from '../infra/index.js';
 import { type Firing, FiringsStore } from './firings.store.js';
@@ -20,9 +20,9 @@ export class SchedulerService implements OnApplicationBootstrap, OnModuleDestroy
     private readonly events: EventsStore,
     private readonly publisher: EventPublisherService,
   ) {
-    const slots = new Budget(FIRINGS_AT_ONCE);
+    const slots = new FairShareLimiter(FIRINGS_AT_ONCE);
     const fullTenants = (running: Firing[]): string[] =>
-      [...new Set(running.map(({ tenantId }) => tenantId))].filter((id) => slots.room(id) === 0);
+      [...new Set(running.map(({ tenantId }) => tenantId))].filter((id) => slots.available(id) === 0);
     this.runner = runners.create<DueRow, Firing>({
       actions: { claim: 'look for due schedules', renew: "renew schedules' leases", work: 'fire a schedule' },
       workKinds: ['schedules'],

@@ -1,5 +1,5 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
-import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../infra/index.js';
+import { ConditionalCaller, QueryInput, Documented, Input, type Page, PageQuery, pageShape } from '../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../tenancy/index.js';
 import { CreateScheduleDto, ScheduleDto, UpdateScheduleDto } from './schedules.dto.js';
 import { SchedulesService } from './schedules.service.js';
@@ -24,7 +24,7 @@ export class SchedulesController {
   @Get()
   @Requires('read')
   @Documented({ summary: 'List schedules', returns: pageShape(ScheduleDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<ScheduleDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(PageQuery) query: PageQuery): Promise<Page<ScheduleDto>> {
     return this.schedules.list(caller, query);
   }
 

@@ -12,7 +12,7 @@ import {
   Queues,
   type ServiceSettings,
   StartupError,
-  Stopping,
+  ShutdownController,
   Tracing,
   Vault,
 } from '#platform';
@@ -112,7 +112,7 @@ async function stop(
 ): Promise<void> {
   if (drain) platform.log.info('stopping');
   const egress = app?.get(EgressStore);
-  app?.get(Stopping).abort();
+  app?.get(ShutdownController).abort();
   await drain?.();
   await app?.close();
   await Promise.all([platform.queues.close(), egress?.close(), platform.sandbox.close(), platform.tracing.close()]);

@@ -1,5 +1,5 @@
 import type { Actor, HookEvent } from '#contracts';
-import type { Causes } from '#hooks';
+import type { EventLineage } from '#hooks';
 import type { Transaction } from '#platform';
 import type { HookRef } from './configuration/active-hook.js';
 
@@ -17,7 +17,7 @@ export interface Notice {
   type: `hookline.${string}`;
   data: object;
   actor?: Actor;
-  causes?: Causes;
+  causes?: EventLineage;
   /** For a notice about a session's content. The transaction must already hold that session's ordering lock. */
   sessionKey?: string | null;
   /** The event that the notice is about. The notice is erased with that event, its session or its user. */

@@ -1,28 +1,28 @@
 // Reads rows of the `events` table, for every room that needs to.
 
 import { Envelope, type HookEvent } from '#contracts';
-import type { Causes } from '#hooks';
+import type { EventLineage } from '#hooks';
 import type { Rows, Sql } from '#platform';
 
-export function eventOf({ id, body, userKey }: Pick<Rows.Event, 'id' | 'body' | 'userKey'>): HookEvent {
-  return new Envelope(id, Buffer.from(body), userKeyIn(userKey)).event;
+export function eventFromRow({ id, body, userKey }: Pick<Rows.Event, 'id' | 'body' | 'userKey'>): HookEvent {
+  return new Envelope(id, Buffer.from(body), userKeyFromColumn(userKey)).event;
 }
 
 /** Takes an event's row, or a run's. */
-export function causesOf({ causes }: Pick<Rows.Event, 'causes'>): Causes | undefined {
-  return (causes ?? undefined) as Causes | undefined;
+export function causesFromRow({ causes }: Pick<Rows.Event, 'causes'>): EventLineage | undefined {
+  return (causes ?? undefined) as EventLineage | undefined;
 }
 
 /** The default of the `user_key` columns. It marks a row of release 0.1.0, whose user has yet to be read from its text. */
 export const UNIDENTIFIED = '';
 
 /** Converts a `user_key` column to an event's `userKey`, in which undefined means not identified yet. */
-export function userKeyIn(column: string | null): string | null | undefined {
+export function userKeyFromColumn(column: string | null): string | null | undefined {
   return column === UNIDENTIFIED ? undefined : column;
 }
 
 /** The reverse, for a row that inherits its user from a stored event. */
-export function userKeyColumn(userKey: string | null | undefined): string | null {
+export function userKeyToColumn(userKey: string | null | undefined): string | null {
   return userKey === undefined ? UNIDENTIFIED : userKey;
 }
 

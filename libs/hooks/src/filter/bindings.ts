@@ -1,5 +1,5 @@
 import { type CelMap, celList, celMap, type CelValue, isCelMap } from '@bufbuild/cel';
-import { type Actor, type HookEvent, isToolEvent, type Json, ownToolName } from '#contracts';
+import { type Actor, type HookEvent, isToolEvent, type Json, bareToolName } from '#contracts';
 
 /** Each variable, with the type that it has when it is not null. */
 export const VARIABLES = new Map([
@@ -44,7 +44,7 @@ export class Bindings {
     const { data, type } = this;
     const [tool, toolName] = [getMember(data, 'tool'), getMember(data, 'toolName')];
     if (!isToolEvent(type) || typeof toolName !== 'string' || getMember(tool, 'name') !== null) return tool;
-    return celMap(new Map([['name', ownToolName(toolName)]]));
+    return celMap(new Map([['name', bareToolName(toolName)]]));
   }
 
   get metadata(): CelValue {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fieldSlips } from './field-mistakes.js';
+import { findFieldMistakes } from './field-mistakes.js';
 
 test.each([
   ['tool.pre_execute', 'data.toolname == "a"', 'data.toolName?'],
@@ -22,7 +22,7 @@ test.each([
   ['message.send', 'reply.txt == "a"', 'reply.text?'],
   ['message.send', 'sessionKey.id == "a"', 'sessionKey has no fields'],
 ])('on %s, %s cannot be meant', (pattern, source, advice) => {
-  expect(fieldSlips(source, [pattern])).toEqual([{ certain: true, message: expect.stringContaining(advice) }]);
+  expect(findFieldMistakes(source, [pattern])).toEqual([{ certain: true, message: expect.stringContaining(advice) }]);
 });
 
 test.each([
@@ -34,7 +34,7 @@ test.each([
   [['tool.pre_execute'], 'data.args.amount > 100'],
   [['tool.*'], 'data.output == "a"'],
 ])('on %j, %s is only doubtful', (events, source) => {
-  expect(fieldSlips(source, events)).toMatchObject([{ certain: false }]);
+  expect(findFieldMistakes(source, events)).toMatchObject([{ certain: false }]);
 });
 
 test.each([
@@ -45,11 +45,11 @@ test.each([
   ['tool.*', 'data.list.exists(actor, actor.email == "a") && type(data.constructor) == string'],
   ['order.paid', 'data.toolname == data.Role'],
 ])('on %s, fields that a sender may add pass: %s', (pattern, source) => {
-  expect(fieldSlips(source, [pattern])).toEqual([]);
+  expect(findFieldMistakes(source, [pattern])).toEqual([]);
 });
 
 test("a misspelt field of a run's notice is refused", () => {
-  expect(fieldSlips('data.runid == "a"', ['hookline.run.failed'])).toEqual([
+  expect(findFieldMistakes('data.runid == "a"', ['hookline.run.failed'])).toEqual([
     { message: expect.stringContaining('did you mean data.runId?'), certain: true },
   ]);
 });

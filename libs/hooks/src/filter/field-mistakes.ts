@@ -1,5 +1,5 @@
-import { BUILT_IN_TYPES, isMisspelling, isNotice, isTypeName, nearest, quoteName } from '#contracts';
-import { compilePatterns } from '../patterns.js';
+import { BUILT_IN_TYPES, isMisspelling, isNotice, isTypeName, closestMatch, quoteName } from '#contracts';
+import { compileEventPatterns } from '../event-patterns.js';
 import { findConditionsOn, findFieldPaths, findStringLiterals, parseFilter, type Path } from './syntax.js';
 
 /** Text, a number or a flag: it has no fields. */
@@ -71,13 +71,13 @@ const SYNONYMS: Readonly<Record<string, string[]>> = {
 };
 
 /** A reference to a field that the events do not have. Unless `certain`, it may be right for a custom event. */
-export interface Slip {
+export interface FieldMistake {
   message: string;
   certain: boolean;
 }
 
 /** Finds the fields that a filter reads but that events of these types lack. The filter must compile. */
-export function fieldSlips(source: string, events: readonly string[]): Slip[] {
+export function findFieldMistakes(source: string, events: readonly string[]): FieldMistake[] {
   const expr = parseFilter(source);
   return findPathMistakes(
     'filter',
@@ -93,8 +93,8 @@ export function findPathMistakes(
   paths: Path[],
   events: readonly string[],
   typesNamed: string[] = [],
-): Slip[] {
-  const subscribes = compilePatterns(events);
+): FieldMistake[] {
+  const subscribes = compileEventPatterns(events);
   const data = Object.assign(
     {},
     ...[...DATA_BY_TYPE].map(([type, fields]) => subscribes(type) && fields),
@@ -102,7 +102,7 @@ export function findPathMistakes(
   const takesCustomTypes = (events.includes('*') ? [...events, ...typesNamed] : events).some(isCustomType);
   const takesAnyType = events.includes('*') && !typesNamed.some(isTypeName);
 
-  const mistakeIn = (path: Path): Slip | undefined => {
+  const mistakeIn = (path: Path): FieldMistake | undefined => {
     if (path[0] === 'metadata') return toMistake(metadataCaseMessage(path), false);
     if (path[0] !== 'data') return toMistake(unknownFieldMessage(path, ENVELOPE, true), true);
     // Any event might have a `Role`, but a `toolname` is meant for tool events.
@@ -115,13 +115,13 @@ export function findPathMistakes(
   return [...distinct.values()].map((mistake) => ({ ...mistake, message: `${reader} reads ${mistake.message}` }));
 }
 
-function toMistake(fault: string | undefined, certain: boolean): Slip | undefined {
+function toMistake(fault: string | undefined, certain: boolean): FieldMistake | undefined {
   return fault === undefined ? undefined : { message: fault, certain };
 }
 
 function isCustomType(pattern: string): boolean {
   // A filter names a group of types by their start, as in type.startsWith("tool.").
-  const takes = compilePatterns([pattern.replace(/\.$/, '.*')]);
+  const takes = compileEventPatterns([pattern.replace(/\.$/, '.*')]);
   return !isNotice(pattern) && !BUILT_IN_TYPES.some(takes);
 }
 
@@ -140,7 +140,7 @@ function unknownFieldMessage(path: Path, root: KnownFields, closed: boolean): st
     // The name of a type, such as `string`, or a part of the event that has no fields to get wrong.
     if (depth === 0) return undefined;
     const names = Object.keys(fields);
-    const meant = closed ? nearest(key, names) : names.find((name) => isMisspelling(key, name));
+    const meant = closed ? closestMatch(key, names) : names.find((name) => isMisspelling(key, name));
     if (meant) return `${read}, which these events do not have; did you mean ${owner}.${meant}?`;
     return closed ? `${read}, which no event has; ${owner} has ${names.join(', ')}` : undefined;
   }

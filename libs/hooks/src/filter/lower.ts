@@ -1,4 +1,4 @@
-import { messageOf, nearest, quoteName } from '#contracts';
+import { errorMessage, closestMatch, quoteName } from '#contracts';
 import { VARIABLES } from './bindings.js';
 import { displayName, FUNCTIONS } from './functions.js';
 import { Regex } from './regex.js';
@@ -201,7 +201,7 @@ export class Lowering {
     try {
       this.regexes.set(literal, new Regex(literal));
     } catch (error) {
-      throw invalidFilter(`has an invalid RE2 pattern ${quoteName(literal)}: ${messageOf(error).slice(0, 200)}`);
+      throw invalidFilter(`has an invalid RE2 pattern ${quoteName(literal)}: ${errorMessage(error).slice(0, 200)}`);
     }
   }
 }
@@ -232,7 +232,7 @@ const FROM_OTHER_LANGUAGES = new Map([
 function typeOfName(name: string, scope: Scope): string {
   const type = scope.get(name) ?? (TYPE_NAMES.has(name) ? 'type' : undefined);
   if (type) return type;
-  const near = nearest(name, [...scope.keys(), 'true', 'false', 'null']);
+  const near = closestMatch(name, [...scope.keys(), 'true', 'false', 'null']);
   const known = `the variables are ${[...VARIABLES.keys()].join(', ')}, and text goes in quotes`;
   throw invalidFilter(`has an unknown variable ${quoteName(name)}; ${near ? `did you mean "${near}"?` : known}`);
 }
@@ -249,6 +249,6 @@ function typeOfCall(name: string, isMethod: boolean, arity: number): string {
   );
   const usage = MACROS.get(name) ?? forms.join(' or ');
   if (usage) throw invalidFilter(`calls "${displayName(name)}" wrongly; write ${usage}`);
-  const near = FROM_OTHER_LANGUAGES.get(name) ?? nearest(name, FUNCTION_NAMES);
+  const near = FROM_OTHER_LANGUAGES.get(name) ?? closestMatch(name, FUNCTION_NAMES);
   throw invalidFilter(`has an unknown function ${quoteName(name)}${near ? `; did you mean "${near}"?` : ''}`);
 }

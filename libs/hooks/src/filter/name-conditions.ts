@@ -20,7 +20,7 @@ export interface NameConditions {
 }
 
 /** `source` must be a filter that compiles. */
-export function nameTestsOf(source: string, paths: string[]): NameConditions {
+export function findNameConditions(source: string, paths: string[]): NameConditions {
   const tests = findConditionsOn(parseFilter(source), ...paths);
   const texts = tests.flatMap(findStringLiterals);
   const filters = tests.map((test) => compileExpression(test, false));
@@ -50,7 +50,7 @@ function eventWith(values: FieldValues): HookEvent {
 export type PrefixCheck = (tool: PrefixedTool, budget?: FilterBudget) => boolean;
 
 /** Undefined if the filter has no condition on `data.toolName`. The filter must compile. */
-export function prefixCheckOf(source: string): PrefixCheck | undefined {
+export function compilePrefixCheck(source: string): PrefixCheck | undefined {
   if (!source.includes('toolName')) return undefined;
   const tests = findConditionsOn(parseFilter(source), 'data.toolName', 'data.tool.name');
   const words = tests

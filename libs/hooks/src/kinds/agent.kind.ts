@@ -1,11 +1,11 @@
 import { HOOK_MODES, invalidField, Problem, Text } from '#contracts';
-import { jsonIn, ModelError } from '#llm';
-import { type Call, type Decision, defineKind, type DeliveryCall } from '../kind.js';
+import { parseJsonAnswer, ModelError } from '#llm';
+import { type HookCall, type Decision, defineKind, type DeliveryCall } from '../kind.js';
 import { delivered, giveUp, HookFailure, type Outcome, retry } from '../outcome.js';
-import type { RunOrder, RunState } from '../services.js';
+import type { HookRunRequest, HookRunState } from '../services.js';
 import { stageWarnings, truncateToBytes } from './prompt/prompt.kind.js';
 import { checkTemplate, DATA_RULES, parseTemplate, tagEventData } from './prompt/template.js';
-import { answerFrom, verdictFormat } from './prompt/verdict.js';
+import { toHookAnswer, verdictFormat } from './prompt/verdict.js';
 
 export class AgentConfig {
   @Text({ description: "The agent's name.", min: 1, max: 200, trim: true, example: 'helper' })
@@ -42,7 +42,7 @@ export const agentKind = defineKind<AgentConfig>({
 
 const LAST_MESSAGE = 'Use your tools first if you need to. Your last message must be that object and nothing else.';
 
-async function decide(call: Call<AgentConfig>): Promise<Decision> {
+async function decide(call: HookCall<AgentConfig>): Promise<Decision> {
   const run = await runToEnd(call);
   if (run.status !== 'succeeded') throw new HookFailure(describeFailure(run));
   if (run.response === null) throw new HookFailure(`its run ${run.id} has no conclusion, because a hook muted it`);
@@ -51,7 +51,10 @@ async function decide(call: Call<AgentConfig>): Promise<Decision> {
   try {
     if (Buffer.byteLength(run.response) > answerBytes)
       throw new HookFailure(`the model's answer is larger than ${answerBytes} bytes`);
-    return { ...diagnostics, answer: answerFrom(jsonIn(run.response, jsonDepth), call.envelope.event, jsonDepth) };
+    return {
+      ...diagnostics,
+      answer: toHookAnswer(parseJsonAnswer(run.response, jsonDepth), call.envelope.event, jsonDepth),
+    };
   } catch (error) {
     if (!(error instanceof ModelError || error instanceof HookFailure)) throw error;
     throw new HookFailure(`its run ${run.id} gave no verdict: ${error.message}`, diagnostics);
@@ -59,12 +62,12 @@ async function decide(call: Call<AgentConfig>): Promise<Decision> {
 }
 
 /** Starts a run and waits for it to end. Cancels it on timeout, so that no run is left with nobody waiting for it. */
-async function runToEnd(call: Call<AgentConfig>): Promise<RunState> {
+async function runToEnd(call: HookCall<AgentConfig>): Promise<HookRunState> {
   const { timeoutMs, envelope } = call;
   const { runs, tenantId } = call.services;
   const deadline = performance.now() + timeoutMs;
   const rules = `${verdictFormat(envelope.event).rules}\n${LAST_MESSAGE}`;
-  const starting = startRun(call, { rules, judgingMs: timeoutMs });
+  const starting = startRun(call, { rules, blockingTimeoutMs: timeoutMs });
   const started = await orTimeout(starting, timeoutMs);
   if (!started) {
     // If this fails, the run's own time budget ends it.
@@ -109,17 +112,20 @@ async function deliver(call: DeliveryCall<AgentConfig>): Promise<Outcome> {
   );
 }
 
-function runResponse({ id }: RunState, more?: object): Buffer {
+function runResponse({ id }: HookRunState, more?: object): Buffer {
   return Buffer.from(JSON.stringify({ runId: id, ...more }));
 }
 
-interface StartOptions extends Partial<RunOrder> {
+interface StartOptions extends Partial<HookRunRequest> {
   /** Instructions on the format of the answer. Unset for free text. */
   rules?: string;
 }
 
 /** The task is the run's input, and the event its context. Returns the Problem if the run could not be started. */
-async function startRun(call: Call<AgentConfig>, { rules, ...options }: StartOptions): Promise<RunState | Problem> {
+async function startRun(
+  call: HookCall<AgentConfig>,
+  { rules, ...options }: StartOptions,
+): Promise<HookRunState | Problem> {
   const { hookId, config, envelope, causes, services } = call;
   const template = parseTemplate(config.task, 'config.task');
   try {
@@ -157,11 +163,11 @@ function describeTimeout(deadline: number, timeoutMs: number): string {
   return deadline - performance.now() > 10 ? 'Hookline was stopping' : `timed out after ${timeoutMs} ms`;
 }
 
-function hasEnded({ status }: RunState): boolean {
+function hasEnded({ status }: HookRunState): boolean {
   return status === 'succeeded' || status === 'failed' || status === 'cancelled';
 }
 
 /** Why a run that has ended gave no response. */
-function describeFailure({ id, status, error }: RunState): string {
+function describeFailure({ id, status, error }: HookRunState): string {
   return status === 'cancelled' ? `its run ${id} was cancelled` : `its run ${id} failed: ${error}`;
 }

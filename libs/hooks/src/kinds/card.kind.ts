@@ -1,8 +1,8 @@
 import { type Card, CARD_THEMES, CardFailure, CardPainter, type CardRequest, MAX_CARD_CHARACTERS } from '#chat';
 import { type HookEvent, Integer, item, Json, List, OneOf, REPLY_SOURCES, replyTextOf, Text } from '#contracts';
-import { type Call, type Decision, defineKind } from '../kind.js';
+import { type HookCall, type Decision, defineKind } from '../kind.js';
 import { HookFailure } from '../outcome.js';
-import { compilePatterns } from '../patterns.js';
+import { compileEventPatterns } from '../event-patterns.js';
 
 const CARD_DEFAULTS = { threshold: 500, theme: 'light', width: 720, fontSize: 18, maxHeight: 4000 } as const;
 
@@ -66,7 +66,9 @@ export const cardKind = defineKind<CardConfig>({
   // Last, so that it draws the text as the other hooks leave it.
   defaults: () => ({ onFailure: 'allow', timeoutMs: 15_000, priority: 1_000_000 }),
   check: ({ events }) =>
-    compilePatterns(events)('message.send') ? [] : ['a card is drawn only on message.send, which events leaves out'],
+    compileEventPatterns(events)('message.send')
+      ? []
+      : ['a card is drawn only on message.send, which events leaves out'],
   async decide(call) {
     const { event } = call.envelope;
     if (!event.reply || !shouldDraw(event, call.config)) return UNCHANGED;
@@ -86,7 +88,7 @@ function shouldDraw(event: HookEvent, { threshold = CARD_DEFAULTS.threshold, sou
   return Array.from((replyTextOf(event) ?? '').slice(0, 2 * threshold + 1)).length > threshold;
 }
 
-async function draw({ config, envelope: { event }, timeoutMs, services }: Call<CardConfig>): Promise<Card> {
+async function draw({ config, envelope: { event }, timeoutMs, services }: HookCall<CardConfig>): Promise<Card> {
   const used = Buffer.byteLength(event.data.text + event.metadata.text + (event.reply?.text ?? ''));
   const request = {
     markdown: replyTextOf(event) ?? '',

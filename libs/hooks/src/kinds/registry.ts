@@ -14,7 +14,7 @@ export const KINDS: readonly Kind[] = Object.values<Kind>(kinds).sort(
   (a, b) => rank(a) - rank(b) || (a.name < b.name ? -1 : 1),
 );
 
-export function kindNamed(name: string): Kind {
+export function getKind(name: string): Kind {
   const kind = name === channelKind.name ? channelKind : KINDS.find((candidate) => candidate.name === name);
   if (!kind) throw new Error(`this release has no hook kind "${name}"`);
   return kind;

@@ -4,13 +4,13 @@ import {
   eitherOf,
   Flag,
   type HookEvent,
-  invalid,
+  invalidFields,
   invalidField,
   item,
   Json,
   type Limits,
   List,
-  messageOf,
+  errorMessage,
   OneOf,
   type Problem,
   rejectField,
@@ -19,7 +19,7 @@ import {
 import { Answer, type AppliedAnswer, applyAnswer, checkChangedEvent, readContext } from '../answer.js';
 import { defineKind, type HookDraft, type Policy } from '../kind.js';
 import { Pacer } from '../pace.js';
-import { Pattern } from '../redaction/pattern.js';
+import { Re2Pattern } from '../redaction/re2-pattern.js';
 import { type PresetName, PRESETS } from '../redaction/presets.js';
 import { type Redaction, Redactor } from '../redaction/redactor.js';
 import { EventTextCache, type TextSet } from '../redaction/texts.js';
@@ -72,10 +72,10 @@ export const ruleKind = defineKind<RuleConfig>({
   defaultMode: 'blocking',
   local: true,
   check: checkConfig,
-  policy: (config) => new Rule(config),
+  policy: (config) => new CompiledRule(config),
   // The chain uses the policy. This gives the same result as an answer, for the route that tests a hook.
   async decide({ config, envelope: { event: before }, timeoutMs, services }) {
-    const { event } = await new Rule(config).evaluate(before, new EventTextCache(), timeoutMs, services.limits);
+    const { event } = await new CompiledRule(config).evaluate(before, new EventTextCache(), timeoutMs, services.limits);
     let answer = Json.of(config).without('redact');
     for (const field of ['data', 'metadata', 'reply'] as const) {
       if (event[field] !== before[field]) answer = answer.with(field, event[field] ?? Json.NULL);
@@ -85,16 +85,16 @@ export const ruleKind = defineKind<RuleConfig>({
 });
 
 /** A rule with its patterns compiled. */
-export class Rule implements Policy {
+export class CompiledRule implements Policy {
   readonly onlyRedacts: boolean;
   readonly redactor?: Redactor;
-  readonly mask?: Redactor;
+  readonly recordOnlyRedactor?: Redactor;
 
   constructor(private readonly config: RuleConfig) {
     const { redact = [] } = config;
     this.onlyRedacts = !config.data && !config.metadata && !config.reply;
     this.redactor = createRedactor(redact.filter(({ recordOnly }) => !recordOnly));
-    this.mask = createRedactor(redact.filter(({ recordOnly }) => recordOnly));
+    this.recordOnlyRedactor = createRedactor(redact.filter(({ recordOnly }) => recordOnly));
   }
 
   evaluate(
@@ -121,7 +121,7 @@ function createRedactor(entries: RuleRedaction[]): Redactor | undefined {
 }
 
 function compileRedaction({ pattern = '', preset, replacement = DEFAULT_REPLACEMENT }: RuleRedaction): Redaction {
-  return { finder: preset ? PRESETS[preset] : new Pattern(pattern), replacement };
+  return { finder: preset ? PRESETS[preset] : new Re2Pattern(pattern), replacement };
 }
 
 async function checkConfig({ config, events }: HookDraft<RuleConfig>): Promise<string[]> {
@@ -147,7 +147,7 @@ function checkAnswer(config: RuleConfig, events: readonly string[]): void {
   if (!data || data.kind === 'null') return;
   const errors = events.map((type) => checkEventData(type, data)).find((found) => found.length > 0);
   if (errors)
-    throw invalid(errors.map(({ path, message }) => ({ path: `config.${path}`, message: `config.${message}` })));
+    throw invalidFields(errors.map(({ path, message }) => ({ path: `config.${path}`, message: `config.${message}` })));
 }
 
 function checkRedaction({ pattern, preset, replacement = '' }: RuleRedaction, path: string): string[] {
@@ -156,7 +156,7 @@ function checkRedaction({ pattern, preset, replacement = '' }: RuleRedaction, pa
   if (/\$[\d&{]|\\\d/.test(replacement)) warnings.push(`${path}.replacement is literal text; it cannot name a group`);
   if (pattern === undefined) return warnings;
   try {
-    void new Pattern(pattern);
+    void new Re2Pattern(pattern);
   } catch (error) {
     throw invalidPatternError(`${path}.pattern`, pattern, error);
   }
@@ -173,6 +173,6 @@ function invalidPatternError(path: string, pattern: string, error: unknown): Pro
     if (/\(\?<?[=!]|\\[1-9k]/.test(pattern)) advice = '; RE2 has no lookahead, lookbehind or backreferences';
     else if (pattern.includes('\\u')) advice = '; write a code point as \\x{e9}';
   }
-  const cause = messageOf(error).replace('error parsing regexp: ', '');
+  const cause = errorMessage(error).replace('error parsing regexp: ', '');
   return invalidField(path, `${path} is not a usable RE2 pattern: ${cause}${advice}`);
 }

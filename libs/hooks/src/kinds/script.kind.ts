@@ -1,5 +1,5 @@
 import { HOOK_MODES, Json, Text } from '#contracts';
-import { type Call, defineKind } from '../kind.js';
+import { type HookCall, defineKind } from '../kind.js';
 import { delivered, HookFailure, retry } from '../outcome.js';
 import { SCRIPT_LIMITS } from '../sandbox/protocol.js';
 import { callScript, checkScript, scriptResponse } from '../sandbox/scripts.js';
@@ -34,13 +34,13 @@ export const scriptKind = defineKind<ScriptConfig>({
       return delivered({ logs, response: scriptResponse({ logs, result: value }, call.services) });
     } catch (error) {
       if (!(error instanceof HookFailure)) throw error;
-      const { logs = [] } = error.evidence;
+      const { logs = [] } = error.diagnostics;
       return retry(error.message, { logs, response: scriptResponse({ logs }, call.services) });
     }
   },
 });
 
-function runHookScript(call: Call<ScriptConfig>, answers: boolean): ReturnType<typeof callScript> {
+function runHookScript(call: HookCall<ScriptConfig>, answers: boolean): ReturnType<typeof callScript> {
   const { answerBytes } = call.services.limits;
   return callScript({ name: 'the script', source: call.config.source, maxOutputBytes: answerBytes, answers }, call);
 }

@@ -49,7 +49,7 @@ export interface RuleHook {
 export type PatternScope = 'ordinary' | 'recordOnly';
 
 export function redactorOf({ policy }: RuleHook, scope: PatternScope): Redactor | undefined {
-  return scope === 'ordinary' ? policy?.redactor : policy?.mask;
+  return scope === 'ordinary' ? policy?.redactor : policy?.recordOnlyRedactor;
 }
 
 /** One rule's patterns, to be applied to a record. */
@@ -159,12 +159,12 @@ function mapHookTexts(record: EventRecord, replace: (text: string) => string): E
 }
 
 /** `use`: for a model, a tool or the caller. `record`: to store or show to readers, so `recordOnly` patterns count too. */
-export type Purpose = 'use' | 'record';
+export type RedactionPurpose = 'use' | 'record';
 
 export interface RedactionRequest {
   /** The rules to apply. Their filters are not evaluated here. */
   rules: readonly RuleHook[];
-  purpose: Purpose;
+  purpose: RedactionPurpose;
   limits: Limits;
 }
 

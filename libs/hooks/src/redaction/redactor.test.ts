@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_LIMITS, type HookEvent, Json } from '#contracts';
-import { Pattern } from './pattern.js';
+import { Re2Pattern } from './re2-pattern.js';
 import { PRESETS } from './presets.js';
 import { Redactor } from './redactor.js';
 import { EventTextCache, TextSet } from './texts.js';
@@ -14,7 +14,7 @@ const ADDRESS = 'nancy@b.example';
 const pem = (edge: string) => `-----${edge} PRIVATE KEY-----`;
 
 function redactorOf(patterns: string[], replacement = '#') {
-  const finders = patterns.length > 0 ? patterns.map((each) => new Pattern(each)) : Object.values(PRESETS);
+  const finders = patterns.length > 0 ? patterns.map((each) => new Re2Pattern(each)) : Object.values(PRESETS);
   return new Redactor(finders.map((finder) => ({ finder, replacement })));
 }
 

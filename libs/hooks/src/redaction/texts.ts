@@ -2,7 +2,7 @@
 // contain everything that a full search could see, in every layer. Most events hold nothing to find, so where possible
 // JSON is not split into fields for this: its text is used whole, with its strings decoded in place.
 
-import { endOfString, type HookEvent, joinReplyAndContent, Json, tryParseJson } from '#contracts';
+import { endOfString, type HookEvent, syncReplyAndContent, Json, tryParseJson } from '#contracts';
 import { type Pausable, WorkMeter } from '../pace.js';
 import { findMedia, NO_MEDIA, withoutStaleMedia } from '../reply-media.js';
 import { mayHaveEscapes } from './escapes.js';
@@ -72,7 +72,7 @@ export class EventTextCache {
     const reply = event.reply && write(event.reply, 2);
     this.#event = { ...event, data: write(event.data, 0), metadata: write(event.metadata, 1), reply };
     this.#texts = texts;
-    return withoutStaleMedia(joinReplyAndContent(this.#event, event), event);
+    return withoutStaleMedia(syncReplyAndContent(this.#event, event), event);
   }
 
   #read(part: Json, media = NO_MEDIA): LayeredText {

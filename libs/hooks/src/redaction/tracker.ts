@@ -10,7 +10,7 @@ export const DEFAULT_PRIORITY = 100;
  * A rule that subscribes to another stage of the same message or tool call, whose event holds the same text. It does
  * not run in this chain, and does not change the event that the caller gets.
  */
-export interface BorrowedRule<Hook> {
+export interface CrossStageRule<Hook> {
   hook: Hook;
   type: string;
   /** That event's `data.role`, where it is not this one's. */
@@ -24,12 +24,12 @@ export interface BorrowedRule<Hook> {
 /** What happened at a rule's step. A rule after a block is only `matched`, and never `applied`. */
 type RuleOutcome = 'unmatched' | 'matched' | 'applied' | HookFailure;
 
-export function redacts({ policy, shadow }: RuleHook): boolean {
-  return !shadow && (policy?.mask ?? policy?.redactor) !== undefined;
+export function isRedactingRule({ policy, shadow }: RuleHook): boolean {
+  return !shadow && (policy?.recordOnlyRedactor ?? policy?.redactor) !== undefined;
 }
 
 /** Whether a hook was deliberately given a priority ahead of the rule, and so gets the event without its redaction. */
-export function outranks(hook: { priority: number }, rule: { priority: number }): boolean {
+export function bypassesRule(hook: { priority: number }, rule: { priority: number }): boolean {
   return hook.priority < Math.min(rule.priority, DEFAULT_PRIORITY);
 }
 
@@ -46,7 +46,7 @@ export class RedactionTracker<Hook extends RuleHook> {
 
   constructor(
     private readonly rules: readonly Hook[],
-    private readonly crossStage: readonly BorrowedRule<Hook>[],
+    private readonly crossStage: readonly CrossStageRule<Hook>[],
   ) {}
 
   /** A hook wrote text into the event, which no rule has seen. */
@@ -71,10 +71,10 @@ export class RedactionTracker<Hook extends RuleHook> {
 
   /** The patterns to apply before the event is sent to this hook. */
   passesBefore(hook: Hook & { stores?: boolean }, event: HookEvent): RedactionPass<Hook>[] {
-    const rules = this.rules.filter((rule) => !outranks(hook, rule) && !this.isUpToDate(rule));
+    const rules = this.rules.filter((rule) => !bypassesRule(hook, rule) && !this.isUpToDate(rule));
     const passes = this.ordinaryPasses(event, false, rules);
     if (hook.stores) return [...passes, ...this.recordOnlyPasses(event)];
-    return [...passes, ...this.crossStagePasses(event, 'ordinary').filter((pass) => !outranks(hook, pass.hook))];
+    return [...passes, ...this.crossStagePasses(event, 'ordinary').filter((pass) => !bypassesRule(hook, pass.hook))];
   }
 
   /** Skips a rule that failed, since its `onFailure: allow` lets the text through, unless the event is `blocked`. */
@@ -94,7 +94,7 @@ export class RedactionTracker<Hook extends RuleHook> {
   recordOnlyPasses(event: HookEvent): RedactionPass<Hook>[] {
     const passes: RedactionPass<Hook>[] = [];
     for (const hook of this.rules) {
-      const redactor = hook.policy?.mask;
+      const redactor = hook.policy?.recordOnlyRedactor;
       if (redactor && this.matches(hook, event)) passes.push({ hook, redactor, state: 'pending' });
     }
     if (this.crossStage.length === 0) return passes;
@@ -115,7 +115,11 @@ export class RedactionTracker<Hook extends RuleHook> {
     );
   }
 
-  private passesOf(rules: readonly BorrowedRule<Hook>[], event: HookEvent, scope: PatternScope): RedactionPass<Hook>[] {
+  private passesOf(
+    rules: readonly CrossStageRule<Hook>[],
+    event: HookEvent,
+    scope: PatternScope,
+  ): RedactionPass<Hook>[] {
     const passes = new Map<Hook, RedactionPass<Hook>>();
     for (const { hook, type, role } of rules) {
       const redactor = redactorOf(hook, scope);

@@ -1,5 +1,5 @@
 import { invalidField, Json, Problem } from '#contracts';
-import type { Call, KindServices } from '../kind.js';
+import type { HookCall, KindServices } from '../kind.js';
 import { HookFailure } from '../outcome.js';
 import { SandboxBusy } from './script-call.js';
 
@@ -27,16 +27,16 @@ export async function checkScript(source: string, path: string, { runScript }: K
 /** Calls the script with the event. Throws a HookFailure. The value is null if it returned nothing. */
 export function callScript(
   script: Script,
-  call: Call<object> & { signal?: AbortSignal },
-): ReturnType<typeof callScriptWith> {
-  return callScriptWith(script, call.envelope.bytes, call);
+  call: HookCall<object> & { signal?: AbortSignal },
+): ReturnType<typeof callScriptWithInput> {
+  return callScriptWithInput(script, call.envelope.bytes, call);
 }
 
 /** `callScript` with any JSON as the input. */
-export async function callScriptWith(
+export async function callScriptWithInput(
   script: Script,
   input: Buffer,
-  { timeoutMs, signal, services }: Pick<Call<object>, 'timeoutMs' | 'services'> & { signal?: AbortSignal },
+  { timeoutMs, signal, services }: Pick<HookCall<object>, 'timeoutMs' | 'services'> & { signal?: AbortSignal },
 ): Promise<{ value: Json; logs: string[] }> {
   const { output, logs } = await services.runScript({ ...script, input, timeoutMs, signal });
   // The script may wrap what it was given.

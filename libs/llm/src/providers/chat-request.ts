@@ -4,7 +4,7 @@ import {
   type AssistantMessage,
   type ImagePart,
   parseToolArguments,
-  textOf,
+  joinTextParts,
   type TextPart,
   type ToolCall,
   toolCallsOf,
@@ -62,7 +62,7 @@ export function splitResults({ content }: UserMessage): { results: ToolResult[];
 }
 
 export function resultText(result: ToolResult): string {
-  return (result.isError ? 'Error: ' : '') + textOf(result).toWellFormed();
+  return (result.isError ? 'Error: ' : '') + joinTextParts(result).toWellFormed();
 }
 
 export function imageUrl({ source }: ImagePart): string {
@@ -97,7 +97,7 @@ function contentPart(part: TextPart | ImagePart): OpenAI.ChatCompletionContentPa
 
 function fromAssistant(message: AssistantMessage, canUse: FeatureCheck): ChatMessage[] {
   const given = toolCallsOf(message);
-  const text = textOf(message).toWellFormed();
+  const text = joinTextParts(message).toWellFormed();
   if (given.length === 0 && text === '') return [];
   const own = ownFields(message, canUse);
   if (given.length === 0) return [{ role: 'assistant', content: text, ...own }];

@@ -3,7 +3,7 @@
 // its input, and none of that may be taken for thinking.
 
 import type { DraftAnswer } from '../draft-answer.js';
-import { textOf, type TextPart, type Thinking } from '../messages.js';
+import { joinTextParts, type TextPart, type Thinking } from '../messages.js';
 
 const NAMES = ['think', 'thinking', 'thought'];
 const OPENING_TAGS = NAMES.map((name) => `<${name}>`);
@@ -83,7 +83,9 @@ export class ThinkTagParser {
     return this.draft.request.messages.some(
       (message) =>
         message.role === 'user' &&
-        message.content.some((part) => textOf(part.type === 'tool_result' ? part : { content: [part] }).includes(tag)),
+        message.content.some((part) =>
+          joinTextParts(part.type === 'tool_result' ? part : { content: [part] }).includes(tag),
+        ),
     );
   }
 

@@ -25,7 +25,7 @@ const COMPARED = { tenants: 'tenant', api_keys: 'key', devices: 'device' } as co
 const ERASED = ['session', 'event', 'user'];
 
 /** What was erased, revoked or deleted in a database since a backup of it. Undefined if the backup is of another. */
-export async function laterRemovals(
+export async function findLaterRemovals(
   url: string,
   file: string,
   contents: BackupContents,

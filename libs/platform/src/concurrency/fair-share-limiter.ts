@@ -3,7 +3,7 @@
  * `shareFactor` times what is still free. With a factor of 1, one owner can take at most half, two a third each, and so
  * on; with 3, one owner can take three quarters. So some is always left for a newcomer.
  */
-export class Budget {
+export class FairShareLimiter {
   private readonly held = new Map<string, number>();
   private used = 0;
 
@@ -21,7 +21,7 @@ export class Budget {
   }
 
   /** How much more the owner may take. */
-  room(owner: string): number {
+  available(owner: string): number {
     return Math.max(0, Math.ceil((this.shareFactor * this.free - this.heldBy(owner)) / (this.shareFactor + 1)));
   }
 
@@ -32,7 +32,7 @@ export class Budget {
     this.used += amount;
   }
 
-  give(owner: string, amount: number): void {
+  release(owner: string, amount: number): void {
     this.take(owner, -amount);
   }
 }

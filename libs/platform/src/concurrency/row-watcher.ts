@@ -1,4 +1,4 @@
-import { Budget } from './fair-share-limiter.js';
+import { FairShareLimiter } from './fair-share-limiter.js';
 import { PeriodicTask } from './periodic-task.js';
 
 const POLLS_SKIPPED_AFTER_ERROR = 10;
@@ -16,12 +16,12 @@ export interface RowWatcherOptions {
 /** Waits on rows that any process may change, by polling for all waiters together. Idle, it does nothing. */
 export class RowWatcher {
   private readonly waiters = new Map<() => void, string>();
-  private readonly slots: Budget;
+  private readonly slots: FairShareLimiter;
   private readonly polls: PeriodicTask;
   private failedAt = -Infinity;
 
   constructor(private readonly options: RowWatcherOptions) {
-    this.slots = new Budget(options.capacity);
+    this.slots = new FairShareLimiter(options.capacity);
     this.polls = new PeriodicTask({
       pauseMs: options.pollMs,
       isNeeded: (): boolean => this.waiters.size > 0,
@@ -35,7 +35,7 @@ export class RowWatcher {
   }
 
   hasCapacity(owner: string): boolean {
-    return this.slots.room(owner) > 0;
+    return this.slots.available(owner) > 0;
   }
 
   /** Never rejects: the caller reads the row again to learn why it woke. */
@@ -46,7 +46,7 @@ export class RowWatcher {
         if (!this.waiters.delete(wake)) return;
         clearTimeout(timer);
         signal?.removeEventListener('abort', wake);
-        this.slots.give(owner, 1);
+        this.slots.release(owner, 1);
         resolve();
       };
       const timer = setTimeout(wake, ms);

@@ -1,2 +1,2 @@
 /** Aborts as soon as the process begins to stop, so that long polls and streams can end before they are cut off. */
-export class Stopping extends AbortController {}
+export class ShutdownController extends AbortController {}

@@ -1,7 +1,7 @@
 import { PrismaPg } from '@prisma/adapter-pg';
 import type pg from 'pg';
 import { type Pace, PeriodicTask, type Round } from '../concurrency/periodic-task.js';
-import { within } from '../concurrency/wait-at-most.js';
+import { waitAtMost } from '../concurrency/wait-at-most.js';
 import type { Log } from '../observability/log.js';
 import { type ClientOptions, withClient } from './client.js';
 import { PostgresPool, SocketSet } from './postgres-pool.js';
@@ -74,7 +74,7 @@ export class Database implements Sql {
     }).start(0);
   }
 
-  get isAway(): boolean {
+  get isUnavailable(): boolean {
     return this.missedPings >= PINGS_TO_OUTAGE;
   }
 
@@ -105,9 +105,9 @@ export class Database implements Sql {
   periodicTask(action: string, pace: Pace, round: Round): PeriodicTask {
     const periodic: PeriodicTask = new PeriodicTask({
       ...pace,
-      task: (signal): ReturnType<Round> => (this.isAway ? undefined : round(signal)),
+      task: (signal): ReturnType<Round> => (this.isUnavailable ? undefined : round(signal)),
       onError: (error): void => {
-        if (!this.isAway && !periodic.isStopped) this.log.warn({ err: error }, `could not ${action}`);
+        if (!this.isUnavailable && !periodic.isStopped) this.log.warn({ err: error }, `could not ${action}`);
       },
     });
     return periodic;
@@ -119,25 +119,25 @@ export class Database implements Sql {
 
   async close(): Promise<void> {
     const ended = this.prisma.$disconnect().then(() => Promise.all(this.pools.map((pool) => pool.end())));
-    await within(CLOSE_MS, Promise.all([this.pings.stop().then(() => this.pingPool.end()), ended]));
+    await waitAtMost(CLOSE_MS, Promise.all([this.pings.stop().then(() => this.pingPool.end()), ended]));
     this.sockets.destroyAll();
   }
 
   private async ping(): Promise<void> {
     // Not `SELECT 1`, by which routine-registry.ts recognises a process of release 0.1.0.
     await this.pingPool.query('SELECT true');
-    if (this.isAway) this.log.info('the database is back');
+    if (this.isUnavailable) this.log.info('the database is back');
     this.missedPings = 0;
   }
 
   private missedPing(error: unknown): void {
     if (++this.missedPings === PINGS_TO_OUTAGE) this.log.error({ err: error }, 'the database is away');
     // Every time, since those who waited for a place in a pool open new connections as the old ones go.
-    if (this.isAway) this.sockets.destroyAll();
+    if (this.isUnavailable) this.sockets.destroyAll();
   }
 
   private openPool(max: number): pg.Pool {
-    const pool = new PostgresPool({ ...this.connection, max }, () => this.isAway);
+    const pool = new PostgresPool({ ...this.connection, max }, () => this.isUnavailable);
     this.pools.push(pool);
     return pool;
   }

@@ -1,6 +1,6 @@
 import type pg from 'pg';
 import { PeriodicTask } from '../concurrency/periodic-task.js';
-import { within } from '../concurrency/wait-at-most.js';
+import { waitAtMost } from '../concurrency/wait-at-most.js';
 import { type ClientOptions, PostgresClient } from './client.js';
 
 const RECONNECT_MS = 1000;
@@ -30,7 +30,7 @@ export class Listener {
   }
 
   close(): Promise<void> {
-    return within(
+    return waitAtMost(
       CLOSE_MS,
       this.reconnects.stop().then(() => this.client?.end()),
     );

@@ -41,7 +41,7 @@ export function migrate(
   migrations?: Migration[],
 ): Promise<void> {
   return withMigrationLock(databaseUrl, async (client) => {
-    await applyMissing(client, migrations);
+    await applyPendingMigrations(client, migrations);
     await afterwards?.(client);
   });
 }
@@ -66,7 +66,7 @@ export async function withMigrationLock<Result>(
 }
 
 /** Each in a transaction of its own. Returns their names. */
-export async function applyMissing(client: pg.Client, migrations = readMigrations()): Promise<string[]> {
+export async function applyPendingMigrations(client: pg.Client, migrations = readMigrations()): Promise<string[]> {
   if (!(await hasHistoryTable(client))) await createHistoryTable(client);
   const missing = pendingMigrations(migrations, await readAppliedMigrations(client));
   for (const migration of missing) {

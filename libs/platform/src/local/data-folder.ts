@@ -36,7 +36,7 @@ export function openDataFolder(dataDir: string): void {
 }
 
 /** The keys that are set, and for the others those in the data folder, made on first use. */
-export function withKeptKeys(settings: Settings): Settings & { adminKey: string; secretKey: string } {
+export function withStoredKeys(settings: Settings): Settings & { adminKey: string; secretKey: string } {
   return {
     ...settings,
     adminKey: settings.adminKey ?? readOrMakeKey(keyFile(settings.dataDir, 'admin')),
@@ -52,7 +52,7 @@ function readOrMakeKey(path: string): string {
   }
 }
 
-export function keptSecretKey(dataDir: string): string | undefined {
+export function readStoredSecretKey(dataDir: string): string | undefined {
   return readSecret(keyFile(dataDir, 'secret'));
 }
 
@@ -69,10 +69,10 @@ export function replaceSecretKey(dataDir: string, newKey: string): string {
   return retired;
 }
 
-export function keptFirstKey(dataDir: string): string | undefined {
+export function readStoredFirstKey(dataDir: string): string | undefined {
   return readSecret(keyFile(dataDir, 'api'));
 }
 
-export function keepFirstKey(dataDir: string, apiKey: string): void {
+export function storeFirstKey(dataDir: string, apiKey: string): void {
   writeSecret(keyFile(dataDir, 'api'), apiKey);
 }

@@ -1,11 +1,11 @@
 export {
-  keepFirstKey,
-  keptFirstKey,
-  keptSecretKey,
+  storeFirstKey,
+  readStoredFirstKey,
+  readStoredSecretKey,
   keyFile,
   openDataFolder,
   replaceSecretKey,
-  withKeptKeys,
+  withStoredKeys,
 } from './data-folder.js';
 export { packageRoot } from './package-root.js';
 export { checkPort } from './ports.js';

@@ -41,7 +41,7 @@ export interface PrivatePostgresOptions {
   /** Told when the server has died, and how starting it again went. */
   report?: (message: string) => void;
   /** False leaves a server that died as it is. */
-  revive?: boolean;
+  autoRestart?: boolean;
   port?: number;
   settings?: ServerSettings;
 }
@@ -76,7 +76,7 @@ export async function startPrivatePostgres(
       }
     }
   }
-  const watching = options.revive === false ? undefined : watch();
+  const watching = options.autoRestart === false ? undefined : watch();
 
   let stopped: Promise<void> | undefined;
   async function stop(): Promise<void> {

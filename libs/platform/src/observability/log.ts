@@ -1,5 +1,5 @@
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
-import { within } from '../concurrency/wait-at-most.js';
+import { waitAtMost } from '../concurrency/wait-at-most.js';
 
 export type Log = Logger;
 
@@ -33,7 +33,7 @@ export function createLog(level: string): Log {
 
 /** Resolves once the buffered lines have been written, or it is plain that nobody reads them. */
 export function flushLog(log: Log): Promise<void> {
-  return within(LAST_FLUSH_MS, new Promise((resolve) => log.flush(resolve)));
+  return waitAtMost(LAST_FLUSH_MS, new Promise((resolve) => log.flush(resolve)));
 }
 
 /** For a failure that repeats for as long as an outage lasts. */

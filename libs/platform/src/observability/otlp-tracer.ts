@@ -7,7 +7,7 @@ import { convertLegacyHttpOptions } from '@opentelemetry/otlp-exporter-base/node
 import { defaultResource, detectResources, envDetector, resourceFromAttributes } from '@opentelemetry/resources';
 import { BasicTracerProvider, BatchSpanProcessor } from '@opentelemetry/sdk-trace-base';
 import type { EgressProxy } from '#egress';
-import { within } from '../concurrency/wait-at-most.js';
+import { waitAtMost } from '../concurrency/wait-at-most.js';
 import { type Log, occasionalWarning } from './log.js';
 import type { Span, Tracer } from './tracer.js';
 
@@ -46,7 +46,7 @@ export function otlpTracer({ url, json, proxy }: Collector, log: Log): Tracer {
         },
       };
     },
-    close: () => within(CLOSE_MS, provider.shutdown().catch(warn)),
+    close: () => waitAtMost(CLOSE_MS, provider.shutdown().catch(warn)),
   };
 }
 

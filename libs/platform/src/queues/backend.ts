@@ -9,7 +9,7 @@ export interface QueueBackend {
   /** As in "Redis at cache:6379". */
   name: string;
   /** A setting of the server that may lose jobs. */
-  caution?: { fault: string; advice: string };
+  configWarning?: { fault: string; advice: string };
   createQueue(name: string, options: Omit<QueueOptions, 'connection'>): JobQueue;
   createWorker(
     name: string,

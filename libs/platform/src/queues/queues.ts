@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { within } from '../concurrency/wait-at-most.js';
+import { waitAtMost } from '../concurrency/wait-at-most.js';
 import type { Log } from '../observability/log.js';
 import {
   type QueueBackend,
@@ -41,7 +41,7 @@ function backendOpener({ databaseUrl, redisUrl }: QueueUrls): (options: BackendO
 }
 
 /** Opens the queue as a start would, and tries it. Throws one line that names the cause. */
-export async function checkQueue(urls: QueueUrls): Promise<Pick<QueueBackend, 'name' | 'caution'>> {
+export async function checkQueue(urls: QueueUrls): Promise<Pick<QueueBackend, 'name' | 'configWarning'>> {
   const backend = await backendOpener(urls)({ signal: new AbortController().signal, timeoutMs: SILENCE_MS });
   const connection = new QueueConnection(backend, () => {});
   try {
@@ -96,7 +96,7 @@ class QueueConnection {
   async close(): Promise<void> {
     this.isClosed = true;
     const opened = [...this.workers, ...this.queues.values()];
-    await within(CLOSE_MS, Promise.allSettled(opened.map((each) => each.close())));
+    await waitAtMost(CLOSE_MS, Promise.allSettled(opened.map((each) => each.close())));
     this.backend.close();
   }
 }
@@ -127,7 +127,7 @@ export class Queues {
     this.running = this.run(backendOpener(urls));
   }
 
-  get isAway(): boolean {
+  get isUnavailable(): boolean {
     return this.faultAt !== undefined;
   }
 
@@ -142,7 +142,7 @@ export class Queues {
       send: async (data): Promise<void> => {
         if (this.starting) await this.starting;
         const { connection } = this;
-        if (connection) await within(SILENCE_MS, add(connection.queue(name), data).catch(connection.report));
+        if (connection) await waitAtMost(SILENCE_MS, add(connection.queue(name), data).catch(connection.report));
       },
     };
   }
@@ -154,7 +154,7 @@ export class Queues {
 
   async close(): Promise<void> {
     this.closing.abort();
-    await Promise.all([this.disconnect(), within(CLOSE_MS, this.running)]);
+    await Promise.all([this.disconnect(), waitAtMost(CLOSE_MS, this.running)]);
   }
 
   private async run(open: (options: BackendOptions) => Promise<QueueBackend>): Promise<void> {
@@ -178,13 +178,13 @@ export class Queues {
     await connection.probe();
     this.failedTries = 0;
     this.started();
-    if (backend.caution && !this.hasWarned) {
+    if (backend.configWarning && !this.hasWarned) {
       this.hasWarned = true;
-      this.log.warn(`${backend.name}: ${backend.caution.fault}. ${backend.caution.advice}`);
+      this.log.warn(`${backend.name}: ${backend.configWarning.fault}. ${backend.configWarning.advice}`);
     }
     let probedAt = performance.now();
     while ((await this.pause()) && !connection.lostWorker) {
-      if (!this.isAway && performance.now() - probedAt < PROBE_EVERY_MS) continue;
+      if (!this.isUnavailable && performance.now() - probedAt < PROBE_EVERY_MS) continue;
       await connection.probe();
       probedAt = performance.now();
       if (this.faultAt === undefined || probedAt - this.faultAt < QUIET_MS) continue;
@@ -201,7 +201,7 @@ export class Queues {
 
   private noteFault(cause: string): void {
     if (this.closing.signal.aborted) return;
-    if (!this.isAway) {
+    if (!this.isUnavailable) {
       this.log.warn({ err: cause }, 'the queue is away; workers find their work in the database meanwhile');
     }
     this.faultAt = performance.now();

@@ -43,7 +43,7 @@ export class RedisLocator {
       const shared = { connection, prefix, skipVersionCheck: true };
       return {
         name: nameOf(node),
-        caution: await evictionWarning(client),
+        configWarning: await evictionWarning(client),
         createQueue: (name, more) => new Queue(name, { ...more, ...shared }),
         createWorker: (name, process, more) => new Worker(name, process, { ...more, ...shared }),
         explain,
@@ -90,7 +90,7 @@ function hostOr(host: string | null | undefined, asked: RedisNode): string {
 }
 
 /** Jobs have no expiry, so only the `allkeys` policies can take them. */
-async function evictionWarning(client: Redis): Promise<QueueBackend['caution']> {
+async function evictionWarning(client: Redis): Promise<QueueBackend['configWarning']> {
   const policy = /^maxmemory_policy:(allkeys\S+)/m.exec(await client.info('memory').catch(() => ''))?.[1];
   if (!policy) return undefined;
   return {

@@ -1,4 +1,4 @@
-import { gatewayAddress } from '#contracts';
+import { parseGatewayAddress } from '#contracts';
 import { CommandError, EXIT } from '#contracts/command';
 import type { Schemas } from '#sdk';
 import { ApiClient } from '../../api/api-client.js';
@@ -16,7 +16,7 @@ export async function checkConnection(
   { name, title }: CodingAgent,
   { url, key, ownUrl }: { url: string; key: string | undefined; ownUrl: string | undefined },
 ): Promise<Finding[]> {
-  const address = gatewayAddress(url);
+  const address = parseGatewayAddress(url);
   const correct = `correct the address with: hookline setup ${name} --url <address>`;
   if (!address)
     return [

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { attempt, messageOf } from '#contracts';
+import { attempt, errorMessage } from '#contracts';
 import { addressInPlugin, isHooklinePlugin, opencodePlugin } from '../../setup/opencode.js';
 import { type Finding, problem, warning } from '../finding.js';
 import {
@@ -95,7 +95,7 @@ function checkPluginFile(file: string, major: number | undefined): Finding[] {
   try {
     text = readTextFile(file) ?? '';
   } catch (error) {
-    return [problem(`${file} cannot be read: ${messageOf(error)}`, `Delete it. ${RUN_SETUP}`)];
+    return [problem(`${file} cannot be read: ${errorMessage(error)}`, `Delete it. ${RUN_SETUP}`)];
   }
   if (!isHooklinePlugin(text)) return [problem(`${file} is not Hookline's plugin`, `Rename it. ${RUN_SETUP}`)];
   if (text.trim() === opencodePlugin.merge(text, addressInPlugin(text) ?? '').text.trim()) return [];

@@ -2,7 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname } from 'node:path';
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
-import { attempt, isObject, type JsonObject, messageOf } from '#contracts';
+import { attempt, isObject, type JsonObject, errorMessage } from '#contracts';
 import { ConfigFileError, MAX_FILE_BYTES } from '../../setup/config-file.js';
 import { JsonFile } from '../../setup/json-file.js';
 
@@ -23,7 +23,7 @@ export function readSettingsFile(file: string): SettingsFile | undefined {
     const text = readTextFile(file);
     return text === undefined ? undefined : parseSettings(file, text);
   } catch (error) {
-    return { source: file, text: '', settings: {}, error: messageOf(error) };
+    return { source: file, text: '', settings: {}, error: errorMessage(error) };
   }
 }
 

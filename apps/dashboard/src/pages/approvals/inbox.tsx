@@ -1,6 +1,6 @@
 import { type ReactNode, useEffect, useEffectEvent, useRef } from 'react';
 import { Link, useSearchParams } from 'react-router';
-import { visible } from '#contracts/display';
+import { escapeInvisible } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { usePages } from '../../api/queries.js';
 import { ApprovalSummary } from '../../approval/approval-summary.js';
@@ -89,7 +89,7 @@ function ApprovalList({ label, items }: { label: string; items: Schemas['Approva
             >
               <ApprovalSummary approval={approval} />
               {status !== 'pending' && <Status value={status} />}
-              <span className="muted">{visible(decidedBy ? `By ${decidedBy.name}` : (sessionKey ?? ''))}</span>
+              <span className="muted">{escapeInvisible(decidedBy ? `By ${decidedBy.name}` : (sessionKey ?? ''))}</span>
               <span className="muted">
                 {decidedAt ? (
                   <Time value={decidedAt} />
@@ -133,7 +133,7 @@ function SelectedApproval({ id, onNext }: { id: string; onNext?: () => void }): 
 function Origin({ approval: { event, eventId, eventType, sessionKey } }: { approval: ApprovalDetail }): ReactNode {
   const canRead = useCan('read');
   const { actor } = event;
-  const session = sessionKey && visible(sessionKey);
+  const session = sessionKey && escapeInvisible(sessionKey);
   return (
     <DescriptionList
       facts={{

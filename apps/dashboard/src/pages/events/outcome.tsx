@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { visible } from '#contracts/display';
+import { escapeInvisible } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { useGet } from '../../api/queries.js';
 import { type Delivery, displayStatus, hasFailed, REFRESH_MS } from '../../shared/delivery-parts.js';
@@ -47,7 +47,7 @@ export function ApprovalCard({ id, pending }: { id: string; pending: boolean }):
           <DescriptionList
             facts={{
               Status: <Status value={status} />,
-              Question: question && visible(question),
+              Question: question && escapeInvisible(question),
               'Decided by': decidedBy?.name,
               Reason: reason,
               Decided: decidedAt && <Time value={decidedAt} />,

@@ -1,7 +1,7 @@
 import { Brain, CircleDot, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
-import { listLine } from '#contracts/display';
+import { previewLine } from '#contracts/display';
 import { receiverName, displayStatus } from '../../shared/delivery-parts.js';
 import { readField, formatField, summarizeEvent, readStringField } from '../../shared/event-fields.js';
 import { Badge, Button, Code, pluralize, sentenceCase, Status, Time, statusTone } from '../../ui/index.js';
@@ -22,7 +22,7 @@ export function TimelineRow({ item }: { item: TimelineItem }): ReactNode {
   return (
     <li className="moment" data-kind={kind}>
       <div className="moment-head">
-        {kind === 'user' && <strong>{sender ? listLine(sender) : 'User'}</strong>}
+        {kind === 'user' && <strong>{sender ? previewLine(sender) : 'User'}</strong>}
         {kind === 'assistant' && (
           <strong>{agent ? <Link to={`/agents/runs/${agent.id}`}>{agent.name}</Link> : 'Assistant'}</strong>
         )}
@@ -30,10 +30,10 @@ export function TimelineRow({ item }: { item: TimelineItem }): ReactNode {
           <>
             <Icon />
             <Link to={`/events/${event.id}`}>
-              <code>{kind === 'tool' && tool ? listLine(tool) : event.type}</code>
+              <code>{kind === 'tool' && tool ? previewLine(tool) : event.type}</code>
             </Link>
             <span className="muted moment-glimpse">
-              {kind === 'tool' ? listLine(formatField(event, 'data', 'toolInput') ?? '') : summarizeEvent(event)}
+              {kind === 'tool' ? previewLine(formatField(event, 'data', 'toolInput') ?? '') : summarizeEvent(event)}
             </span>
           </>
         )}

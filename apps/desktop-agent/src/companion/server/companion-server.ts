@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { extname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { fileURLToPath } from 'node:url';
-import { messageOf, tryParseJson } from '#contracts';
+import { errorMessage, tryParseJson } from '#contracts';
 import { CommandError, networkErrorReason } from '#contracts/command';
 import type { Credentials } from '../../link/connection.js';
 import type { CompanionAction, CompanionView } from '../view.js';
@@ -159,7 +159,7 @@ function sendJson(response: ServerResponse, status: number, json: string): void 
 function sendError(response: ServerResponse, error: unknown): void {
   if (response.headersSent) return void response.destroy();
   const status = error instanceof HttpError ? error.status : error instanceof CommandError ? 400 : 500;
-  sendJson(response, status, JSON.stringify({ status, detail: messageOf(error) }));
+  sendJson(response, status, JSON.stringify({ status, detail: errorMessage(error) }));
 }
 
 function isChatRoute(method: string, path: string): boolean {

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf } from '#contracts';
+import { errorMessage } from '#contracts';
 import type { Machine } from '../../machine.js';
 import type { NativeWindow } from '../../native/desktop.js';
 import { deniedWindows } from '../../windows/denied-areas.js';
@@ -10,7 +10,7 @@ const FOCUS_TIMEOUT_MS = 5000;
 const FOCUS_POLL_MS = 20;
 
 export function whyDesktopIsUnavailable(machine: Machine): Promise<string | undefined> {
-  return machine.desktop().then(() => undefined, messageOf);
+  return machine.desktop().then(() => undefined, errorMessage);
 }
 
 export async function requireWindow(name: string, machine: Machine): Promise<NativeWindow> {

@@ -1,4 +1,4 @@
-import { type Bounds, type ResultImage, screenPointOf, type ScreenView } from '#contracts';
+import { type Bounds, type ResultImage, toScreenPoint, type ScreenView } from '#contracts';
 import type { Machine } from '../../machine.js';
 import type { Desktop, Point } from '../../native/desktop.js';
 import { mostOverlapping } from '../../windows/areas.js';
@@ -46,7 +46,7 @@ export function rememberView(runId: string, view: ScreenView): void {
 }
 
 export function toScreen({ x, y }: Point, view: ScreenView): Point {
-  const point = screenPointOf(x, y, view);
+  const point = toScreenPoint(x, y, view);
   if (point) return point;
   const size = `${view.width} by ${view.height}`;
   throw new ToolFailure('invalid_input', `(${x}, ${y}) is outside the screenshot, which is ${size}`);

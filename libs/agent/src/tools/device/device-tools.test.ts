@@ -20,7 +20,7 @@ function sceneOf(turns: string[][], answer: (call: DeviceCall) => any, more: Par
   const state = { calls: [] as DeviceCall[], online: true, offers: NAMES.split(' ').map((name) => offer(name)) };
   const device: RunDevice = {
     id: 'dev_1',
-    patienceMs: 60_000,
+    reconnectWaitMs: 60_000,
     view: async () => ({ name: 'Laptop', context: 'A window is open.', offers: state.offers }),
     presence: async () => (state.online ? 'online' : 'offline'),
     async call(call) {

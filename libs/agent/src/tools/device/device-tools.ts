@@ -1,14 +1,14 @@
 import { Json, type ResultFrame } from '#contracts';
-import { type AgentSettings, type Host, Parked, type Ruling, RunFailure } from '../../host.js';
-import { blockedBecause, raiseAndDecide, runStep } from '../../journal.js';
-import type { Progress, ToolCallSummary } from '../../progress.js';
-import { cutText } from '../../prompt.js';
+import { type AgentSettings, type RunHost, RunSuspended, type ChainDecision, RunFailure } from '../../host.js';
+import { blockedMessage, raiseAndDecide, runStep } from '../../journal.js';
+import type { RunProgress, ToolCallSummary } from '../../progress.js';
+import { truncateMiddle } from '../../prompt.js';
 import { pictureFault } from '../picture.js';
 import { InputSchemas } from '../schema/input-schemas.js';
 import { offeredSchema } from '../schema/offered-schema.js';
 import { Redirect, type Tool, type ToolOutput } from '../tool.js';
 import { ToolError, type ToolErrorKind } from '../tool-error.js';
-import { DEVICE_USED, deviceCategoryOf, type DeviceView, type RunDevice } from './device.js';
+import { DEVICE_USED_STEP, deviceCategoryOf, type DeviceView, type RunDevice } from './device.js';
 import { visionInterpreter } from './vision.js';
 
 /** A device stops a call at its timeout and reports its partial output. This gives that report time to arrive. */
@@ -16,7 +16,7 @@ const GRACE_MS = 5000;
 
 /** The context and tools that the run's device adds. Stored as a step, so that they do not change on a replay. */
 export async function loadDeviceTools(
-  host: Host,
+  host: RunHost,
   agent: AgentSettings,
   others: readonly Tool[],
 ): Promise<{ context: string[]; tools: Tool[] }> {
@@ -31,7 +31,12 @@ export async function loadDeviceTools(
   return { context: [view.context].filter(Boolean), tools: await bindDeviceTools(host, agent, device, view) };
 }
 
-async function bindDeviceTools(host: Host, agent: AgentSettings, device: RunDevice, view: DeviceView): Promise<Tool[]> {
+async function bindDeviceTools(
+  host: RunHost,
+  agent: AgentSettings,
+  device: RunDevice,
+  view: DeviceView,
+): Promise<Tool[]> {
   if (view.offers.length === 0) return [];
   const schemas = await InputSchemas.load();
   const browsing = view.offers.map(({ name }) => name).filter((name) => deviceCategoryOf(name) === 'browser');
@@ -52,7 +57,7 @@ async function bindDeviceTools(host: Host, agent: AgentSettings, device: RunDevi
       checkAvailable: async (id) =>
         (browsing.includes(name) && (await browser.check())) || awaitDevice(host, device, id),
       async run(input, { id, signal, progress, redirects }) {
-        await (marking ??= runStep(host, DEVICE_USED, () => true));
+        await (marking ??= runStep(host, DEVICE_USED_STEP, () => true));
         const result = await device.call({ id, tool: name, input, timeoutMs }, signal);
         return readRedirect(name, input, result, redirects) ?? readDeviceOutput(result, progress);
       },
@@ -66,22 +71,22 @@ const MIN_PAUSE_MS = 500;
 const MAX_PAUSE_MS = 1000;
 
 /** Suspends the run while its device is offline. Returns the call's error once the wait has timed out. */
-async function awaitDevice(host: Host, device: RunDevice, call: string): Promise<ToolError | undefined> {
+async function awaitDevice(host: RunHost, device: RunDevice, call: string): Promise<ToolError | undefined> {
   const presence = await device.presence();
   if (presence === 'online') return undefined;
   if (presence === 'removed') return new ToolError('offline', 'the device has been removed; nothing was sent');
   const waitedMs = Date.now() - (await runStep(host, `${call}:away`, () => Date.now()));
-  const leftMs = device.patienceMs - waitedMs;
+  const leftMs = device.reconnectWaitMs - waitedMs;
   // If the previous call already failed as offline, do not wait all over again.
   if (leftMs <= 0 || host.progress.toolCalls.at(-1)?.error === 'offline')
     return new ToolError('offline', 'the device is offline; nothing was sent');
-  throw new Parked({ deviceMs: Math.ceil(Math.min(Math.max(waitedMs / 2, MIN_PAUSE_MS), MAX_PAUSE_MS, leftMs)) });
+  throw new RunSuspended({ deviceMs: Math.ceil(Math.min(Math.max(waitedMs / 2, MIN_PAUSE_MS), MAX_PAUSE_MS, leftMs)) });
 }
 
 /** As many as a browser follows by itself. */
 const MAX_REDIRECTS = 20;
 
-function readDeviceOutput({ output, image, error }: ResultFrame, progress: Readonly<Progress>): ToolOutput {
+function readDeviceOutput({ output, image, error }: ResultFrame, progress: Readonly<RunProgress>): ToolOutput {
   if (error) throw new ToolError(error.kind, error.message);
   if (!image) return output ?? '';
   const fault = pictureFault(image, progress);
@@ -107,16 +112,18 @@ const MAX_CAUSE_LENGTH = 500;
 /** Decides whether a run may use its browser, from stored steps alone, so that a resumed run decides the same. */
 class BrowserGuard {
   /** Parallel calls share one `sandbox.create` event. */
-  private opening?: Promise<Ruling>;
+  private opening?: Promise<ChainDecision>;
 
   constructor(
-    private readonly host: Host,
+    private readonly host: RunHost,
     private readonly device: { deviceId: string; deviceName: string },
     private readonly toolNames: readonly string[],
   ) {}
 
   async check(): Promise<ToolError | undefined> {
-    const causes = this.failuresInARow()?.map(({ name, output }) => `${name}: ${cutText(output, MAX_CAUSE_LENGTH)}`);
+    const causes = this.failuresInARow()?.map(
+      ({ name, output }) => `${name}: ${truncateMiddle(output, MAX_CAUSE_LENGTH)}`,
+    );
     if (causes) {
       const advice = 'Go on without it, and tell the user why';
       return new ToolError(
@@ -132,7 +139,7 @@ class BrowserGuard {
     );
     const decision = await this.opening;
     return decision.verdict === 'block'
-      ? new ToolError('blocked', blockedBecause("this run's browser", decision))
+      ? new ToolError('blocked', blockedMessage("this run's browser", decision))
       : undefined;
   }
 

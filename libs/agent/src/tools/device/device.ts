@@ -1,9 +1,9 @@
 import { DEVICE_TOOL_GROUPS, type DeviceToolGroup, type Json, type ResultFrame, type ToolOffer } from '#contracts';
 import { InputSchemas } from '../schema/input-schemas.js';
-import { isListed, type ToolCategory } from '../tool.js';
+import { isToolListed, type ToolCategory } from '../tool.js';
 
 /** A marker step: a call may have been sent to the device, so it must be told when the run ends. */
-export const DEVICE_USED = 'device:used';
+export const DEVICE_USED_STEP = 'device:used';
 
 /** A tool as its device announced it. It is stored, so it is plain JSON. */
 export interface DeviceOffer {
@@ -34,7 +34,7 @@ export interface DeviceCall {
 export interface RunDevice {
   id: string;
   /** How long a call waits for an offline device to reconnect. */
-  patienceMs: number;
+  reconnectWaitMs: number;
   /** Its current state, with only the tools that the agent lists. Undefined if it has been removed. */
   view(): Promise<DeviceView | undefined>;
   presence(): Promise<'online' | 'offline' | 'removed'>;
@@ -61,9 +61,9 @@ export function mayListDeviceTools(pattern: string): boolean {
 export async function usableOffers(offers: readonly ToolOffer[], patterns: readonly string[]): Promise<DeviceOffer[]> {
   const usable = new Map<string, DeviceOffer>();
   for (const { name, description, inputSchema: schema, readOnly, timeoutMs } of offers) {
-    if (usable.has(name) || !deviceGroupOf(name) || !isListed(name, patterns)) continue;
+    if (usable.has(name) || !deviceGroupOf(name) || !isToolListed(name, patterns)) continue;
     if ((schema.get('type')?.value ?? 'object') !== 'object') continue;
-    if ((await InputSchemas.load()).faultOf(schema)) continue;
+    if ((await InputSchemas.load()).schemaError(schema)) continue;
     usable.set(name, { name, description, inputSchema: schema.text, readOnly, timeoutMs });
   }
   return [...usable.values()];

@@ -1,8 +1,8 @@
-import { asObject, asString, Json, type JsonObject, screenPointOf, type ScreenView } from '#contracts';
-import { failureOf, jsonOf, type JsonSchema, ModelError, textOf } from '#llm';
-import { type AgentSettings, type Host, RunFailure } from '../../host.js';
+import { asObject, asString, Json, type JsonObject, toScreenPoint, type ScreenView } from '#contracts';
+import { incompleteReason, parseJsonCompletion, type JsonSchema, ModelError, joinTextParts } from '#llm';
+import { type AgentSettings, type RunHost, RunFailure } from '../../host.js';
 import { askModel, type ModelAnswer } from '../../model-step.js';
-import { marked } from '../../prompt.js';
+import { wrapInTag } from '../../prompt.js';
 import type { Tool, ToolImage } from '../tool.js';
 import { ToolError } from '../tool-error.js';
 
@@ -22,14 +22,14 @@ const POINT: JsonSchema = {
 };
 
 /** A device has no model, so it answers the vision tools with a screenshot, which the run's model interprets. */
-export function visionInterpreter(host: Host, agent: AgentSettings, toolName: string): Tool['interpret'] {
+export function visionInterpreter(host: RunHost, agent: AgentSettings, toolName: string): Tool['interpret'] {
   if (toolName === 'vision_describe')
     return async (input, { picture }, name) => {
       const answer = await askAboutScreenshot(host, agent, name, picture, {
         instructions: "Answer the question from this screenshot of the user's screen. Say only what it shows.",
-        text: marked('question', readTextField(input, 'question') || 'What is on the screen?'),
+        text: wrapInTag('question', readTextField(input, 'question') || 'What is on the screen?'),
       });
-      return textOf(answer.message);
+      return joinTextParts(answer.message);
     };
   if (toolName === 'vision_find')
     return async (input, { output, picture }, name) => {
@@ -38,7 +38,7 @@ export function visionInterpreter(host: Host, agent: AgentSettings, toolName: st
         instructions:
           `Find the element in this screenshot, which is ${view.width} by ${view.height} pixels. Give its centre, ` +
           'in pixels from the top left, and in the note what is there. If it is not to be seen, say that it is not found.',
-        text: marked('element', readTextField(input, 'description')),
+        text: wrapInTag('element', readTextField(input, 'description')),
         outputSchema: POINT,
       });
       return readPoint(answer, view);
@@ -47,7 +47,7 @@ export function visionInterpreter(host: Host, agent: AgentSettings, toolName: st
 }
 
 async function askAboutScreenshot(
-  host: Host,
+  host: RunHost,
   agent: AgentSettings,
   name: string,
   picture: ToolImage,
@@ -74,7 +74,7 @@ async function askAboutScreenshot(
     // A model that takes no images can still do the rest of its task.
     throw error instanceof RunFailure && !host.signal.aborted ? screenshotError(error.message) : error;
   });
-  const failure = failureOf(answer);
+  const failure = incompleteReason(answer);
   if (failure) throw screenshotError(failure);
   return answer;
 }
@@ -98,14 +98,14 @@ function readScreenView(output: Json): ScreenView {
 function readPoint(answer: ModelAnswer, view: ScreenView): Json {
   let said: JsonObject;
   try {
-    said = asObject(jsonOf(answer, MAX_DEPTH).value);
+    said = asObject(parseJsonCompletion(answer, MAX_DEPTH).value);
   } catch (error) {
     throw error instanceof ModelError ? screenshotError(error.message) : error;
   }
   const { found, x, y } = said;
   const note = asString(said.note);
   if (found === false) throw new ToolError('not_found', `it is not on the screen${note && `: ${note}`}`);
-  const point = typeof x === 'number' && typeof y === 'number' && screenPointOf(x, y, view);
+  const point = typeof x === 'number' && typeof y === 'number' && toScreenPoint(x, y, view);
   if (!point) throw screenshotError('it gave no point inside the picture');
   return Json.of({ ...point, coordinates: 'screen', note });
 }

@@ -2,7 +2,7 @@ import { ProtocolError, SdkError, SdkErrorCode, SdkHttpError, SseError } from '@
 import { EgressError } from '#egress';
 import type { SecretMask } from '../secret-mask.js';
 import { egressFailure, statusFailure, ToolError, type ToolErrorKind } from '../tool-error.js';
-import { ServerRefusal } from './remote-tool.js';
+import { McpServerError } from './remote-tool.js';
 
 export const UNSUPPORTED_REVISION = -32_022;
 const NEEDS_INPUT = 'the tool needs an answer from a person or a model, which Hookline cannot give it';
@@ -29,10 +29,10 @@ export function toToolError(error: unknown, mask: SecretMask): ToolError {
     const failure = INPUT_CODES.has(code)
       ? new ToolError('refused', `${NEEDS_INPUT}: ${said}`)
       : new ToolError(KINDS[code] ?? 'other', said);
-    return new ServerRefusal(failure, { code });
+    return new McpServerError(failure, { code });
   }
   const { status, text } = readHttpError(error) ?? {};
-  if (status) return new ServerRefusal(statusFailure('the server', status, mask.failure(text ?? '')), { status });
+  if (status) return new McpServerError(statusFailure('the server', status, mask.failure(text ?? '')), { status });
   if (error instanceof SdkError) {
     if (error.cause instanceof EgressError || error.cause instanceof ToolError) return toToolError(error.cause, mask);
     if (error.code === SdkErrorCode.CapabilityNotSupported) return new ToolError('refused', NEEDS_INPUT);
@@ -42,7 +42,7 @@ export function toToolError(error: unknown, mask: SecretMask): ToolError {
   }
   if (error instanceof Error && error.message.startsWith("Server's protocol version is not supported"))
     return toToolError(new ProtocolError(UNSUPPORTED_REVISION, error.message), mask);
-  return new ServerRefusal(new ToolError('refused', 'the server did not answer as an MCP server does'), {
+  return new McpServerError(new ToolError('refused', 'the server did not answer as an MCP server does'), {
     status: 200,
   });
 }

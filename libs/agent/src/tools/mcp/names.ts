@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { isListed } from '../tool.js';
+import { isToolListed } from '../tool.js';
 
 const MAX_NAME_LENGTH = 64;
 const MAX_SERVER_LENGTH = 32;
@@ -10,18 +10,18 @@ const PLAIN_TOOL = /^[\w-]+$/;
 
 /** A name that both providers accept. It depends only on the two arguments, so hook filters can rely on it. */
 export function mcpToolName(connection: string, tool: string): string {
-  const prefix = mcpPrefixOf(connection);
+  const prefix = mcpToolPrefix(connection);
   return prefix + sanitizeName(tool, PLAIN_TOOL, MAX_NAME_LENGTH - prefix.length);
 }
 
 /** Patterns may use the original names or the sanitised ones. */
 export function listsMcpTool(patterns: readonly string[], connection: string, tool: string): boolean {
-  return [mcpToolName(connection, tool), `${connection}__${tool}`].some((name) => isListed(name, patterns));
+  return [mcpToolName(connection, tool), `${connection}__${tool}`].some((name) => isToolListed(name, patterns));
 }
 
 /** Whether any tool that this connection might offer is listed. */
 export function mayListMcpTools(patterns: readonly string[], connection: string): boolean {
-  return [mcpPrefixOf(connection), `${connection}__`].some((prefix) =>
+  return [mcpToolPrefix(connection), `${connection}__`].some((prefix) =>
     patterns.some((pattern) => {
       const [head = '', ...rest] = pattern.split('*');
       return head.startsWith(prefix) || (rest.length > 0 && prefix.startsWith(head));
@@ -29,7 +29,7 @@ export function mayListMcpTools(patterns: readonly string[], connection: string)
   );
 }
 
-export function mcpPrefixOf(connection: string): string {
+export function mcpToolPrefix(connection: string): string {
   return `${sanitizeName(connection, PLAIN_SERVER, MAX_SERVER_LENGTH)}__`;
 }
 

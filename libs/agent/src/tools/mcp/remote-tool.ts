@@ -35,7 +35,7 @@ export interface ToolList {
 }
 
 /** The server answered with an HTTP error or a JSON-RPC error. Only this error's message may quote the server. */
-export class ServerRefusal extends ToolError {
+export class McpServerError extends ToolError {
   constructor(
     { kind, message, hadNoEffect }: ToolError,
     readonly answer: { status?: number; code?: number },
@@ -45,4 +45,4 @@ export class ServerRefusal extends ToolError {
 }
 
 /** The server no longer knows the session, and so did nothing with the request. */
-export class SessionLostError extends ServerRefusal {}
+export class SessionLostError extends McpServerError {}

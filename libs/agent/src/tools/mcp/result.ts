@@ -1,5 +1,5 @@
 import { asObject, isObject, Json } from '#contracts';
-import type { Progress } from '../../progress.js';
+import type { RunProgress } from '../../progress.js';
 import { decodeText } from '../content/decode-text.js';
 import { parseJsonOrText } from '../json-or-text.js';
 import { pictureFault } from '../picture.js';
@@ -14,7 +14,7 @@ const TEXT_TYPE = /^text\/|[/+](?:json|xml|yaml)(?:;|$)/i;
 type Block = Partial<Record<'type' | 'text' | 'data' | 'blob' | 'mimeType' | 'uri' | 'name' | 'description', string>>;
 
 /** Converts an MCP result to tool output. A part that cannot be shown is replaced by a placeholder. */
-export function readMcpOutput(result: Json, mask: SecretMask, progress: Readonly<Progress>): ToolOutput {
+export function readMcpOutput(result: Json, mask: SecretMask, progress: Readonly<RunProgress>): ToolOutput {
   const { content, isError } = asObject(result.kind === 'object' ? result.value : { content: result.value });
   const blocks = [content ?? []].flat().map(readBlock);
   const shown = blocks.find((block) => !isError && !pictureFault(blockImage(block), progress));

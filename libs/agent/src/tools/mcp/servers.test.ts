@@ -81,7 +81,7 @@ describe.each([
 test("a tenant's runs share one list, and a conversation's one session, which no other tenant gets", async () => {
   const server = await startMcpServer({ a: {} });
   const servers = startServers();
-  const list = (tenant: string) => servers.toolsOf(tenant, server.connection('crm'), ['*'], 'chat');
+  const list = (tenant: string) => servers.loadTools(tenant, server.connection('crm'), ['*'], 'chat');
   await Promise.all([list('one'), list('one')]);
   await tryTool((await list('one'))[0]!);
   await tryTool((await list('one'))[0]!);
@@ -96,7 +96,7 @@ test("past a limit the session that has been idle longest is ended, and a tenant
   const server = await startMcpServer({ session: { run: (_input, _signal, sessionId) => sessionId } });
   const servers = startServers({ perTenant: 2, perProcess: 4 });
   const sessionOf = async (tenant: string, conversation: string) =>
-    tryTool((await servers.toolsOf(tenant, server.connection('crm'), ['*'], conversation))[0]!);
+    tryTool((await servers.loadTools(tenant, server.connection('crm'), ['*'], conversation))[0]!);
   const quiet = await sessionOf('quiet', 'a');
   const busy: string[] = [];
   for (const conversation of ['a', 'b', 'a', 'c']) busy.push(await sessionOf('busy', conversation));
@@ -108,7 +108,7 @@ test("past a limit the session that has been idle longest is ended, and a tenant
 
 test('an idle session is ended, and the next call opens another', async () => {
   const server = await startMcpServer({ a: {} });
-  const [tool] = await startServers({ idleMs: 1 }).toolsOf('tenant', server.connection('crm'), ['*'], 'chat');
+  const [tool] = await startServers({ idleMs: 1 }).loadTools('tenant', server.connection('crm'), ['*'], 'chat');
   await expect.poll(() => server.sessions.size).toBe(0);
   expect(await tryTool(tool!)).toBe('a');
 });
@@ -116,18 +116,18 @@ test('an idle session is ended, and the next call opens another', async () => {
 test('a schema that cannot be used here is left for the server to apply', async () => {
   const schema = (pattern: string) => ({ inputSchema: { type: 'object' as const, properties: { a: { pattern } } } });
   const server = await startMcpServer({ plain: schema('^x'), lookahead: schema('^(?=x)') });
-  const tools = await startServers().toolsOf('tenant', server.connection('crm'), ['*'], 'chat');
+  const tools = await startServers().loadTools('tenant', server.connection('crm'), ['*'], 'chat');
   expect(tools.map((tool) => tool.check(Json.of({ a: 'y' })))).toEqual(['a must match pattern "^x"', undefined]);
 });
 
 test('a refused key is not repeated, and another kind of server is named as such', async () => {
   const connection = (await startMcpServer({}, { apiKey: 'right' })).connection('crm');
   const servers = startServers();
-  await expect(servers.toolsOf('tenant', { ...connection, apiKey: 'wrong-key' }, ['*'], 'chat')).rejects.toThrow(
+  await expect(servers.loadTools('tenant', { ...connection, apiKey: 'wrong-key' }, ['*'], 'chat')).rejects.toThrow(
     'the server answered 401 Unauthorized: unknown key [hidden]',
   );
   const { url } = await startReceiver((response) => response.end('<html>'));
-  await expect(servers.toolsOf('tenant', { ...connection, baseUrl: url }, ['*'], 'chat')).rejects.toThrow(
+  await expect(servers.loadTools('tenant', { ...connection, baseUrl: url }, ['*'], 'chat')).rejects.toThrow(
     'as an MCP server',
   );
 });

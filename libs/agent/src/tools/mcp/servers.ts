@@ -2,12 +2,12 @@ import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { type Connection, Json } from '#contracts';
 import type { Egress } from '#egress';
-import { cutText } from '../../prompt.js';
+import { truncateMiddle } from '../../prompt.js';
 import { InputSchemas } from '../schema/input-schemas.js';
 import { withOfferedSchemas } from '../schema/offered-schema.js';
 import type { Tool, ToolInvocation, ToolOutput } from '../tool.js';
 import { listsMcpTool, mcpToolName } from './names.js';
-import { callTimeouts, OPEN_TIMEOUT_MS, type RemoteTool, ServerRefusal } from './remote-tool.js';
+import { callTimeouts, OPEN_TIMEOUT_MS, type RemoteTool, McpServerError } from './remote-tool.js';
 import { readMcpOutput } from './result.js';
 import { McpSessionPool, type SessionLimits, type SessionRequest } from './session-pool.js';
 
@@ -34,7 +34,7 @@ export class McpServers {
    * The server's tools that match the patterns. A server may keep state in a session, so only calls of the same
    * `conversation` share one. Throws a ToolError if the tools cannot be listed.
    */
-  async toolsOf(
+  async loadTools(
     tenantId: string,
     connection: Connection,
     patterns: readonly string[],
@@ -52,13 +52,13 @@ export class McpServers {
       return {
         name: mcpToolName(connection.name, tool.name),
         ownName: tool.name,
-        description: cutText(tool.description, MAX_DESCRIPTION_LENGTH).toWellFormed(),
+        description: truncateMiddle(tool.description, MAX_DESCRIPTION_LENGTH).toWellFormed(),
         ...offered,
         category: 'system',
         readOnly: tool.readOnly,
         timeoutMs: callTimeouts(connection).timeoutMs + GRACE_MS,
         // Skip the check if the schema is invalid: the tenant cannot fix it, and the server checks arguments too.
-        check: (input) => (schemas.faultOf(schema) ? undefined : schemas.check(schema, input)),
+        check: (input) => (schemas.schemaError(schema) ? undefined : schemas.check(schema, input)),
         run: (input, invocation) => this.#call(forCalls, tool, input, invocation),
       };
     });
@@ -75,7 +75,7 @@ export class McpServers {
       );
     } catch (error) {
       // The tool may have been removed or changed without a notification.
-      if (error instanceof ServerRefusal && error.answer.code !== undefined) request.onListChanged();
+      if (error instanceof McpServerError && error.answer.code !== undefined) request.onListChanged();
       throw error;
     }
   }
@@ -101,7 +101,7 @@ export class McpServers {
 const MAX_NAME_LENGTH = 80;
 
 /** The result of testing a connection. Tool names are quoted, with the connection's secrets masked. */
-export interface McpFindings {
+export interface McpInspection {
   /** The revision and the transport, in words. */
   dialect: string;
   usable: number;
@@ -114,7 +114,7 @@ export interface McpFindings {
 }
 
 /** Connects and lists the tools in a new session. Throws a ToolError wherever a run would fail. */
-export async function inspectMcpServer(connection: Connection, egress: Egress): Promise<McpFindings> {
+export async function inspectMcpServer(connection: Connection, egress: Egress): Promise<McpInspection> {
   const session = await (await import('./session.js')).McpSession.open(connection, egress);
   try {
     const { tools, leftOut } = await session.list();

@@ -146,7 +146,7 @@ describe('the greeting', () => {
     for (const speaks of ['sessions', 'stateless'] as const) {
       const server = await startMcpServer({ a: {} }, { speaks });
       server.overrides['server/discover'] = choke;
-      const [tool] = await startServers().toolsOf('tenant', server.connection('crm'), ['*'], 'chat');
+      const [tool] = await startServers().loadTools('tenant', server.connection('crm'), ['*'], 'chat');
       expect(await tryTool(tool!)).toBe('a');
     }
   });
@@ -157,7 +157,7 @@ describe('the greeting', () => {
       response
         .writeHead(status, { 'content-type': 'application/json' })
         .end(JSON.stringify({ jsonrpc: '2.0', id, error: { code: -32_601, message: 'Method not found' } }));
-    const [tool] = await startServers().toolsOf('tenant', server.connection('crm'), ['*'], 'chat');
+    const [tool] = await startServers().loadTools('tenant', server.connection('crm'), ['*'], 'chat');
     expect(await tryTool(tool!)).toBe('a');
   });
 
@@ -186,7 +186,7 @@ describe.each(['sessions', 'stateless'] as const)('the list of a server (%s)', (
     ];
     server.overrides['tools/list'] = () => JSON.stringify({ tools, nextCursor: 'always' });
     server.overrides['tools/call'] = () => '{"structuredContent":{"id":9007199254740993}}';
-    const listed = await startServers().toolsOf('tenant', server.connection('crm'), ['*'], 'chat');
+    const listed = await startServers().loadTools('tenant', server.connection('crm'), ['*'], 'chat');
     expect(namesOf(listed)).toEqual(['bare', 'untyped', 'twice', 'output']);
     expect(await tryTool(listed[3]!)).toBe('{"id":9007199254740993}');
   });
@@ -195,7 +195,7 @@ describe.each(['sessions', 'stateless'] as const)('the list of a server (%s)', (
     const tools: Record<string, ServedTool> = { a: {} };
     const server = await startMcpServer(tools, { speaks, listChanged: true });
     const servers = startServers();
-    const list = async () => namesOf(await servers.toolsOf('tenant', server.connection('crm'), ['*'], 'chat'));
+    const list = async () => namesOf(await servers.loadTools('tenant', server.connection('crm'), ['*'], 'chat'));
     expect(await list()).toEqual(['a']);
     tools.b = {};
     await expect.poll(() => server.announceChange().then(list), { timeout: 10_000 }).toEqual(['a', 'b']);
@@ -209,7 +209,7 @@ test('in revision 2026-07-28 an argument is mirrored in its header, and a tool w
   const server = await startMcpServer({ good: mirrored('Region'), bad: mirrored('A Region') }, { speaks: 'stateless' });
   server.overrides['tools/call'] = (_response, _message, { headers }) =>
     JSON.stringify(said(String(headers['mcp-param-region'])));
-  const tools = await startServers().toolsOf('tenant', server.connection('crm'), ['*'], 'chat');
+  const tools = await startServers().loadTools('tenant', server.connection('crm'), ['*'], 'chat');
   expect(namesOf(tools)).toEqual(['good']);
   expect(await tryTool(tools[0]!, { region: 'eu' })).toBe('eu');
 });

@@ -11,7 +11,7 @@ import {
   callTimeouts,
   LIST_TIMEOUT_MS,
   type RemoteTool,
-  ServerRefusal,
+  McpServerError,
   SessionLostError,
   type ToolList,
 } from './remote-tool.js';
@@ -66,7 +66,7 @@ export class McpSession {
     } catch (error) {
       const failure = toToolError(error, mask);
       const harmless = new ToolError(failure.kind, failure.message, { hadNoEffect: true });
-      throw failure instanceof ServerRefusal ? new ServerRefusal(harmless, failure.answer) : harmless;
+      throw failure instanceof McpServerError ? new McpServerError(harmless, failure.answer) : harmless;
     }
   }
 
@@ -179,13 +179,13 @@ export class McpSession {
       );
     } catch (error) {
       const failure = toToolError(error, this.mask);
-      if (!(failure instanceof ServerRefusal && this.#isLost(failure))) throw failure;
+      if (!(failure instanceof McpServerError && this.#isLost(failure))) throw failure;
       throw new SessionLostError(failure, failure.answer);
     }
   }
 
   /** A session is also lost if the server was replaced by one that speaks another revision. */
-  #isLost(failure: ServerRefusal): boolean {
+  #isLost(failure: McpServerError): boolean {
     const { status, code } = failure.answer;
     const { streamable } = this.connected;
     if (status === 404) return !streamable || streamable.sessionId !== undefined;

@@ -2,7 +2,7 @@ import { Ajv, type ErrorObject, type Options, type ValidateFunction } from 'ajv'
 import formats from 'ajv-formats';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { RE2JS } from 're2js';
-import { messageOf } from '#contracts';
+import { errorMessage } from '#contracts';
 import type { JsonSchema } from '#llm';
 import { runWithTimeLimit } from '../time-limit.js';
 
@@ -54,7 +54,7 @@ function linearPattern(source: string): { test(text: string): boolean; toString(
     return { test: (text) => pattern.matcher(text).find(), toString: () => source };
   } catch (error) {
     throw new Error(
-      `the pattern ${JSON.stringify(source)} is not RE2, which has no lookaround or backreferences (${messageOf(error)})`,
+      `the pattern ${JSON.stringify(source)} is not RE2, which has no lookaround or backreferences (${errorMessage(error)})`,
       { cause: error },
     );
   }

@@ -43,7 +43,7 @@ test.each([
   [withField({ description: 'x'.repeat(70_000) }), 'larger than 65536 bytes'],
   [Json.trusted(`${'{"items":'.repeat(40)}{}${'}'.repeat(40)}`), '32'],
 ])('an unusable schema says why: %#', (schema, why) => {
-  expect(schemas.faultOf(schema)).toContain(why);
+  expect(schemas.schemaError(schema)).toContain(why);
 });
 
 test('a schema whose check would not end is stopped', () => {

@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { type Json, messageOf } from '#contracts';
+import { type Json, errorMessage } from '#contracts';
 import type { JsonSchema } from '#llm';
 import { runWithTimeLimit, TimeLimitError } from '../time-limit.js';
 import type { Validator } from './compile.js';
@@ -31,7 +31,7 @@ export class InputSchemas {
   }
 
   /** Why this schema cannot be used, if it cannot. */
-  faultOf(schema: Json): string | undefined {
+  schemaError(schema: Json): string | undefined {
     const validator = this.#validatorOf(schema);
     return typeof validator === 'string' ? validator : undefined;
   }
@@ -59,7 +59,7 @@ export class InputSchemas {
       this.#known.set(schema.text, validator);
     } catch (error) {
       const advice = error instanceof Error && 'missingRef' in error ? '; a $ref must point inside the schema' : '';
-      validator = messageOf(error) + advice;
+      validator = errorMessage(error) + advice;
       this.#known.set(schema.text, validator, { ttl: COOLDOWN_MS });
     }
     return validator;

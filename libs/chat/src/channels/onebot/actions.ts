@@ -1,7 +1,7 @@
-import { asObject, asString, Json, type JsonObject, messageOf, oneLine, stringify } from '#contracts';
+import { asObject, asString, Json, type JsonObject, errorMessage, oneLine, stringify } from '#contracts';
 import { EchoMask, retryAfterMs, secretsInUrl } from '#egress';
 import { joinUrl, parseJsonBody, request } from '../http.js';
-import { asNumericId, type Link, PlatformError } from '../platform.js';
+import { asNumericId, type ChannelContext, PlatformError } from '../platform.js';
 import type { OneBotConfig } from './onebot.config.js';
 
 export interface ActionResult {
@@ -44,7 +44,11 @@ const PERMANENT_FAILURE =
   /muted|kicked|not in (?:the |this )?group|禁言|移出|不在群|退出该群|已解散|拉黑|拒收|添加对方为好友|无法获取用户信息/i;
 const MISSING = /not[ _]found|不存在/i;
 
-export async function callAction(action: string, params: object, channel: Link<OneBotConfig>): Promise<ActionResult> {
+export async function callAction(
+  action: string,
+  params: object,
+  channel: ChannelContext<OneBotConfig>,
+): Promise<ActionResult> {
   const { apiUrl, accessToken, secret } = channel.config;
   const { statusCode, body, afterMs } = await (apiUrl ? overHttp : overSocket)(action, params, channel);
   const mask = new EchoMask([accessToken ?? '', secret ?? '', ...secretsInUrl(apiUrl)]);
@@ -76,7 +80,7 @@ interface RawResponse {
   afterMs?: number;
 }
 
-async function overHttp(action: string, params: object, channel: Link<OneBotConfig>): Promise<RawResponse> {
+async function overHttp(action: string, params: object, channel: ChannelContext<OneBotConfig>): Promise<RawResponse> {
   const { apiUrl, accessToken } = channel.config;
   const headers = {
     'content-type': 'application/json',
@@ -87,11 +91,15 @@ async function overHttp(action: string, params: object, channel: Link<OneBotConf
   return { statusCode: answer.status, body: answer.body, afterMs };
 }
 
-async function overSocket(action: string, params: object, { exchange }: Link<OneBotConfig>): Promise<RawResponse> {
+async function overSocket(
+  action: string,
+  params: object,
+  { exchange }: ChannelContext<OneBotConfig>,
+): Promise<RawResponse> {
   if (!exchange) throw new PlatformError('the OneBot program is not connected; check its reverse WebSocket');
   try {
     return { body: Buffer.from((await exchange(Json.of({ action, params }))).text) };
   } catch (error) {
-    throw error instanceof PlatformError ? error : new PlatformError(messageOf(error), { uncertain: true });
+    throw error instanceof PlatformError ? error : new PlatformError(errorMessage(error), { uncertain: true });
   }
 }

@@ -6,9 +6,9 @@ import { Egress, LOOPBACK_NETWORKS } from '#egress';
 import { PNG, Refusal, serve } from '../../../../../test/support/chat-stand-in.js';
 import { ONEBOT_SAMPLES } from '../../../../../test/support/onebot-samples.js';
 import { type OneBotOptions, startOneBot } from '../../../../../test/support/onebot-stand-in.js';
-import { commandIn } from '../../commands/parse.js';
+import { findCommand } from '../../commands/parse.js';
 import { MAX_QUOTE_LENGTH } from '../../message-text.js';
-import type { Outgoing, PlatformError } from '../platform.js';
+import type { OutboundPart, PlatformError } from '../platform.js';
 import { onebot } from './onebot.js';
 
 const egress = new Egress({ allowNetworks: LOOPBACK_NETWORKS });
@@ -18,7 +18,7 @@ const EVENT = { post_type: 'message', message_type: 'group', self_id: 1, user_id
 const read = (fields: object) => onebot.read(Json.of({ ...EVENT, ...fields }), null);
 const text = (words: string) => ({ type: 'text', data: { text: words } });
 const PROGRAMS = ['napcat', 'lagrange'] as const;
-const HELLO: Outgoing = { type: 'text', text: 'hello' };
+const HELLO: OutboundPart = { type: 'text', text: 'hello' };
 
 async function start(options?: OneBotOptions, group: string | null = '9007199254740993') {
   const qq = await startOneBot(options);
@@ -31,9 +31,9 @@ async function start(options?: OneBotOptions, group: string | null = '9007199254
   };
   const event = qq.event({ text: 'hi', group: group ?? undefined });
   const { address } = onebot.read(Json.of(event), null)!;
-  const send = (outgoing: Outgoing) => onebot.send(outgoing, address, link);
-  const fail = (outgoing: Outgoing = HELLO) => send(outgoing).catch((error) => error) as Promise<PlatformError>;
-  const complete = (message: unknown) => onebot.complete!(onebot.read(Json.of({ ...event, message }), null)!, link);
+  const send = (outgoing: OutboundPart) => onebot.send(outgoing, address, link);
+  const fail = (outgoing: OutboundPart = HELLO) => send(outgoing).catch((error) => error) as Promise<PlatformError>;
+  const complete = (message: unknown) => onebot.enrich!(onebot.read(Json.of({ ...event, message }), null)!, link);
   return { qq, link, address, send, fail, complete };
 }
 
@@ -76,7 +76,7 @@ describe('reading', () => {
 
   test("the name of someone who is mentioned cannot be the sender's command", () => {
     const { content, metadata } = read({ message: '[CQ:at,qq=1] [CQ:at,qq=5,name=a /approve]' })!;
-    expect(commandIn(content, metadata)).toBeNull();
+    expect(findCommand(content, metadata)).toBeNull();
   });
 
   test.each(PROGRAMS)(
@@ -236,7 +236,7 @@ describe('verifying', () => {
     [{ apiUrl: 'ws://qq.example', secret: 's' }, 'must start with http://'],
     [{ apiUrl: `${apiUrl}?access_token=t`, secret: 's' }, 'must have no query'],
   ])('the config %j is refused', (config, message) => {
-    expect(() => onebot.settle(config, egress)).toThrow(message);
+    expect(() => onebot.prepareConfig(config, egress)).toThrow(message);
   });
 });
 

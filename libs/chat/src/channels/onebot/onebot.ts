@@ -16,7 +16,7 @@ export const onebot = definePlatform<OneBotConfig>({
   maxTextLength: 2000,
   rateLimit: 2,
 
-  settle(config, egress) {
+  prepareConfig(config, egress) {
     const { apiUrl, accessToken, secret } = config;
     if (apiUrl !== undefined) checkBaseUrl('config.apiUrl', apiUrl, egress);
     if (!accessToken && !(apiUrl && secret)) {
@@ -41,7 +41,7 @@ export const onebot = definePlatform<OneBotConfig>({
 
   read: readEvent,
 
-  async complete(inbound, channel) {
+  async enrich(inbound, channel) {
     // The sender controls an image's URL.
     const forImages = { ...channel, egress: channel.untrustedEgress };
     return withImages(await withQuotes(inbound, channel), forImages, (url) => Promise.resolve(url));

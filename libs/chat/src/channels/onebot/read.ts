@@ -1,15 +1,15 @@
 import { asArray, asObject, asString, Json, type JsonObject } from '#contracts';
 import { joinLines, MAX_QUOTE_LENGTH, quote } from '../../message-text.js';
-import { idIn } from '../../metadata.js';
+import { metadataId } from '../../metadata.js';
 import { ignorePlatformError, MAX_IMAGES } from '../images.js';
-import { asNumericId, type BotIdentity, type Incoming, type Link } from '../platform.js';
+import { asNumericId, type BotIdentity, type InboundMessage, type ChannelContext } from '../platform.js';
 import { callAction } from './actions.js';
 import type { OneBotConfig } from './onebot.config.js';
 import { forwardIdOf, imageUrls, parseSegments, type Segment, segmentText } from './segments.js';
 
 const ROLES = new Set(['owner', 'admin']);
 
-export function readEvent(update: Json, bot: BotIdentity | null): Incoming | null {
+export function readEvent(update: Json, bot: BotIdentity | null): InboundMessage | null {
   const event = asObject(update.value);
   const inGroup = event.message_type === 'group';
   if (event.post_type !== 'message' || !(inGroup || event.message_type === 'private')) return null;
@@ -76,7 +76,10 @@ function senderName({ card, nickname }: JsonObject): string {
 const MAX_DEPTH = 3;
 const MAX_FORWARD_CALLS = 5;
 
-export async function withQuotes(inbound: Incoming, channel: Link<OneBotConfig>): Promise<Incoming> {
+export async function withQuotes(
+  inbound: InboundMessage,
+  channel: ChannelContext<OneBotConfig>,
+): Promise<InboundMessage> {
   const forwards = (inbound.source as Segment[]).filter(isForward);
   const quotedId = asNumericId(inbound.metadata.get('quotedMessageId')?.value);
   if (!quotedId && forwards.length === 0) return inbound;
@@ -94,7 +97,7 @@ export async function withQuotes(inbound: Incoming, channel: Link<OneBotConfig>)
   const images = [...((metadata.get('images')?.value ?? []) as string[]), ...reader.pictures.slice(0, MAX_IMAGES)];
   if (images.length > 0) metadata = metadata.with('images', Json.of(images));
   const authorId = asNumericId(asObject(replied?.sender).user_id);
-  if (inbound.address.type === 'group' && authorId && authorId === idIn(metadata, 'botSelfId'))
+  if (inbound.address.type === 'group' && authorId && authorId === metadataId(metadata, 'botSelfId'))
     metadata = metadata.with('mentioned', Json.of(true));
   return { ...inbound, content: Json.of(text), metadata };
 }
@@ -102,11 +105,11 @@ export async function withQuotes(inbound: Incoming, channel: Link<OneBotConfig>)
 /** Empty if the program has forgotten it. Ids are short hashes, so one can also lead to a message of another chat. */
 async function fetchRepliedMessage(
   id: string,
-  { address, metadata }: Incoming,
-  channel: Link<OneBotConfig>,
+  { address, metadata }: InboundMessage,
+  channel: ChannelContext<OneBotConfig>,
 ): Promise<JsonObject> {
   const message = (await ignorePlatformError(callAction('get_msg', { message_id: BigInt(id) }, channel)))?.data ?? {};
-  const [authorId, selfId] = [asNumericId(asObject(message.sender).user_id), idIn(metadata, 'botSelfId')];
+  const [authorId, selfId] = [asNumericId(asObject(message.sender).user_id), metadataId(metadata, 'botSelfId')];
   const isElsewhere =
     address.type === 'group'
       ? message.message_type === 'private' || (asNumericId(message.group_id) ?? address.chatId) !== address.chatId
@@ -119,7 +122,7 @@ class QuoteReader {
   readonly pictures: string[] = [];
   private calls = 0;
 
-  constructor(private readonly channel: Link<OneBotConfig>) {}
+  constructor(private readonly channel: ChannelContext<OneBotConfig>) {}
 
   async read(segments: Segment[], depth = 0): Promise<string> {
     let text = '';

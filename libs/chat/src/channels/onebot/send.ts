@@ -1,7 +1,7 @@
 import type { JsonObject } from '#contracts';
-import type { Address } from '../../message.js';
+import type { ChatAddress } from '../../message.js';
 import { ignorePlatformError } from '../images.js';
-import { asNumericId, type Link, type Outgoing, PlatformError } from '../platform.js';
+import { asNumericId, type ChannelContext, type OutboundPart, PlatformError } from '../platform.js';
 import {
   ActionFailedError,
   type ActionResult,
@@ -12,7 +12,11 @@ import {
 import type { OneBotConfig } from './onebot.config.js';
 import type { Segment } from './segments.js';
 
-export async function send(part: Outgoing, to: Address, channel: Link<OneBotConfig>): Promise<ActionResult> {
+export async function send(
+  part: OutboundPart,
+  to: ChatAddress,
+  channel: ChannelContext<OneBotConfig>,
+): Promise<ActionResult> {
   if (part.type === 'reaction') return react(part.emoji, to, channel);
   try {
     return await post(segmentsFor(part, to), to, channel).catch((error: unknown) => {
@@ -29,14 +33,14 @@ function mayBeTheQuote(error: unknown): boolean {
   return error instanceof TargetNotFoundError || (error instanceof ActionFailedError && error.isException);
 }
 
-function post(message: Segment[], to: Address, channel: Link<OneBotConfig>): Promise<ActionResult> {
+function post(message: Segment[], to: ChatAddress, channel: ChannelContext<OneBotConfig>): Promise<ActionResult> {
   return to.type === 'group'
     ? callAction('send_group_msg', { group_id: BigInt(to.chatId), message }, channel)
     : callAction('send_private_msg', { user_id: BigInt(to.chatId), message }, channel);
 }
 
 // Always segments: in a string, a CQ code that a model wrote would be obeyed.
-function segmentsFor(part: Exclude<Outgoing, { type: 'reaction' }>, to: Address): Segment[] {
+function segmentsFor(part: Exclude<OutboundPart, { type: 'reaction' }>, to: ChatAddress): Segment[] {
   if (part.type !== 'text') {
     return [{ type: part.type === 'image' ? 'image' : 'record', data: { file: `base64://${part.data}` } }];
   }
@@ -45,7 +49,7 @@ function segmentsFor(part: Exclude<Outgoing, { type: 'reaction' }>, to: Address)
 }
 
 /** OneBot 11 has no reactions. NapCat and LLOneBot added one action for them, and Lagrange another. */
-async function react(emoji: string, to: Address, channel: Link<OneBotConfig>): Promise<ActionResult> {
+async function react(emoji: string, to: ChatAddress, channel: ChannelContext<OneBotConfig>): Promise<ActionResult> {
   if (to.type !== 'group') throw new PlatformError('QQ has reactions only in groups', { final: true });
   // QQ names its own faces by number, and an emoji by its code point.
   const code = /^\d+$/.test(emoji) ? emoji : String(emoji.codePointAt(0));
@@ -85,7 +89,11 @@ const OFFLINE = /offline|not (?:online|logged)|server is closed|离线|掉线|�
  * as a number, go-cqhttp with one text for all), so this asks for the state of the account and the group. The error is
  * marked `chatOnly` unless the program or its account is down.
  */
-async function diagnoseSendError(error: unknown, to: Address, sending: Link<OneBotConfig>): Promise<unknown> {
+async function diagnoseSendError(
+  error: unknown,
+  to: ChatAddress,
+  sending: ChannelContext<OneBotConfig>,
+): Promise<unknown> {
   if (!(error instanceof PlatformError) || error.details.final) return error;
   const { message, details } = error;
   const isRefusal = error instanceof ActionFailedError;
@@ -103,7 +111,7 @@ async function diagnoseSendError(error: unknown, to: Address, sending: Link<OneB
 }
 
 /** Lagrange always claims to be online, so with `askQq` a request that must reach QQ is made too. */
-async function fetchStatus(channel: Link<OneBotConfig>, askQq: boolean): Promise<'up' | 'down' | 'unknown'> {
+async function fetchStatus(channel: ChannelContext<OneBotConfig>, askQq: boolean): Promise<'up' | 'down' | 'unknown'> {
   try {
     const status = await callAction('get_status', {}, channel).catch(async (error: unknown) => {
       if (!(error instanceof ActionFailedError || error instanceof TargetNotFoundError)) throw error;
@@ -121,12 +129,12 @@ async function fetchStatus(channel: Link<OneBotConfig>, askQq: boolean): Promise
   }
 }
 
-async function fetchAccountId(channel: Link<OneBotConfig>): Promise<bigint | undefined> {
+async function fetchAccountId(channel: ChannelContext<OneBotConfig>): Promise<bigint | undefined> {
   const id = asNumericId((await callAction('get_login_info', {}, channel)).data.user_id);
   return id === undefined ? undefined : BigInt(id);
 }
 
-async function isMuted(group_id: bigint, channel: Link<OneBotConfig>): Promise<boolean> {
+async function isMuted(group_id: bigint, channel: ChannelContext<OneBotConfig>): Promise<boolean> {
   const ask = async (action: string, params: object): Promise<JsonObject> =>
     (await ignorePlatformError(callAction(action, params, channel)))?.data ?? {};
   const selfId = await ignorePlatformError(fetchAccountId(channel));

@@ -1,7 +1,7 @@
 import { asObject, asString, type Json, stringify } from '#contracts';
 import { EchoMask, retryAfterMs, secretsInUrl } from '#egress';
 import { joinUrl, parseJsonBody, type PlatformCall, request } from '../http.js';
-import { asNumericId, type Link, PlatformError } from '../platform.js';
+import { asNumericId, type ChannelContext, PlatformError } from '../platform.js';
 import { TELEGRAM_URL, type TelegramConfig } from './telegram.config.js';
 
 export interface BotApiResult {
@@ -28,7 +28,7 @@ const ADVICE: Record<number, string> = {
 export async function callBotApi(
   method: string,
   parameters: BotApiParams,
-  channel: Link<TelegramConfig>,
+  channel: ChannelContext<TelegramConfig>,
 ): Promise<BotApiResult> {
   const { baseUrl = TELEGRAM_URL, publicUrl, token, secretToken = '' } = channel.config;
   const url = joinUrl(baseUrl, `bot${token}/${method}`);
@@ -65,7 +65,7 @@ export async function callBotApi(
 /** Makes a call about a chat, and again with the new id if the group has become a supergroup. */
 export async function withMigrationRetry(
   chatId: string,
-  channel: Link<TelegramConfig>,
+  channel: ChannelContext<TelegramConfig>,
   callAbout: (chatId: string) => Promise<BotApiResult>,
 ): Promise<BotApiResult> {
   try {

@@ -1,7 +1,7 @@
 import { asObject, asString, Json, type JsonObject, objectsIn } from '#contracts';
 import { parseCommand } from '../../commands/parse.js';
 import { joinLines, placeholder, quote } from '../../message-text.js';
-import { asNumericId, type BotIdentity, type Incoming, type Migration } from '../platform.js';
+import { asNumericId, type BotIdentity, type InboundMessage, type ChatMigration } from '../platform.js';
 import {
   describeAttachment,
   describeButtons,
@@ -20,7 +20,7 @@ const CHAT_TYPES = new Map<unknown, 'user' | 'group'>([
 ]);
 
 /** One update, or all those of an album in any order. */
-export function readUpdates(updates: Json[], bot: BotIdentity | null): Incoming | null {
+export function readUpdates(updates: Json[], bot: BotIdentity | null): InboundMessage | null {
   const messages = updates
     .map((update) => asObject(asObject(update.value).message))
     .toSorted((a, b) => Number(asNumericId(a.message_id)) - Number(asNumericId(b.message_id)));
@@ -66,7 +66,7 @@ export function readUpdates(updates: Json[], bot: BotIdentity | null): Incoming 
 }
 
 /** When a group becomes a supergroup, each of the two chats gets a service message that names the other. */
-export function readMigration(update: Json): Migration | null {
+export function readMigration(update: Json): ChatMigration | null {
   const { chat, migrate_from_chat_id, migrate_to_chat_id } = asObject(asObject(update.value).message);
   const { id } = asObject(chat);
   const [from, to] = [migrate_from_chat_id ?? id, migrate_to_chat_id ?? id].map(asNumericId);

@@ -1,5 +1,5 @@
-import type { Address } from '../../message.js';
-import { type Link, type Outgoing, PlatformError } from '../platform.js';
+import type { ChatAddress } from '../../message.js';
+import { type ChannelContext, type OutboundPart, PlatformError } from '../platform.js';
 import { type BotApiParams, type BotApiResult, callBotApi, withMigrationRetry } from './bot-api.js';
 import type { TelegramConfig } from './telegram.config.js';
 
@@ -14,7 +14,11 @@ const VOICE_FORMATS = new Map([
 /** A hook chooses the media type, and the search for its ending takes quadratic time. */
 const MAX_TYPE_LENGTH = 255;
 
-export function send(part: Outgoing, to: Address, channel: Link<TelegramConfig>): Promise<BotApiResult> {
+export function send(
+  part: OutboundPart,
+  to: ChatAddress,
+  channel: ChannelContext<TelegramConfig>,
+): Promise<BotApiResult> {
   return withMigrationRetry(to.chatId, channel, (chatId) => {
     if (chatId === to.chatId) return sendTo(part, to, channel);
     // A supergroup numbers its messages anew, so the old number would name another message.
@@ -23,7 +27,7 @@ export function send(part: Outgoing, to: Address, channel: Link<TelegramConfig>)
   });
 }
 
-function sendTo(part: Outgoing, to: Address, channel: Link<TelegramConfig>): Promise<BotApiResult> {
+function sendTo(part: OutboundPart, to: ChatAddress, channel: ChannelContext<TelegramConfig>): Promise<BotApiResult> {
   const [chat_id, message_id] = [BigInt(to.chatId), BigInt(to.messageId)];
   const place = { chat_id, message_thread_id: to.threadId && BigInt(to.threadId) };
   switch (part.type) {
@@ -54,7 +58,7 @@ async function upload(
   field: string,
   file: File,
   place: BotApiParams,
-  channel: Link<TelegramConfig>,
+  channel: ChannelContext<TelegramConfig>,
 ): Promise<BotApiResult> {
   try {
     return await callBotApi(method, { ...place, [field]: file }, channel);
@@ -64,7 +68,11 @@ async function upload(
   }
 }
 
-function sendDocument(document: File, place: BotApiParams, channel: Link<TelegramConfig>): Promise<BotApiResult> {
+function sendDocument(
+  document: File,
+  place: BotApiParams,
+  channel: ChannelContext<TelegramConfig>,
+): Promise<BotApiResult> {
   return callBotApi('sendDocument', { ...place, document }, channel);
 }
 

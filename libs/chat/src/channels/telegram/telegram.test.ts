@@ -5,8 +5,8 @@ import { Egress, LOOPBACK_NETWORKS } from '#egress';
 import { PNG, Refusal, serve } from '../../../../../test/support/chat-stand-in.js';
 import { photoSizes, TELEGRAM_SAMPLES } from '../../../../../test/support/telegram-samples.js';
 import { CHAT_REFUSALS, startTelegram } from '../../../../../test/support/telegram-stand-in.js';
-import { commandIn } from '../../commands/parse.js';
-import type { Link, Migration, Outgoing, PlatformError } from '../platform.js';
+import { findCommand } from '../../commands/parse.js';
+import type { ChannelContext, ChatMigration, OutboundPart, PlatformError } from '../platform.js';
 import { telegram } from './telegram.js';
 import type { TelegramConfig } from './telegram.config.js';
 
@@ -17,11 +17,11 @@ const BOT = { id: '1', username: 'My_Bot' };
 const MESSAGE = { message_id: 7, from: { id: 2, first_name: 'Ann' }, chat: { id: -100, type: 'supergroup' } };
 const read = (fields: object) => telegram.read(Json.of({ update_id: 5, message: { ...MESSAGE, ...fields } }), BOT);
 const entity = (type: string, offset: number, length: number, user?: object) => ({ type, offset, length, user });
-const HELLO: Outgoing = { type: 'text', text: 'hello' };
+const HELLO: OutboundPart = { type: 'text', text: 'hello' };
 
 async function start() {
   const api = await startTelegram();
-  const link: Link<TelegramConfig> = {
+  const link: ChannelContext<TelegramConfig> = {
     config: api.config,
     egress,
     untrustedEgress: egress,
@@ -29,9 +29,9 @@ async function start() {
     timeoutMs: 5000,
   };
   const { address } = telegram.read(Json.of(api.event({ text: 'hi', group: '-9007199254740993' })), null)!;
-  const send = (outgoing: Outgoing) => telegram.send(outgoing, address, link);
-  const fail = (outgoing: Outgoing = HELLO) => send(outgoing).catch((error) => error) as Promise<PlatformError>;
-  const complete = (update: object) => telegram.complete!(telegram.read(Json.of(update), null)!, link);
+  const send = (outgoing: OutboundPart) => telegram.send(outgoing, address, link);
+  const fail = (outgoing: OutboundPart = HELLO) => send(outgoing).catch((error) => error) as Promise<PlatformError>;
+  const complete = (update: object) => telegram.enrich!(telegram.read(Json.of(update), null)!, link);
   return { api, link, address, send, fail, complete };
 }
 
@@ -79,7 +79,7 @@ describe('reading', () => {
     const commandOf = (fields: object) => {
       const { content, metadata } = read({ ...fields, reply_to_message })!;
       expect(metadata.get('mentioned')!.value).toBe(false);
-      return commandIn(content, metadata);
+      return findCommand(content, metadata);
     };
     expect(commandOf({ dice: { value: 1 } })).toBeNull();
     expect(commandOf({ text: '/deny' })).toMatchObject({ name: 'deny', args: [], text: '' });
@@ -88,7 +88,7 @@ describe('reading', () => {
   test.each(['/fetch', '!fetch'])("the address of a link's preview is no further argument of %s", (name) => {
     const link_preview_options = { url: 'https://www.example.com/' };
     const { content, metadata } = read({ text: `${name} example.com`, link_preview_options })!;
-    expect(commandIn(content, metadata)).toMatchObject({ args: ['example.com'], text: 'example.com' });
+    expect(findCommand(content, metadata)).toMatchObject({ args: ['example.com'], text: 'example.com' });
   });
 
   test('a hidden link is not a mention, and the opening of a topic is not a quote', () => {
@@ -197,8 +197,8 @@ describe('reading', () => {
 describe('connecting', () => {
   test('a webhook gets a secret, and nothing else is accepted', async () => {
     const { api, link } = await start();
-    link.config = telegram.settle({ ...api.config, publicUrl: 'https://bot.example/' }, egress);
-    expect(telegram.settle(link.config, egress)).toEqual(link.config);
+    link.config = telegram.prepareConfig({ ...api.config, publicUrl: 'https://bot.example/' }, egress);
+    expect(telegram.prepareConfig(link.config, egress)).toEqual(link.config);
     expect(await telegram.connect(link, '/in/1')).toEqual({ id: api.selfId, username: api.username });
     expect(api.webhook).toEqual({ url: 'https://bot.example/in/1', secret: expect.stringMatching(/^.{43}$/) });
     const accepts = (secret: string | undefined, config = link.config) => {
@@ -220,7 +220,7 @@ describe('connecting', () => {
     [{ secretToken: 'a b' }, 'config.secretToken must be letters'],
     [{ baseUrl: 'https://a:b@proxy.example' }, 'no user:password@'],
   ])('the config %j is refused', (config, message) => {
-    expect(() => telegram.settle({ token: '1:a', ...config }, egress)).toThrow(message);
+    expect(() => telegram.prepareConfig({ token: '1:a', ...config }, egress)).toThrow(message);
   });
 
   test('polling removes an old webhook, and an update comes again until the cursor confirms it', async () => {
@@ -282,7 +282,7 @@ describe('sending', () => {
   test('a reply follows a group that has become a supergroup', async () => {
     const { api, link, address, send } = await start();
     api.upgrade(address.chatId, '-1002');
-    const told: Migration[] = [];
+    const told: ChatMigration[] = [];
     link.migrated = (migration) => Promise.resolve(void told.push(migration));
     await send({ type: 'text', text: 'hello', quotes: true });
     expect(api.sent).toEqual([{ type: 'text', chatId: '-1002', text: 'hello' }]);

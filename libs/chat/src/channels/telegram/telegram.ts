@@ -1,9 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import { asObject, asString, Json, rejectField } from '#contracts';
-import { idIn } from '../../metadata.js';
+import { metadataId } from '../../metadata.js';
 import { checkBaseUrl, joinUrl, matchesSecret } from '../http.js';
 import { ignorePlatformError, withImages } from '../images.js';
-import { asNumericId, definePlatform, type Incoming, type Link, PlatformError } from '../platform.js';
+import { asNumericId, definePlatform, type InboundMessage, type ChannelContext, PlatformError } from '../platform.js';
 import { callBotApi, withMigrationRetry } from './bot-api.js';
 import { readMigration, readUpdates } from './read.js';
 import { send } from './send.js';
@@ -29,7 +29,7 @@ export const telegram = definePlatform<TelegramConfig>({
   maxTextLength: 4096,
   rateLimit: 25,
 
-  settle(config, egress) {
+  prepareConfig(config, egress) {
     const { token, baseUrl, publicUrl, secretToken } = config;
     if (!/^\d+:[\w-]+$/.test(token))
       rejectField('config.token', 'must be as @BotFather gave it: digits, a colon and letters');
@@ -57,7 +57,7 @@ export const telegram = definePlatform<TelegramConfig>({
   readAlbum: readUpdates,
   readMigration,
 
-  async complete(inbound, channel) {
+  async enrich(inbound, channel) {
     const { baseUrl = TELEGRAM_URL, token } = channel.config;
     let warning: string | undefined;
     const completed = await withImages(await withRole(inbound, channel), channel, async (file_id) => {
@@ -90,7 +90,11 @@ export const telegram = definePlatform<TelegramConfig>({
   send,
 });
 
-async function setTransport(channel: Link<TelegramConfig>, webhookPath: string, more: object = {}): Promise<void> {
+async function setTransport(
+  channel: ChannelContext<TelegramConfig>,
+  webhookPath: string,
+  more: object = {},
+): Promise<void> {
   const { publicUrl, secretToken } = channel.config;
   if (!publicUrl) return void (await callBotApi('deleteWebhook', {}, channel));
   // Over several connections, Telegram may deliver a chat's messages out of order.
@@ -99,7 +103,7 @@ async function setTransport(channel: Link<TelegramConfig>, webhookPath: string, 
 }
 
 async function getUpdates(
-  channel: Link<TelegramConfig>,
+  channel: ChannelContext<TelegramConfig>,
   cursor: string | null,
   seconds: number,
 ): Promise<{ updates: Json[]; cursor: string | null }> {
@@ -114,10 +118,10 @@ async function getUpdates(
 }
 
 /** Asked for each message, so that an admin who is demoted loses the level at once. */
-async function withRole(inbound: Incoming, channel: Link<TelegramConfig>): Promise<Incoming> {
+async function withRole(inbound: InboundMessage, channel: ChannelContext<TelegramConfig>): Promise<InboundMessage> {
   const { address, metadata } = inbound;
   if (address.type !== 'group' || metadata.get('senderRole')) return inbound;
-  const user_id = BigInt(idIn(metadata, 'userId')!);
+  const user_id = BigInt(metadataId(metadata, 'userId')!);
   const found = await ignorePlatformError(
     withMigrationRetry(address.chatId, channel, (chatId) =>
       callBotApi('getChatMember', { chat_id: BigInt(chatId), user_id }, channel),

@@ -1,6 +1,14 @@
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { type Host, offered, prefixOf, RunFailure, type RunMode, toolboxOf, toolsFor } from '#agent';
+import {
+  type RunHost,
+  filterPlanTools,
+  buildRequestPrefix,
+  RunFailure,
+  type RunMode,
+  buildToolbox,
+  toolsForMode,
+} from '#agent';
 import { Json, Problem } from '#contracts';
 import type { TokenGrant } from '#hooks';
 import {
@@ -57,8 +65,8 @@ export class AgentModelService {
     try {
       const noRun = { id: '', sessionKey: '', userId: null, agent: agent.name, metadata: Json.EMPTY_OBJECT };
       const all = await this.tools.load(tenantId, agent, noRun);
-      const tools = offered(toolsFor(mode, all), { hasPlan: mode === 'plan' });
-      const request = { ...prefixOf(agent, mode, toolboxOf(tools).listed, new Date()), messages: [] };
+      const tools = filterPlanTools(toolsForMode(mode, all), { hasPlan: mode === 'plan' });
+      const request = { ...buildRequestPrefix(agent, mode, buildToolbox(tools).listed, new Date()), messages: [] };
       const options = { timeoutMs: WARM_TIMEOUT_MS };
       const result = await this.call({ tenantId, agentId, agent }, requestTokens(request), options, async (client) => ({
         usage: await client.warm(request, options),
@@ -72,7 +80,7 @@ export class AgentModelService {
   }
 
   /** The model's known input limit. It is stored on the connection's client, so all runs of this process share it. */
-  inputLimit({ tenantId, agent }: ModelCaller): Host['inputLimit'] {
+  inputLimit({ tenantId, agent }: ModelCaller): RunHost['inputLimit'] {
     const client = (): ModelClient | undefined => {
       const connection = this.configs.cached(tenantId)?.connections.get(agent.connection);
       return connection && MODEL_CONNECTION_KINDS.includes(connection.kind)
@@ -102,7 +110,11 @@ export class AgentModelService {
     } catch (error) {
       // The provider's message is stored with the run without passing any hook, so it is redacted here.
       if (error instanceof ModelError)
-        error.message = await this.redaction.unattached(await this.configs.required(tenantId), error.message, 'use');
+        error.message = await this.redaction.standaloneText(
+          await this.configs.required(tenantId),
+          error.message,
+          'use',
+        );
       throw error;
     }
   }

@@ -1,6 +1,6 @@
-import { isListed, mayListDeviceTools, mayListMcpTools, SERVER_TOOLS } from '#agent';
-import { type Connection, invalidField, isId, nearest } from '#contracts';
-import { connectionOf, type KindServices } from '#hooks';
+import { isToolListed, mayListDeviceTools, mayListMcpTools, SERVER_TOOLS } from '#agent';
+import { type Connection, invalidField, isId, closestMatch } from '#contracts';
+import { requireConnection, type KindServices } from '#hooks';
 import { MODEL_CONNECTION_KINDS } from '#llm';
 import type { AgentSpec } from './agents.dto.js';
 
@@ -11,7 +11,7 @@ export async function checkAgent(
   { ownTools, connections }: { ownTools: string[]; connections: Connection[] },
 ): Promise<string[]> {
   if (isId('agt', spec.name)) throw invalidField('name', "name must not look like one of Hookline's own agent ids");
-  await connectionOf(spec, services, MODEL_CONNECTION_KINDS, 'connection');
+  await requireConnection(spec, services, MODEL_CONNECTION_KINDS, 'connection');
   await checkMemorySettings(spec, services);
   const toolNames = [...SERVER_TOOLS.map(({ name }) => name), ...ownTools];
   // MCP servers are not contacted here, so a pattern that could match one's tools gets no warning.
@@ -19,9 +19,9 @@ export async function checkAgent(
   return spec.tools
     .filter((pattern) => !mayListDeviceTools(pattern))
     .filter((pattern) => !servers.some(({ name }) => mayListMcpTools([pattern], name)))
-    .filter((pattern) => !toolNames.some((name) => isListed(name, [pattern])))
+    .filter((pattern) => !toolNames.some((name) => isToolListed(name, [pattern])))
     .map((pattern) => {
-      const near = nearest(pattern, toolNames);
+      const near = closestMatch(pattern, toolNames);
       return `no tool matches ${JSON.stringify(pattern)}${near ? `; did you mean "${near}"?` : ' yet'}`;
     });
 }
@@ -34,7 +34,12 @@ async function checkMemorySettings(
   const connection =
     memoryConnection === null
       ? undefined
-      : await connectionOf({ connection: memoryConnection }, services, ['openai', 'openviking'], 'memoryConnection');
+      : await requireConnection(
+          { connection: memoryConnection },
+          services,
+          ['openai', 'openviking'],
+          'memoryConnection',
+        );
   const embeds = connection?.kind === 'openai';
   if (embeds && embeddingModel === null)
     throw invalidField('embeddingModel', 'embeddingModel is required with a memoryConnection of the kind openai');

@@ -1,5 +1,13 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
-import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
+import {
+  ConditionalCaller,
+  QueryInput,
+  Documented,
+  Input,
+  type Page,
+  PageQuery,
+  pageShape,
+} from '../../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { RunUsageDto } from '../runs/runs.dto.js';
 import { AgentModelService } from './agent-model.service.js';
@@ -28,7 +36,7 @@ export class AgentsController {
   @Get()
   @Requires('read')
   @Documented({ summary: 'List agents', returns: pageShape(AgentDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<AgentDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(PageQuery) query: PageQuery): Promise<Page<AgentDto>> {
     return this.agents.list(caller, query);
   }
 
@@ -90,7 +98,7 @@ export class AgentNamesController {
     summary: 'List the agents that a run can name, without their settings',
     returns: pageShape(AgentNameDto),
   })
-  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<AgentNameDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(PageQuery) query: PageQuery): Promise<Page<AgentNameDto>> {
     return this.agents.names(caller, query);
   }
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { KindServicesStore } from '../../delivery/index.js';
 import { type Page, pageOf, type PageQuery } from '../../infra/index.js';
-import { type Caller, checkStillThere, checkVersion, ConfigChangesStore } from '../../tenancy/index.js';
+import { type Caller, checkReferencesExist, checkVersion, ConfigChangesStore } from '../../tenancy/index.js';
 import { McpServersService } from '../tools/mcp-servers.service.js';
 import { ToolsStore } from '../tools/tools.store.js';
 import { checkAgent } from './agent-spec.js';
@@ -30,7 +30,7 @@ export class AgentsService {
     const spec = { ...AGENT_DEFAULTS, ...request };
     const warnings = await this.check(caller, spec);
     const agent = await this.changes.change(caller, async (transaction) => {
-      await checkStillThere(transaction, caller.tenantId, spec);
+      await checkReferencesExist(transaction, caller.tenantId, spec);
       return this.agents.insert(transaction, caller.tenantId, spec);
     });
     return { ...toAgentDto(agent), warnings };
@@ -54,7 +54,7 @@ export class AgentsService {
     const agent = await this.changes.change(caller, async (transaction) => {
       const stored = await this.agents.find(caller.tenantId, id, transaction);
       checkVersion(caller, 'agent', stored.row);
-      await checkStillThere(transaction, caller.tenantId, request);
+      await checkReferencesExist(transaction, caller.tenantId, request);
       const saved = await this.agents.update(transaction, stored, { ...stored.spec, ...request });
       if (saved.spec.name !== stored.spec.name)
         await this.agents.recordRename(transaction, caller.tenantId, stored.spec.name, saved.spec.name);

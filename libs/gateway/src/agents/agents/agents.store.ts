@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { invalidField, nearest, newId, notFound } from '#contracts';
+import { invalidField, closestMatch, newId, notFound } from '#contracts';
 import { Database, type Reader, type Rows, type Transaction, Vault } from '#platform';
 import { Housekeeping, newestFirst, type PageQuery } from '../../infra/index.js';
 import {
@@ -8,7 +8,7 @@ import {
   checkNameIsFree,
   checkUnused,
   type ConfigTransaction,
-  whereNamed,
+  whereIdOrName,
 } from '../../tenancy/index.js';
 import { AGENT_DEFAULTS, type AgentSpec } from './agents.dto.js';
 
@@ -42,7 +42,7 @@ export class AgentsStore {
   }
 
   async find(tenantId: string, idOrName: string, { prisma }: Reader = this.database): Promise<StoredAgent> {
-    const row = await prisma.agent.findFirst({ where: { tenantId, ...whereNamed('agt', idOrName) } });
+    const row = await prisma.agent.findFirst({ where: { tenantId, ...whereIdOrName('agt', idOrName) } });
     if (!row) throw notFound('agent', idOrName);
     return this.decrypt(row);
   }
@@ -52,17 +52,17 @@ export class AgentsStore {
   }
 
   /** Finds the agent that a request's field names. If there is none, throws an error about the field at `path`. */
-  async referredTo(
+  async findReferenced(
     tenantId: string,
     name: string,
     path: string,
     { prisma }: Reader = this.database,
   ): Promise<StoredAgent> {
     const { agent } = prisma;
-    const row = await agent.findFirst({ where: { tenantId, ...whereNamed('agt', name) } });
+    const row = await agent.findFirst({ where: { tenantId, ...whereIdOrName('agt', name) } });
     if (row) return this.decrypt(row);
     const known = await agent.findMany({ where: { tenantId }, select: { name: true } });
-    const closest = nearest(
+    const closest = closestMatch(
       name,
       known.map((each) => each.name),
     );

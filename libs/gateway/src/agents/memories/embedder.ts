@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { compact } from '#agent';
+import { quantizeVector } from '#agent';
 import type { Connection } from '#contracts';
 import type { KindServices } from '#hooks';
 import { estimateTokens, ModelClient, ModelError } from '#llm';
@@ -71,7 +71,7 @@ export class Embedder {
         { timeoutMs: this.remainingMs, signal },
       ),
     );
-    return vectors.map(compact);
+    return vectors.map(quantizeVector);
   }
 }
 

@@ -1,5 +1,5 @@
 import { Controller, Delete, Get, Param, Post } from '@nestjs/common';
-import { Criteria, Documented, Input, type Page, pageShape } from '../../infra/index.js';
+import { QueryInput, Documented, Input, type Page, pageShape } from '../../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import {
   CreateMemoryDto,
@@ -29,7 +29,7 @@ export class MemoriesController {
   @Get()
   @Requires('read')
   @Documented({ summary: 'List memories, newest first', returns: pageShape(MemoryDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(MemoryQuery) query: MemoryQuery): Promise<Page<MemoryDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(MemoryQuery) query: MemoryQuery): Promise<Page<MemoryDto>> {
     return this.memories.list(caller, query);
   }
 
@@ -60,7 +60,10 @@ export class MemoriesController {
   @Delete()
   @Requires('manage')
   @Documented({ summary: "Delete all of a user's memories", description: 'What OpenViking holds is not touched.' })
-  removeOfUser(@CurrentCaller() caller: Caller, @Criteria(UserMemoriesQuery) query: UserMemoriesQuery): Promise<void> {
+  removeOfUser(
+    @CurrentCaller() caller: Caller,
+    @QueryInput(UserMemoriesQuery) query: UserMemoriesQuery,
+  ): Promise<void> {
     return this.memories.removeOfUser(caller, query);
   }
 }

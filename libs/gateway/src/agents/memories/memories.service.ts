@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { MEMORY_LIMITS, type MemoryEntry, type MemoryKind } from '#agent';
 import { invalidField, isId, Json, newId, notFound, Problem, timeOfId } from '#contracts';
-import { fold } from '#contracts/display';
+import { foldText } from '#contracts/display';
 import { Database, type Rows, type Transaction, Vault } from '#platform';
 import { MEMORY_LOCK, newestFirst, type Page, pageOf } from '../../infra/index.js';
 import {
@@ -102,7 +102,7 @@ export class MemoriesService {
     const from = { sessionKey: null, actor: SYSTEM, metadata: Json.EMPTY_OBJECT, ...speaker };
     const redact = async (text: string): Promise<string> => {
       const redacted = await this.redaction.userText(config, from, text, 'use');
-      return mask ? mask.whole(redacted) : redacted;
+      return mask ? mask.textKeepingEnd(redacted) : redacted;
     };
     return async (entry) => {
       const { key, text } = entry;
@@ -163,7 +163,7 @@ export class MemoriesService {
     const id = newId('mem');
     const step = origin ? `${origin.runId}:${origin.step}` : id;
     // Two entries with the same slot are the same entry: a profile fact with one key, or the save of one step.
-    const slot = key === null ? step : this.digest(user.userKey, fold(givenKey ?? key).replace(/[\s_-]+/g, ' '));
+    const slot = key === null ? step : this.digest(user.userKey, foldText(givenKey ?? key).replace(/[\s_-]+/g, ' '));
     const earlier = await memory.findFirst({ where: { ...user, slot }, omit });
     if (earlier && key === null) return this.decrypt(earlier);
     if (earlier) await memory.deleteMany({ where: { id: earlier.id } });

@@ -1,18 +1,24 @@
 import { Inject, Injectable } from '@nestjs/common';
 import {
-  cutText,
-  fuse,
+  truncateMiddle,
+  fuseRankings,
   MAX_MEMORY_QUERY_LENGTH,
   MEMORY_KINDS,
   MEMORY_LIMITS,
   type MemoryKind,
   rankByMeaning,
   rankByWords,
-  wordingOf,
+  memoryText,
 } from '#agent';
-import { type Connection, messageOf } from '#contracts';
+import { type Connection, errorMessage } from '#contracts';
 import { wordsMatcher } from '#contracts/display';
-import { type KindServices, OpenVikingClient, OpenVikingError, recallSpeaker, speakersIn } from '#hooks';
+import {
+  type KindServices,
+  OpenVikingClient,
+  OpenVikingError,
+  recallSpeakerMemories,
+  createSpeakerNamer,
+} from '#hooks';
 import { ModelError } from '#llm';
 import type { Log } from '#platform';
 import { KindServicesStore } from '../../delivery/index.js';
@@ -78,7 +84,7 @@ export class MemorySearchService {
 
   async searchForApi(tenantId: string, request: SearchMemoriesDto): Promise<FoundMemoriesDto> {
     const { userId, query, kind, limit = DEFAULT_SEARCH_LIMIT } = request;
-    const agent = request.agent ? await this.agents.referredTo(tenantId, request.agent, 'agent') : undefined;
+    const agent = request.agent ? await this.agents.findReferenced(tenantId, request.agent, 'agent') : undefined;
     this.memories.checkUserId(tenantId, userId);
     const owner = this.memories.ownerFor(tenantId, userId);
     const search = { owner, agent, query, kinds: kind && [kind], limit, partialWords: true };
@@ -108,9 +114,9 @@ export class MemorySearchService {
     else if (connection?.kind === 'openviking' && kinds.some((kind) => kind in RECALLED_LENGTHS))
       semantic = await searchOpenViking({ ...search, query, kinds }, connection, services, entries, redact);
     const { ranking, profile = [], failure } = semantic;
-    const ranked = fuse([ranking ?? [], await rankByWords(query, entries)]);
+    const ranked = fuseRankings([ranking ?? [], await rankByWords(query, entries)]);
     const containsQuery = wordsMatcher(query);
-    const partial = search.partialWords && query ? entries.filter((entry) => containsQuery(wordingOf(entry))) : [];
+    const partial = search.partialWords && query ? entries.filter((entry) => containsQuery(memoryText(entry))) : [];
     return {
       items: [...new Set([...ranked, ...partial])].slice(0, limit).map(toFoundDto),
       method: ranking ? 'semantic' : 'lexical',
@@ -125,7 +131,7 @@ export class MemorySearchService {
     const kind = failure instanceof ModelError ? failure.kind : undefined;
     if (!signal?.aborted)
       this.log.warn({ tenantId, agentId: agent?.id, kind, statusCode }, 'a memory connection failed');
-    return this.redaction.unattached(await this.configs.required(tenantId), messageOf(failure), 'record');
+    return this.redaction.standaloneText(await this.configs.required(tenantId), errorMessage(failure), 'record');
   }
 
   private async searchByMeaning(
@@ -157,7 +163,7 @@ export class MemorySearchService {
       .filter(({ vector }) => !vector || (vector.length > 0 && vector.length !== size))
       .slice(0, VECTORS_PER_SEARCH);
     while (missing.length > 0) {
-      for await (const vectors of embedder.embedEach(missing.slice(0, VECTORS_PER_CALL).map(wordingOf))) {
+      for await (const vectors of embedder.embedEach(missing.slice(0, VECTORS_PER_CALL).map(memoryText))) {
         const filled = vectors.map((vector) => Object.assign(missing.shift() as SearchableMemory, { vector }));
         await this.memories.storeVectors(tenantId, embedder.identity, filled);
       }
@@ -173,14 +179,20 @@ async function searchOpenViking(
   redact: RedactMemory,
 ): Promise<SemanticResult> {
   const user = await users.asStored(users.keyOf(shownId) === key ? { key, id: shownId } : { key });
-  const speaker = (await speakersIn(users, connection, agent?.spec.speakerPrefix))(user);
+  const speaker = (await createSpeakerNamer(users, connection, agent?.spec.speakerPrefix))(user);
   try {
     const client = new OpenVikingClient({ connection, egress, timeoutMs: TIMEOUT_MS, signal });
     const recalled = new Map<string, FoundMemoryDto>();
-    const results = await recallSpeaker(client, speaker, kinds.includes('memory') ? query : '', limit);
+    const results = await recallSpeakerMemories(client, speaker, kinds.includes('memory') ? query : '', limit);
     for (const { kind, text: original } of results) {
       const text = (await redact({ text: original })).text.trim();
-      const outside = { id: null, kind, key: null, text: cutText(text, RECALLED_LENGTHS[kind]), createdAt: null };
+      const outside = {
+        id: null,
+        kind,
+        key: null,
+        text: truncateMiddle(text, RECALLED_LENGTHS[kind]),
+        createdAt: null,
+      };
       const local = kind === 'memory' ? entries.find((entry) => entry.text === text) : undefined;
       recalled.set(`${kind} ${text}`, local ?? outside);
     }

@@ -1,10 +1,10 @@
 import { Injectable } from '@nestjs/common';
-import { knowledgeOf, MAX_PROMPT_ENTRIES, memoriesForPrompt, type UserMemory } from '#agent';
+import { toKnowledgeEntry, MAX_PROMPT_ENTRIES, memoriesForPrompt, type UserMemory } from '#agent';
 import { contentTextOf, Json } from '#contracts';
 import { type Rows, type Transaction, Vault } from '#platform';
 import { EventsStore } from '../../events/index.js';
-import { eventOf, type Speaker, TenantConfig, UsersStore } from '../../tenancy/index.js';
-import { type LoadedRun, progressOf } from '../runs/run-record.js';
+import { eventFromRow, type Speaker, TenantConfig, UsersStore } from '../../tenancy/index.js';
+import { type LoadedRun, decryptProgress } from '../runs/run-record.js';
 import { RunsStore } from '../runs/runs.store.js';
 import { MAX_USER_ID_LENGTH } from './memories.dto.js';
 import { MemoriesService, type MemoryOrigin, type MemoryOwner } from './memories.service.js';
@@ -66,7 +66,7 @@ export class RunMemoryService {
    * transaction that ends the run, so that the entry is saved at most once. The texts come from the run's stored
    * events, since the run's own copies still hold what `recordOnly` rules mask.
    */
-  async lesson(row: Rows.Run): Promise<((transaction: Transaction) => Promise<unknown>) | undefined> {
+  async prepareKnowledgeEntry(row: Rows.Run): Promise<((transaction: Transaction) => Promise<unknown>) | undefined> {
     const run: LoadedRun = { row, task: this.vault.decrypt(row.task, row.id) };
     const owner = this.ownerOf(run);
     if (!owner || !(await this.usedTools(row))) return undefined;
@@ -74,7 +74,7 @@ export class RunMemoryService {
     if (!input?.trim() || !response?.trim()) return undefined;
     const origin = originOf(row, 'end');
     const redact = await this.memories.loadRedactor(row.tenantId, speakerOf(run));
-    const entry = knowledgeOf((await redact({ text: input })).text, (await redact({ text: response })).text);
+    const entry = toKnowledgeEntry((await redact({ text: input })).text, (await redact({ text: response })).text);
     return (transaction) => this.memories.insert(transaction, owner, entry, origin);
   }
 
@@ -84,7 +84,9 @@ export class RunMemoryService {
   }
 
   private async usedTools({ tenantId, id }: Rows.Run): Promise<boolean> {
-    return progressOf(await this.runs.find(tenantId, id), this.vault).toolCalls.some(({ error }) => error === null);
+    return decryptProgress(await this.runs.find(tenantId, id), this.vault).toolCalls.some(
+      ({ error }) => error === null,
+    );
   }
 
   /** Finds the run's input and answer among its session's events, reading from the newest. */
@@ -96,7 +98,7 @@ export class RunMemoryService {
       const { rows } = await this.events.list(tenantId, query);
       if (rows.length === 0) return {};
       for (const row of rows) {
-        const event = eventOf(row);
+        const event = eventFromRow(row);
         if (event.actor.id === id ? event.data.get('role')?.value === 'user' : row.id === eventId)
           return { input: contentTextOf(event), response };
         if (event.actor.id === id && (row.verdict === 'allow' || row.verdict === 'mute'))

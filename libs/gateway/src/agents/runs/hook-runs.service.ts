@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Json, Problem } from '#contracts';
-import type { RunOrder, RunState } from '#hooks';
+import type { HookRunRequest, HookRunState } from '#hooks';
 import { Vault } from '#platform';
 import { causedBy, DeliveriesStore, HookRuns } from '../../delivery/index.js';
 import { ConfigCacheStore } from '../../tenancy/index.js';
@@ -33,8 +33,8 @@ export class HookRunsService implements HookRuns {
     return this.agents.has(tenantId, name);
   }
 
-  async start(tenantId: string, order: RunOrder): Promise<RunState> {
-    const { hookId, agent, event, deliveryId, judgingMs } = order;
+  async start(tenantId: string, order: HookRunRequest): Promise<HookRunState> {
+    const { hookId, agent, event, deliveryId, blockingTimeoutMs } = order;
     // The work key is also the run's session key, so that a retry finds the run even after its idempotency key has
     // expired.
     const workKey = deliveryId === undefined ? undefined : await this.requireWorkKey(deliveryId);
@@ -53,14 +53,14 @@ export class HookRunsService implements HookRuns {
         originKey: event.sessionKey,
         userKey: event.userKey,
         producerId: deliveryId,
-        judging: judgingMs !== undefined,
-        timeBudgetMs: judgingMs && judgingMs + TIME_BUDGET_MARGIN_MS,
+        judging: blockingTimeoutMs !== undefined,
+        timeBudgetMs: blockingTimeoutMs && blockingTimeoutMs + TIME_BUDGET_MARGIN_MS,
       },
     );
     return toRunDto(run, this.vault);
   }
 
-  async wait(tenantId: string, id: string, ms: number, signal?: AbortSignal): Promise<RunState> {
+  async wait(tenantId: string, id: string, ms: number, signal?: AbortSignal): Promise<HookRunState> {
     await this.watch.waitUntilIdle(tenantId, id, ms, signal);
     const run = await this.runs.lookUp(tenantId, id);
     return run ? toRunDto(run, this.vault) : { id, status: 'failed', response: null, error: 'it was erased' };

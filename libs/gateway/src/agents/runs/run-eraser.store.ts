@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { BACKGROUND } from '#agent';
+import { BACKGROUND_STEP } from '#agent';
 import { Database } from '#platform';
 import type { DataEraser, ErasureOwner, Removed } from '../../events/index.js';
 import { RunsStore } from './runs.store.js';
@@ -41,7 +41,7 @@ export class RunEraserStore implements DataEraser {
     await this.database.query(
       `DELETE FROM hookline.run_steps WHERE name = $3 AND run_id = ANY (ARRAY(
          SELECT id FROM hookline.runs WHERE tenant_id = $1 AND session_key = ANY ($2) AND finished_at IS NULL))`,
-      [tenantId, sessionKeys, BACKGROUND],
+      [tenantId, sessionKeys, BACKGROUND_STEP],
     );
   }
 

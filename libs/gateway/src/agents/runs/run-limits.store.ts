@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId, Problem } from '#contracts';
 import { Database, Routine, type Settings, storableText, Vault } from '#platform';
-import { RUN_ROOM_LOCK, SETTINGS } from '../../infra/index.js';
+import { RUN_LIMITS_LOCK, SETTINGS } from '../../infra/index.js';
 
 /** The session whose limit a run counts against: its own, or for a hook's run that of the event which started it. */
 export type LimitedSession = { sessionKey: string } | { originKey: string } | undefined;
@@ -28,7 +28,7 @@ DECLARE
   total bigint;
   own bigint;
 BEGIN
-  PERFORM pg_advisory_xact_lock(${RUN_ROOM_LOCK}, hashtext(tenant));
+  PERFORM pg_advisory_xact_lock(${RUN_LIMITS_LOCK}, hashtext(tenant));
   DELETE FROM run_reservations WHERE tenant_id = tenant AND expires_at <= now();
   IF EXISTS (SELECT FROM run_reservations WHERE id = input->>'id') THEN RETURN '"reserved"'; END IF;
   -- In one statement, so that a reservation which is just becoming a run is counted once.

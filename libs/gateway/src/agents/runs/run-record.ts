@@ -1,4 +1,4 @@
-import { newProgress, type Progress, type Ruling, type RunMode, type ToolCallSummary } from '#agent';
+import { newProgress, type RunProgress, type ChainDecision, type RunMode, type ToolCallSummary } from '#agent';
 import { Json, timeOfId } from '#contracts';
 import type { RuleRedaction } from '#hooks';
 import type { Rows, Vault } from '#platform';
@@ -14,7 +14,7 @@ import type { RunDto, RunStatus, RunSummaryDto, ToolCallDto } from './runs.dto.j
 export interface StoredTask {
   agent: AgentSpec;
   agentId: string;
-  input: Ruling;
+  input: ChainDecision;
   context: string[];
   /** The input's `message.receive` waits for an approval, so its `message.generate` has not been raised yet. */
   awaitsHistory?: boolean;
@@ -47,7 +47,7 @@ export interface LoadedRun {
 /** A run's row without its task, which can be large. */
 export type RunRow = Omit<Rows.Run, 'task'>;
 
-export function progressOf({ id, progress }: RunRow, vault: Vault): Progress {
+export function decryptProgress({ id, progress }: RunRow, vault: Vault): RunProgress {
   return progress ? vault.decrypt(progress, id) : newProgress();
 }
 
@@ -70,7 +70,7 @@ export function toRunSummaryDto(row: Omit<RunRow, 'progress' | 'outcome'>): RunS
 }
 
 export function toRunDto(row: RunRow, vault: Vault): RunDto {
-  const { iterations, toolCalls, usage, plan } = progressOf(row, vault);
+  const { iterations, toolCalls, usage, plan } = decryptProgress(row, vault);
   const outcome = row.outcome && vault.decrypt<RunOutcome>(row.outcome, row.id);
   const { response = null, error = null } = outcome ?? {};
   return { ...toRunSummaryDto(row), response, error, iterations, toolCalls: toolCalls.map(toToolCallDto), usage, plan };
@@ -86,7 +86,10 @@ export function runIdForEvent(eventId: string): string {
 }
 
 /** The part of an event's result that a run or a chat message stores. `sent` is the data that it was raised with. */
-export function decisionFrom({ verdict, reason, data, reply, context, approvalId }: IngestResult, sent: Json): Ruling {
+export function toChainDecision(
+  { verdict, reason, data, reply, context, approvalId }: IngestResult,
+  sent: Json,
+): ChainDecision {
   const replyText = (reply?.get('text')?.value as string | undefined) ?? null;
   return { verdict, reason, data: (data ?? sent).text, replyText, context, approvalId };
 }

@@ -7,9 +7,9 @@
 // has `causes`) is not from a user, so it raises only `message.generate`.
 
 import { Injectable } from '@nestjs/common';
-import { blockedBecause, type Ruling } from '#agent';
+import { blockedMessage, type ChainDecision } from '#agent';
 import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
-import type { Causes } from '#hooks';
+import type { EventLineage } from '#hooks';
 import type { Rows } from '#platform';
 import type { InternalEvent } from '../../delivery/index.js';
 import {
@@ -19,11 +19,11 @@ import {
   IngestService,
   type ValidatedEvent,
 } from '../../events/index.js';
-import { ConfigCacheStore, recordPatterns, type Sender, UsersStore } from '../../tenancy/index.js';
+import { ConfigCacheStore, recordOnlyPatterns, type EventProducer, UsersStore } from '../../tenancy/index.js';
 import { AgentsStore } from '../agents/agents.store.js';
 import { RunDevicesService } from '../tools/run-devices.service.js';
 import { type LimitedSession, RunLimitsStore } from './run-limits.store.js';
-import { decisionFrom, type LoadedRun, runIdForEvent, type RunRow, type StoredTask } from './run-record.js';
+import { toChainDecision, type LoadedRun, runIdForEvent, type RunRow, type StoredTask } from './run-record.js';
 import type { CreateRunDto } from './runs.dto.js';
 import { type NewRun, type RunRef, RunsStore } from './runs.store.js';
 
@@ -36,7 +36,7 @@ export interface StartOptions {
   idempotencyKey?: string;
   traceparent?: string;
   /** These five are for a run that a hook starts. */
-  causes?: Causes;
+  causes?: EventLineage;
   originKey?: string | null;
   userKey?: string | null;
   producerId?: string;
@@ -48,7 +48,7 @@ export interface StartOptions {
 /** An event that carried the input, as the hooks left it. */
 interface InputEvent {
   eventId: string;
-  decision: Ruling;
+  decision: ChainDecision;
   metadata: Json;
 }
 
@@ -73,7 +73,7 @@ export class RunStarterService {
   ) {}
 
   /** A repeated request gets its first run even if a new one would be refused, say because its agent was deleted. */
-  async start(sender: Sender, request: CreateRunDto, options: StartOptions): Promise<RunRow> {
+  async start(sender: EventProducer, request: CreateRunDto, options: StartOptions): Promise<RunRow> {
     try {
       return await this.checkAndStart(sender, request, options);
     } catch (error) {
@@ -93,7 +93,7 @@ export class RunStarterService {
   ): Promise<string> {
     const id = runIdForEvent(run.eventId);
     if (await this.runs.lookUp(run.tenantId, id)) return id;
-    const agent = await this.agents.referredTo(run.tenantId, agentName, 'agent');
+    const agent = await this.agents.findReferenced(run.tenantId, agentName, 'agent');
     const user = await this.users.ofEvent(run.tenantId, run.eventId);
     const task = { ...given, user, agent: agent.spec, agentId: agent.id, forMessage: true };
     await this.limits.withReservation(run.tenantId, { share: { sessionKey: run.sessionKey } }, (reservationId) =>
@@ -107,20 +107,20 @@ export class RunStarterService {
     const approval = task.awaitsHistory && (await this.approvals.lookUp(row.tenantId, task.input.approvalId as string));
     if (!approval || approval.status !== 'approved') return { row, task };
     const run = { ...row, traceparent: task.traceparent, producerId: row.id, userKey: task.user?.key };
-    const approved: Ruling = { ...task.input, verdict: 'allow', reason: null, approvalId: undefined };
+    const approved: ChainDecision = { ...task.input, verdict: 'allow', reason: null, approvalId: undefined };
     const event = await this.raiseGenerateEvent(run, approved, Json.trusted(task.metadata));
     const next = { ...task, ...(await this.toTaskInput(row.tenantId, event)), awaitsHistory: undefined };
     await this.runs.replaceInput(row, event.eventId, next);
     return { row: { ...row, eventId: event.eventId }, task: next };
   }
 
-  private async checkAndStart(sender: Sender, request: CreateRunDto, options: StartOptions): Promise<RunRow> {
+  private async checkAndStart(sender: EventProducer, request: CreateRunDto, options: StartOptions): Promise<RunRow> {
     const { tenantId } = sender.config;
     const { deviceId, mode = 'agent' } = request;
     const { ownerId, traceparent, causes, originKey, judging } = options;
     checkInput(request.input);
     if (deviceId !== undefined) await this.devices.checkAccess(tenantId, deviceId, ownerId, options.scopes);
-    const { id: agentId, spec } = await this.agents.referredTo(tenantId, request.agent, 'agent');
+    const { id: agentId, spec } = await this.agents.findReferenced(tenantId, request.agent, 'agent');
     const idempotency = buildIdempotency(request, options);
     const limited = { share: limitedSession(request, options), repeatKey: idempotency };
 
@@ -152,18 +152,18 @@ export class RunStarterService {
         agent: { ...spec, timeBudgetMs: Math.min(spec.timeBudgetMs, options.timeBudgetMs ?? Infinity) },
         agentId,
         judging,
-        masks: recordPatterns(this.configs.cached(tenantId) ?? sender.config),
+        masks: recordOnlyPatterns(this.configs.cached(tenantId) ?? sender.config),
         traceparent,
       };
       await this.runs.insert({ ...run, eventId, mode, originKey, deviceId, causes, task }, reservationId);
       if (task.input.verdict === 'block')
-        await this.runs.finish({ id, tenantId }, { status: 'failed', error: blockedBecause('the input', task.input) });
+        await this.runs.finish({ id, tenantId }, { status: 'failed', error: blockedMessage('the input', task.input) });
       return this.runs.find(tenantId, id);
     });
   }
 
   private async raiseFirstEvent(
-    sender: Sender,
+    sender: EventProducer,
     request: CreateRunDto,
     agent: string,
     options: StartOptions,
@@ -190,7 +190,7 @@ export class RunStarterService {
     return toInputEvent(await this.ingest.acceptOne(sender, { ...validated, idempotency }, data.text.length), data);
   }
 
-  private async raiseGenerateEvent(run: InputRun, received: Ruling, metadata: Json): Promise<InputEvent> {
+  private async raiseGenerateEvent(run: InputRun, received: ChainDecision, metadata: Json): Promise<InputEvent> {
     const { id, tenantId, sessionKey, ownerId, agent, traceparent, producerId, userKey } = run;
     const data = Json.trusted(received.data);
     const answer = await this.publisher.raise(tenantId, {
@@ -267,7 +267,7 @@ function isBlank(part: Json): boolean {
 }
 
 function toInputEvent(result: IngestResult, sent: Json): InputEvent {
-  return { eventId: result.eventId, metadata: result.metadata, decision: decisionFrom(result, sent) };
+  return { eventId: result.eventId, metadata: result.metadata, decision: toChainDecision(result, sent) };
 }
 
 /** Anything but text is given to the model as its JSON. */

@@ -4,7 +4,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
 import type { FeedEntry } from '#agent';
 import { Json, Problem, stringify } from '#contracts';
-import { isDatabaseUnavailable, type Log, Stopping } from '#platform';
+import { isDatabaseUnavailable, type Log, ShutdownController } from '#platform';
 import { callerGone, LOG } from '../../infra/index.js';
 import { ConfigCacheStore, type KeyHolder } from '../../tenancy/index.js';
 import { FeedMasker } from './run-masking.js';
@@ -28,7 +28,7 @@ export class RunStreamService {
     private readonly runs: RunsService,
     private readonly watch: RunWatchStore,
     private readonly configs: ConfigCacheStore,
-    private readonly stopping: Stopping,
+    private readonly stopping: ShutdownController,
     @Inject(LOG) private readonly log: Log,
   ) {}
 

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { FeedEntry } from '#agent';
-import { Batcher, Database, isDatabaseUnavailable, type Log, Stopping, Vault } from '#platform';
-import { LOG, RequestWatch } from '../../infra/index.js';
+import { Batcher, Database, isDatabaseUnavailable, type Log, ShutdownController, Vault } from '#platform';
+import { LOG, LongPollWatcher } from '../../infra/index.js';
 
 export interface NumberedEntry {
   number: number;
@@ -36,7 +36,7 @@ const ROWS_PER_READ = 20;
 /** Lets requests wait for runs and read their feeds. One polling query serves them all, so none holds a connection. */
 @Injectable()
 export class RunWatchStore {
-  private readonly watch: RequestWatch;
+  private readonly watch: LongPollWatcher;
   private readonly reads = new Batcher<Position, FeedPage>({
     run: (positions) => this.readAll(positions),
     share: () => 1 / MAX_READS,
@@ -46,10 +46,10 @@ export class RunWatchStore {
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
-    stopping: Stopping,
+    stopping: ShutdownController,
     @Inject(LOG) log: Log,
   ) {
-    this.watch = new RequestWatch({
+    this.watch = new LongPollWatcher({
       doing: 'following runs',
       pollMs: POLL_MS,
       stop: stopping.signal,
@@ -59,7 +59,7 @@ export class RunWatchStore {
   }
 
   checkCapacity(tenantId: string): void {
-    this.watch.checkRoom(tenantId);
+    this.watch.checkCapacity(tenantId);
   }
 
   /** Returns once the run has ended or waits for a person, or the time is up. */

@@ -4,7 +4,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { invalidField } from '#contracts';
 import {
   CallerGone,
-  Criteria,
+  QueryInput,
   Documented,
   headerText,
   idempotencyKeyOf,
@@ -53,7 +53,7 @@ export class RunsController {
   @Get()
   @Requires('read')
   @Documented({ summary: 'List runs, newest first', returns: pageShape(RunSummaryDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(RunQuery) query: RunQuery): Promise<Page<RunSummaryDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(RunQuery) query: RunQuery): Promise<Page<RunSummaryDto>> {
     return this.runs.list(caller, query);
   }
 
@@ -63,7 +63,7 @@ export class RunsController {
   find(
     @CurrentCaller() caller: KeyHolder,
     @Param('id') id: string,
-    @Criteria(WaitQuery) { wait = 0 }: WaitQuery,
+    @QueryInput(WaitQuery) { wait = 0 }: WaitQuery,
     @CallerGone() gone: AbortSignal,
   ): Promise<RunDto> {
     return this.runs.find(caller, id, wait * 1000, gone);
@@ -87,7 +87,7 @@ export class RunsController {
   stream(
     @CurrentCaller() caller: KeyHolder,
     @Param('id') id: string,
-    @Criteria(StreamQuery) { after = 0 }: StreamQuery,
+    @QueryInput(StreamQuery) { after = 0 }: StreamQuery,
     @Res() reply: FastifyReply,
   ): Promise<void> {
     return this.streams.stream(caller, id, parseLastEventId(reply.request) ?? after, reply);

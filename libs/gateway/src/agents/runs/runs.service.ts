@@ -6,14 +6,14 @@ import { type Page, pageOf } from '../../infra/index.js';
 import {
   type Caller,
   ConfigCacheStore,
-  eventAbout,
+  placeholderEvent,
   type KeyHolder,
   RecordMask,
   RedactionService,
   type Scope,
 } from '../../tenancy/index.js';
 import { maskRun, redactPlan } from './run-masking.js';
-import { progressOf, type RunRow, toRunDto, toRunSummaryDto } from './run-record.js';
+import { decryptProgress, type RunRow, toRunDto, toRunSummaryDto } from './run-record.js';
 import { RunStarterService, type StartOptions } from './run-starter.service.js';
 import { RunWatchStore } from './run-watch.store.js';
 import { type ConfirmPlanDto, CreateRunDto, type RunDto, type RunQuery, type RunSummaryDto } from './runs.dto.js';
@@ -68,7 +68,7 @@ export class RunsService {
 
   async confirmPlan(caller: KeyHolder, id: string, { goal, steps }: ConfirmPlanDto): Promise<RunDto> {
     const row = await this.findAccessible(caller, id, ['approve']);
-    const { plan } = progressOf(row, this.vault);
+    const { plan } = decryptProgress(row, this.vault);
     const edited = plan && (await this.redactEditedPlan(row, newPlan(goal ?? plan.goal, steps ?? plan.steps)));
     if (!edited || !(await this.runs.confirmPlan(row, edited))) {
       throw new Problem('wrong_state', 'the run is not waiting for its plan to be confirmed');
@@ -93,13 +93,13 @@ export class RunsService {
   private async redactEditedPlan(row: RunRow, plan: Plan): Promise<Plan> {
     const config = await this.configs.required(row.tenantId);
     if (config.redactingRules.length === 0) return plan;
-    const about = eventAbout('agent.think', {
+    const about = placeholderEvent('agent.think', {
       actor: { type: 'run', id: row.id, name: row.agent },
       sessionKey: row.sessionKey,
       metadata: Json.trusted((await this.runs.loadTask(row)).metadata),
       data: Json.of({ content: describePlan(plan), plan }),
     });
-    return redactPlan(plan, (texts) => this.redaction.said(config, about, texts, 'use'));
+    return redactPlan(plan, (texts) => this.redaction.commentsOn(config, about, texts, 'use'));
   }
 
   private async toDtoFor(caller: KeyHolder, row: RunRow): Promise<RunDto> {

@@ -1,21 +1,21 @@
 import { Injectable } from '@nestjs/common';
-import { DEVICE_USED, type FeedEntry, type Plan, PLAN_DECISION, type PlanDecision } from '#agent';
+import { DEVICE_USED_STEP, type FeedEntry, type Plan, PLAN_DECISION_STEP, type PlanDecision } from '#agent';
 import { Envelope, notFound, Problem } from '#contracts';
-import type { Causes } from '#hooks';
+import type { EventLineage } from '#hooks';
 import { Batcher, Database, type Producer, Queues, type Rows, type Transaction, Vault } from '#platform';
 import { DeliveryAnnouncer, NoticesStore } from '../../delivery/index.js';
 import { ApprovalsStore } from '../../events/index.js';
 import { newestFirst } from '../../infra/index.js';
-import { causesOf, type HookRef, type Notice, userKeyIn } from '../../tenancy/index.js';
+import { causesFromRow, type HookRef, type Notice, userKeyFromColumn } from '../../tenancy/index.js';
 import { RunDevicesService } from '../tools/run-devices.service.js';
-import { progressOf, type RunOutcome, type RunRow, type StoredTask } from './run-record.js';
+import { decryptProgress, type RunOutcome, type RunRow, type StoredTask } from './run-record.js';
 import type { RunQuery } from './runs.dto.js';
 
 export type NewRun = Pick<Rows.Run, 'id' | 'tenantId' | 'eventId' | 'mode' | 'sessionKey' | 'ownerId'> & {
   task: StoredTask;
   originKey?: string | null;
   deviceId?: string;
-  causes?: Causes;
+  causes?: EventLineage;
 };
 
 /** A run, and the lease under which a worker changes it. Without a lease, any unfinished run is changed. */
@@ -159,7 +159,7 @@ export class RunsStore {
       });
       if (!finished) return undefined;
       if (finished.deviceId)
-        usedDevice = (await prisma.runStep.count({ where: { runId: run.id, name: DEVICE_USED } })) > 0;
+        usedDevice = (await prisma.runStep.count({ where: { runId: run.id, name: DEVICE_USED_STEP } })) > 0;
       await prisma.runStep.deleteMany({ where: { runId: run.id } });
       await inSameCommit?.(transaction);
       return this.closeOpenCalls(transaction, finished);
@@ -219,7 +219,7 @@ export class RunsStore {
   /** Returns false unless the run was waiting for its plan to be confirmed. */
   async confirmPlan(row: RunRow, plan: Plan): Promise<boolean> {
     const { id, tenantId } = row;
-    const progress = this.vault.encrypt({ ...progressOf(row, this.vault), plan }, id);
+    const progress = this.vault.encrypt({ ...decryptProgress(row, this.vault), plan }, id);
     const confirmed = await this.database.transaction(async ({ prisma }) => {
       const where = { id, tenantId, status: 'waiting', approvalId: null };
       const { count } = await prisma.run.updateMany({
@@ -228,7 +228,7 @@ export class RunsStore {
       });
       const value = this.vault.encrypt({ plan } satisfies PlanDecision, id);
       if (count > 0)
-        await prisma.runStep.create({ data: { runId: id, name: PLAN_DECISION, value }, select: { name: true } });
+        await prisma.runStep.create({ data: { runId: id, name: PLAN_DECISION_STEP, value }, select: { name: true } });
       return count > 0;
     });
     if (confirmed) void this.wakeUps.add();
@@ -248,7 +248,7 @@ export class RunsStore {
   /** Adds the calls that were open when the run ended to its `toolCalls`, and to its stream. */
   private async closeOpenCalls({ prisma }: Transaction, row: RunRow): Promise<RunRow> {
     const { id } = row;
-    const { openCalls, ...progress } = progressOf(row, this.vault);
+    const { openCalls, ...progress } = decryptProgress(row, this.vault);
     // Steps are named by turn and place, and parallel calls may have begun in any order.
     const calls = Object.entries(openCalls ?? {})
       .toSorted(([a], [b]) => a.localeCompare(b, 'en', { numeric: true }))
@@ -275,12 +275,12 @@ export class RunsStore {
   /** The notice holds none of the run's text, since it may be kept for longer than the run. */
   private buildNotice(row: RunRow): Notice {
     const { id, agent, mode, status, approvalId } = row;
-    const { iterations, usage } = progressOf(row, this.vault);
+    const { iterations, usage } = decryptProgress(row, this.vault);
     return {
       type: `hookline.run.${status === 'running' ? 'started' : status}`,
       actor: { type: 'run', id, name: agent },
-      causes: causesOf(row),
-      about: { id: row.eventId, sessionKey: null, userKey: userKeyIn(row.userKey) },
+      causes: causesFromRow(row),
+      about: { id: row.eventId, sessionKey: null, userKey: userKeyFromColumn(row.userKey) },
       data: { runId: id, agent, mode, status, approvalId, iterations, usage },
     };
   }

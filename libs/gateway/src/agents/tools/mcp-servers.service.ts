@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { mayListMcpTools, McpServers } from '#agent';
 import type { Connection } from '#contracts';
-import { within } from '#platform';
+import { waitAtMost } from '#platform';
 import { ConfigCacheStore, EgressStore } from '../../tenancy/index.js';
 
 const CLOSE_MS = 1000;
@@ -24,6 +24,6 @@ export class McpServersService extends McpServers {
   }
 
   beforeApplicationShutdown(): Promise<void> {
-    return within(CLOSE_MS, this.close());
+    return waitAtMost(CLOSE_MS, this.close());
   }
 }

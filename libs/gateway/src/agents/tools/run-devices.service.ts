@@ -38,7 +38,7 @@ export class RunDevicesService {
     if (deviceId === null) return undefined;
     return {
       id: deviceId,
-      patienceMs: this.settings.deviceWaitMs,
+      reconnectWaitMs: this.settings.deviceWaitMs,
       view: async () => {
         const device = await this.devices.lookUp(tenantId, deviceId);
         const context = await this.contexts.promptFor(tenantId, deviceId);

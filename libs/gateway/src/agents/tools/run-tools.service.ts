@@ -4,7 +4,7 @@ import {
   bindTool,
   httpTool,
   InputSchemas,
-  isListed,
+  isToolListed,
   RunFailure,
   SERVER_TOOLS,
   type Tool,
@@ -47,7 +47,7 @@ export class RunToolsService {
     const usable = SERVER_TOOLS.filter(({ needs }) => agent.memory || !needs.includes('memory'));
     // The plan tools are always included: the loop offers them whenever there is a plan.
     const tools = usable
-      .filter(({ name, category }) => category === 'plan' || isListed(name, agent.tools))
+      .filter(({ name, category }) => category === 'plan' || isToolListed(name, agent.tools))
       .map((tool) => bindTool(tool, context));
     const others = agent.tools.filter((pattern) => !tools.some(({ name }) => name === pattern));
     for (const spec of await this.tools.findMatching(tenantId, others)) {
@@ -68,7 +68,11 @@ export class RunToolsService {
     if (connections.length === 0) return [];
     const conversation = await this.conversationKey(tenantId, run);
     const lists = connections.map((connection) =>
-      listOrFailRun(connection.name, () => this.servers.toolsOf(tenantId, connection, patterns, conversation), signal),
+      listOrFailRun(
+        connection.name,
+        () => this.servers.loadTools(tenantId, connection, patterns, conversation),
+        signal,
+      ),
     );
     return (await Promise.all(lists)).flat();
   }

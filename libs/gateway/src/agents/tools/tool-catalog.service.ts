@@ -2,9 +2,9 @@ import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { deviceCategoryOf, SERVER_TOOLS, type Tool, ToolError, usableOffers } from '#agent';
-import { type Connection, ownToolName } from '#contracts';
+import { type Connection, bareToolName } from '#contracts';
 import type { PrefixedTool } from '#hooks';
-import { within } from '#platform';
+import { waitAtMost } from '#platform';
 import { DevicesStore } from '../../devices/index.js';
 import { type KnownTools, ToolDirectory, type ToolSources } from '../../hooks/index.js';
 import type { Caller } from '../../tenancy/index.js';
@@ -46,7 +46,7 @@ export class ToolCatalogService implements ToolDirectory {
     await Promise.all(
       connections.map(async (connection) => {
         try {
-          const tools = await this.servers.toolsOf(tenantId, connection, EVERYTHING, '');
+          const tools = await this.servers.loadTools(tenantId, connection, EVERYTHING, '');
           items.push(...tools.map((tool) => toCatalogEntry(tool, 'mcp', connection.name)));
         } catch (error) {
           if (!(error instanceof ToolError)) throw error;
@@ -71,7 +71,7 @@ export class ToolCatalogService implements ToolDirectory {
     // A tool that an agent lists by its full name is known even while its server is unreachable.
     const listed = agents
       .flatMap(({ tools }) => tools.filter((pattern) => pattern.includes('__') && !pattern.includes('*')))
-      .map((toolName) => ({ toolName, name: ownToolName(toolName) }));
+      .map((toolName) => ({ toolName, name: bareToolName(toolName) }));
     const prefixed = new Map([...listed, ...offered.flat()].map((tool) => [tool.toolName, tool]));
     return { prefixed: [...prefixed.values()], plain: [...SERVER_TOOLS.map(({ name }) => name), ...ownTools] };
   }
@@ -93,8 +93,8 @@ export class ToolCatalogService implements ToolDirectory {
 
   private async fetchMcpTools(tenantId: string, connection: Connection): Promise<PrefixedTool[]> {
     let tools: Tool[] = [];
-    const listing = this.servers.toolsOf(tenantId, connection, EVERYTHING, '').then((offered) => (tools = offered));
-    await within(MCP_WAIT_MS, Promise.allSettled([listing]));
+    const listing = this.servers.loadTools(tenantId, connection, EVERYTHING, '').then((offered) => (tools = offered));
+    await waitAtMost(MCP_WAIT_MS, Promise.allSettled([listing]));
     return tools.map(({ name, ownName = name }) => ({ toolName: name, name: ownName }));
   }
 }

@@ -1,5 +1,13 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
-import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
+import {
+  ConditionalCaller,
+  QueryInput,
+  Documented,
+  Input,
+  type Page,
+  PageQuery,
+  pageShape,
+} from '../../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { ToolCatalogService } from './tool-catalog.service.js';
 import { CreateToolDto, ToolCatalogDto, ToolDto, UpdateToolDto } from './tools.dto.js';
@@ -25,7 +33,7 @@ export class ToolsController {
   @Get()
   @Requires('read')
   @Documented({ summary: "List the tenant's own tools", returns: pageShape(ToolDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<ToolDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(PageQuery) query: PageQuery): Promise<Page<ToolDto>> {
     return this.tools.list(caller, query);
   }
 

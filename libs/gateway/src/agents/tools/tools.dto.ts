@@ -14,7 +14,7 @@ import {
   Time,
 } from '#contracts';
 import { MAX_URL_LENGTH } from '#egress';
-import { HeaderMap, HIDDEN, SECRET_OR_HIDDEN } from '#hooks';
+import { HeaderMap, HIDDEN, SECRET_OR_HIDDEN_PATTERN } from '#hooks';
 
 export const TOOL_DEFAULTS = {
   inputSchema: Json.of({ type: 'object' }),
@@ -69,7 +69,7 @@ export class CreateToolDto {
     description: `Signs each call: whsec_ and the base64 of 24 to 64 bytes. One is made if you give none. After creation it reads as \`${HIDDEN}\`.`,
     max: 200,
     optional: true,
-    statedPattern: SECRET_OR_HIDDEN,
+    statedPattern: SECRET_OR_HIDDEN_PATTERN,
   })
   secret?: string;
 }
@@ -80,7 +80,7 @@ export class UpdateToolDto extends optionalShape<Omit<CreateToolDto, 'secret'>>(
     max: 200,
     optional: true,
     nullable: true,
-    statedPattern: SECRET_OR_HIDDEN,
+    statedPattern: SECRET_OR_HIDDEN_PATTERN,
   })
   secret?: string | null;
 }

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type HttpToolSpec, isListed } from '#agent';
+import { type HttpToolSpec, isToolListed } from '#agent';
 import { Json, newId, notFound } from '#contracts';
 import { Database, type Reader, type Rows, type Settings, Vault } from '#platform';
 import { newestFirst, type PageQuery, SETTINGS } from '../../infra/index.js';
@@ -9,7 +9,7 @@ import {
   checkNameIsFree,
   checkUnused,
   type ConfigTransaction,
-  whereNamed,
+  whereIdOrName,
 } from '../../tenancy/index.js';
 import type { AgentSpec } from '../agents/agents.dto.js';
 
@@ -50,7 +50,7 @@ export class ToolsStore {
   /** The tools that match the patterns of an agent's `tools`. */
   async findMatching(tenantId: string, patterns: string[]): Promise<HttpToolSpec[]> {
     const names = patterns.some((pattern) => pattern.includes('*'))
-      ? (await this.names(tenantId)).filter((name) => isListed(name, patterns))
+      ? (await this.names(tenantId)).filter((name) => isToolListed(name, patterns))
       : patterns;
     if (names.length === 0) return [];
     const rows = await this.database.prisma.tool.findMany({ where: { tenantId, name: { in: names } } });
@@ -58,7 +58,7 @@ export class ToolsStore {
   }
 
   async find(tenantId: string, idOrName: string, { prisma }: Reader = this.database): Promise<StoredTool> {
-    const row = await prisma.tool.findFirst({ where: { tenantId, ...whereNamed('tool', idOrName) } });
+    const row = await prisma.tool.findFirst({ where: { tenantId, ...whereIdOrName('tool', idOrName) } });
     if (!row) throw notFound('tool', idOrName);
     return this.decrypt(row);
   }

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { cutText, marked, type ToolCallSummary, type Utterance } from '#agent';
-import { idIn, isGroupMessage } from '#chat';
+import { truncateMiddle, wrapInTag, type ToolCallSummary, type HistoryMessage } from '#agent';
+import { metadataId, isGroupMessage } from '#chat';
 import { contentTextOf, type HookEvent, Json } from '#contracts';
 import { type Rows, Vault } from '#platform';
 import { EventsStore, SessionsStore } from '../../events/index.js';
-import { eventOf, RecordMask, RedactionService, type TenantConfig } from '../../tenancy/index.js';
-import { progressOf, runIdForEvent, type RunRow } from '../runs/run-record.js';
+import { eventFromRow, RecordMask, RedactionService, type TenantConfig } from '../../tenancy/index.js';
+import { decryptProgress, runIdForEvent, type RunRow } from '../runs/run-record.js';
 import { RunsStore } from '../runs/runs.store.js';
 
 const MAX_MESSAGES = 200;
@@ -39,13 +39,13 @@ export class RunHistoryService {
     config: TenantConfig,
     { tenantId, sessionKey, eventId }: Rows.Run,
     maxLength: number,
-  ): Promise<Utterance[]> {
+  ): Promise<HistoryMessage[]> {
     const after = await this.sessions.historyAfter(tenantId, sessionKey);
     const { rows } = await this.events.list(tenantId, { sessionKey, type: 'message.generate', limit: MAX_MESSAGES });
     const messages = rows
       .filter(({ id, seq }) => id !== eventId && seq > after)
       .filter(({ verdict }) => verdict === 'allow' || verdict === 'mute')
-      .map(eventOf);
+      .map(eventFromRow);
     const runIds = messages.flatMap(({ actor }) => (actor.type === 'run' ? actor.id : []));
     const ended = await this.runs.haveEnded(tenantId, runIds);
     // An input is stored before its run, so an input with no run is still being posted. An answer with no run is kept:
@@ -92,7 +92,7 @@ export class RunHistoryService {
 
   private async describeUnansweredRun(config: TenantConfig, run: RunRow, input: HookEvent): Promise<string> {
     // A call that was refused has no input.
-    const calls = progressOf(run, this.vault).toolCalls.filter(
+    const calls = decryptProgress(run, this.vault).toolCalls.filter(
       (call) => call.input !== 'null' || call.error === 'interrupted',
     );
     if (calls.length === 0) return `[${UNANSWERED_NOTES[run.status]} No tool had run.]`;
@@ -100,7 +100,7 @@ export class RunHistoryService {
     const about = { ...input, type: 'tool.post_execute', actor: { type: 'run', id: run.id, name: run.agent } };
     const lines = calls.length > MAX_CALLS ? [`${calls.length - MAX_CALLS} earlier calls are left out.`] : [];
     for (const call of calls.slice(-MAX_CALLS)) lines.push(await this.describeToolCall(config, about, call, mask));
-    return `[${UNANSWERED_NOTES[run.status]} These tools had run:]\n${marked('context', lines.join('\n'))}`;
+    return `[${UNANSWERED_NOTES[run.status]} These tools had run:]\n${wrapInTag('context', lines.join('\n'))}`;
   }
 
   /**
@@ -120,8 +120,8 @@ export class RunHistoryService {
       (await mask?.text(call.output)) ?? call.output,
     ];
     const event = { ...about, data: Json.of({ toolName: name, toolInput, toolOutput: call.output }) };
-    const texts = await this.redaction.said(config, event, masked, 'record');
-    const [input, output] = texts.map((text) => cutText(text, MAX_PART_LENGTH));
+    const texts = await this.redaction.commentsOn(config, event, masked, 'record');
+    const [input, output] = texts.map((text) => truncateMiddle(text, MAX_PART_LENGTH));
     return `${name} ${input} → ${error ? `Error (${error}): ` : ''}${output}`;
   }
 }
@@ -136,21 +136,21 @@ function groupByRun(newestFirst: HookEvent[]): HookEvent[] {
   return [...turns.values()].flat();
 }
 
-function toHistoryMessage(event: HookEvent): Utterance {
+function toHistoryMessage(event: HookEvent): HistoryMessage {
   const role = event.data.get('role')?.value === 'assistant' ? 'assistant' : 'user';
-  const text = cutText(contentTextOf(event) ?? '', MAX_MESSAGE_LENGTH);
+  const text = truncateMiddle(contentTextOf(event) ?? '', MAX_MESSAGE_LENGTH);
   return { role, text: role === 'user' ? withSenderName(text, event.metadata) : text };
 }
 
 /** The sender's display name, or else their id. It is quoted and escaped, so that a name cannot pose as other text. */
-export function speakerIn(metadata: Json): string | undefined {
+export function quoteSenderName(metadata: Json): string | undefined {
   const given = metadata.get('senderName')?.value;
-  const name = (typeof given === 'string' && given.trim()) || idIn(metadata, 'userId');
+  const name = (typeof given === 'string' && given.trim()) || metadataId(metadata, 'userId');
   return name && JSON.stringify(name.slice(0, MAX_NAME_LENGTH)).replaceAll('<', '\\u003c');
 }
 
 /** Adds the sender's name to a message of a group chat. Other texts stay as they are. */
 function withSenderName(text: string, metadata: Json): string {
-  const speaker = metadata.get('senderLevel') && isGroupMessage(metadata) ? speakerIn(metadata) : undefined;
-  return speaker && text.trim() ? marked('message', `${speaker}: ${text}`) : text;
+  const speaker = metadata.get('senderLevel') && isGroupMessage(metadata) ? quoteSenderName(metadata) : undefined;
+  return speaker && text.trim() ? wrapInTag('message', `${speaker}: ${text}`) : text;
 }

@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { type Host, type Ruling, RunFailure } from '#agent';
+import { type RunHost, type ChainDecision, RunFailure } from '#agent';
 import { Json, Problem, userIdOf } from '#contracts';
 import { isDatabaseUnavailable, Vault } from '#platform';
 import { ApprovalsStore, decisionOf, EventPublisherService } from '../../events/index.js';
 import { Lease } from '../../infra/index.js';
-import { causesOf, ConfigCacheStore, UsersStore } from '../../tenancy/index.js';
+import { causesFromRow, ConfigCacheStore, UsersStore } from '../../tenancy/index.js';
 import { AgentModelService } from '../agents/agent-model.service.js';
 import { RunMemoryService } from '../memories/run-memory.service.js';
-import { decisionFrom, type LoadedRun } from '../runs/run-record.js';
+import { toChainDecision, type LoadedRun } from '../runs/run-record.js';
 import { RunDevicesService } from '../tools/run-devices.service.js';
 import { RunToolsService } from '../tools/run-tools.service.js';
 import { RunHistoryService } from './run-history.service.js';
@@ -39,7 +39,7 @@ export class RunHostService {
     private readonly vault: Vault,
   ) {}
 
-  async create(run: ActiveRun): Promise<Host> {
+  async create(run: ActiveRun): Promise<RunHost> {
     const { row, task, lease, journal } = run;
     const { id, tenantId, sessionKey } = row;
     const { agent, agentId } = task;
@@ -49,7 +49,7 @@ export class RunHostService {
     // The tenant has been deleted, and its runs with it.
     if (!config) throw lease.lose();
     const configAtStart = config;
-    const causes = causesOf(row)?.hookIds ?? [];
+    const causes = causesFromRow(row)?.hookIds ?? [];
     return {
       journal,
       progress: journal.progress,
@@ -66,17 +66,17 @@ export class RunHostService {
         const about = { id, sessionKey, userId: userIdOf(metadata), userKey, agent: agent.name, metadata };
         const tools = await this.tools.load(tenantId, agent, about, signal, this.memory.forTools(run));
         // A sender who is not on the whitelist gets only read-only tools, and the loop can run no others.
-        return causesOf(row)?.unlistedSender ? tools.filter(({ readOnly }) => readOnly) : tools;
+        return causesFromRow(row)?.unlistedSender ? tools.filter(({ readOnly }) => readOnly) : tools;
       },
       device: this.devices.forRun(row, agent.tools),
       // The loop asks for this first, so the configuration need not be checked again.
-      background: async (input) => ({
+      loadBackground: async (input) => ({
         history: await this.history.load(configAtStart, row, agent.contextTokens * CHARACTERS_PER_TOKEN),
         memories: await this.memory.forPrompt(run, configAtStart, input, signal),
       }),
       raise: (name, type, data) => this.raise(run, metadata, name, type, data),
       approval: (approvalId) => this.readApproval(run, approvalId),
-      isGoverned: (type) =>
+      hasBlockingHooks: (type) =>
         (this.configs.cached(tenantId) ?? config)
           ?.hooksFor(type)
           .blocking.some((hook) => !hook.shadow && !causes.includes(hook.id)) ?? true,
@@ -93,7 +93,7 @@ export class RunHostService {
     name: string,
     type: string,
     data: Json,
-  ): Promise<Ruling> {
+  ): Promise<ChainDecision> {
     const { id, tenantId, sessionKey, ownerId } = row;
     const event = {
       type,
@@ -104,7 +104,7 @@ export class RunHostService {
       producerId: id,
       ownerId,
       actor: { type: 'run', id, name: row.agent },
-      causes: causesOf(row),
+      causes: causesFromRow(row),
       traceparent: task.traceparent,
       // The hash is keyed, since a plain hash would let someone guess text that the hooks redact.
       idempotencyKey: `${id}:${name}:${this.vault.digest(data.text).toString('base64url')}`,
@@ -112,7 +112,7 @@ export class RunHostService {
     for (;;) {
       lease.signal.throwIfAborted();
       try {
-        return decisionFrom(await this.publisher.raise(tenantId, event), data);
+        return toChainDecision(await this.publisher.raise(tenantId, event), data);
       } catch (error) {
         const isTemporary =
           error instanceof Problem ? error.retryAfterSeconds !== undefined : isDatabaseUnavailable(error);
@@ -123,7 +123,7 @@ export class RunHostService {
     }
   }
 
-  private async readApproval({ row, task }: ActiveRun, approvalId: string): ReturnType<Host['approval']> {
+  private async readApproval({ row, task }: ActiveRun, approvalId: string): ReturnType<RunHost['approval']> {
     const approval = await this.approvals.lookUp(row.tenantId, approvalId);
     if (!approval || !task.judging) return decisionOf(approval);
     if (approval.status === 'pending') await this.approvals.settle(approval, { status: 'expired' });

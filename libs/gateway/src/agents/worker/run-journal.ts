@@ -72,7 +72,7 @@ export class RunJournal implements Journal {
     this.resuming = run.feedLast > 0;
   }
 
-  recall(name: string): unknown {
+  get(name: string): unknown {
     return this.steps.get(name);
   }
 

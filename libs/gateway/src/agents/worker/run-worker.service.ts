@@ -1,7 +1,7 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { type Host, Parked, runAgent, RunFailure, type RunMode } from '#agent';
+import { type RunHost, RunSuspended, runAgent, RunFailure, type RunMode } from '#agent';
 import {
-  Budget,
+  FairShareLimiter,
   isDatabaseUnavailable,
   isUniqueViolation,
   type Log,
@@ -29,7 +29,7 @@ const RESERVED_SHARE = 0.2;
 const MAX_STALLS = 10;
 const PAUSE_AFTER_ERROR_MS = 1000;
 
-type RunResult = RunOutcome | Parked;
+type RunResult = RunOutcome | RunSuspended;
 
 /** The agent worker: claims due runs while it has slots, takes each as far as it can go, and stores how it was left. */
 @Injectable()
@@ -38,7 +38,7 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
    * Each depth of hook-started runs has its own slots, so that a run never waits for a slot held by a run that is
    * waiting for it. Blocking hooks' runs have their own too, so that a verdict never waits behind long tasks.
    */
-  private readonly pools = new Map<string, Budget>();
+  private readonly pools = new Map<string, FairShareLimiter>();
   private readonly runner: LeaseRunner<DueRun, ClaimedRun>;
 
   constructor(
@@ -86,12 +86,12 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
     return this.runner.stop();
   }
 
-  private poolFor({ depth, judging }: DueRun): Budget {
+  private poolFor({ depth, judging }: DueRun): FairShareLimiter {
     const { runSlots } = this.settings;
     const slots = depth === 0 ? runSlots : Math.ceil(runSlots * RESERVED_SHARE);
     const key = `${depth}:${judging}`;
     let pool = this.pools.get(key);
-    if (!pool) this.pools.set(key, (pool = new Budget(slots, TENANT_SHARE_FACTOR)));
+    if (!pool) this.pools.set(key, (pool = new FairShareLimiter(slots, TENANT_SHARE_FACTOR)));
     return pool;
   }
 
@@ -100,11 +100,11 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
     const ids = { tenantId: run.tenantId, runId: run.id };
     try {
       const result = await this.advance(run, lease);
-      if (result instanceof Parked && 'deviceMs' in result.on)
+      if (result instanceof RunSuspended && 'deviceMs' in result.on)
         return await this.queue.handBack(run, { pauseMs: result.on.deviceMs });
-      if (result instanceof Parked)
+      if (result instanceof RunSuspended)
         return await this.runs.suspend(run, 'approvalId' in result.on ? result.on.approvalId : null);
-      const saveKnowledge = result.status === 'succeeded' ? await this.memory.lesson(run) : undefined;
+      const saveKnowledge = result.status === 'succeeded' ? await this.memory.prepareKnowledgeEntry(run) : undefined;
       if (!(await this.runs.finish(run, result, saveKnowledge))) throw lease.lose();
       this.metrics.runs.inc({ status: result.status });
       this.log.info({ ...ids, status: result.status }, 'a run ended');
@@ -134,7 +134,7 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
         (response): RunResult => (task.forMessage ? draftOutcome(response, host) : { status: 'succeeded', response }),
         (error: unknown) => this.resultOfError(error, row, lease),
       );
-      if (result instanceof Parked && 'plan' in result.on && claimed.waitExpired)
+      if (result instanceof RunSuspended && 'plan' in result.on && claimed.waitExpired)
         result = failure('its plan was not confirmed within 24 hours');
       // If the run failed before replaying its steps, the stored progress is more complete than ours.
       await journal.flush({ withProgress: journal.progress.iterations > 0 || !row.progress });
@@ -147,7 +147,7 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
 
   private resultOfError(error: unknown, run: Rows.Run, { signal }: Lease): RunResult {
     const cause: unknown = signal.aborted ? signal.reason : error;
-    if (cause instanceof Parked) return cause;
+    if (cause instanceof RunSuspended) return cause;
     if (cause instanceof RunFailure) return failure(cause.message);
     if (cause instanceof LeaseLost || cause instanceof WorkerStopping || isDatabaseUnavailable(cause)) throw cause;
     this.log.error({ err: cause, tenantId: run.tenantId, runId: run.id }, 'a run failed inside Hookline');
@@ -156,8 +156,8 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
 }
 
 /** A chat message's answer is not shown as the run's response while a `message.send` hook may still change it. */
-function draftOutcome(draft: string | null, host: Host): RunOutcome {
-  return { status: 'succeeded', draft, response: host.isGoverned('message.send') ? null : draft };
+function draftOutcome(draft: string | null, host: RunHost): RunOutcome {
+  return { status: 'succeeded', draft, response: host.hasBlockingHooks('message.send') ? null : draft };
 }
 
 function failure(error: string): RunOutcome {

@@ -1,8 +1,8 @@
 import { type Platform, PLATFORMS } from '#chat';
-import { invalid, Json, parseShape } from '#contracts';
+import { invalidFields, Json, parseShape } from '#contracts';
 import { type Egress, restoreUrl } from '#egress';
 import { HIDDEN } from '#hooks';
-import { checkKindStays, isUrlField } from '../../tenancy/index.js';
+import { checkKindUnchanged, isUrlField } from '../../tenancy/index.js';
 import type { CreateChannelDto, UpdateChannelDto } from './channels.dto.js';
 
 type Config = Record<string, unknown>;
@@ -43,7 +43,7 @@ export function channelFrom(
 }
 
 export function changedChannel(stored: ChannelSpec, request: UpdateChannelDto, egress: Egress): ChannelSpec {
-  checkKindStays('channel', stored, request);
+  checkKindUnchanged('channel', stored, request);
   const config = Json.of(hiddenChannel(stored).config).merge(request.config ?? Json.EMPTY_OBJECT);
   const removed = getPlatform(stored).secrets.filter((secret) => request.config?.get(secret)?.kind === 'null');
   return channelFrom({ ...stored, ...request, config }, egress, stored, removed);
@@ -60,7 +60,7 @@ export function hasBacklog(before: ChannelSpec, after: ChannelSpec): boolean {
   return !before.enabled && after.enabled && getPlatform(after).discardBacklog !== undefined;
 }
 
-export function warningsOf(spec: ChannelSpec): string[] {
+export function channelWarnings(spec: ChannelSpec): string[] {
   if (getPlatform(spec).isVerified(spec.config)) return [];
   return ["its config has no secret that proves the sender, so whoever knows its path can write in any user's name"];
 }
@@ -100,12 +100,12 @@ function resolveConfig(
   }
   // What is not being changed is not checked again, so that a channel can always be disabled.
   const isUnchanged = Object.keys(stored).length > 0 && Json.of(config).equals(Json.of(stored));
-  return isUnchanged ? stored : platform.settle(config, egress);
+  return isUnchanged ? stored : platform.prepareConfig(config, egress);
 }
 
 function refuseSecrets(secrets: string[], fault: string): void {
   if (secrets.length > 0)
-    throw invalid(secrets.map((secret) => ({ path: `config.${secret}`, message: `config.${secret} ${fault}` })));
+    throw invalidFields(secrets.map((secret) => ({ path: `config.${secret}`, message: `config.${secret} ${fault}` })));
 }
 
 function serverUrl(platform: Platform, config: Config): string | undefined {
@@ -115,7 +115,7 @@ function serverUrl(platform: Platform, config: Config): string | undefined {
 /** Whether this secret is generated when the config has none. */
 function generatesSecret(platform: Platform, secret: string, stored: Config, egress: Egress): boolean {
   try {
-    return Boolean((platform.settle({ ...stored, [secret]: undefined }, egress) as Config)[secret]);
+    return Boolean((platform.prepareConfig({ ...stored, [secret]: undefined }, egress) as Config)[secret]);
   } catch {
     return false;
   }
@@ -130,7 +130,7 @@ export function socketPath(id: string): string {
 }
 
 /** The path on this server that the platform sends its updates to. Null with polling. */
-export function reportPath({ id, spec }: { id: string; spec: ChannelSpec }): string | null {
+export function inboundPath({ id, spec }: { id: string; spec: ChannelSpec }): string | null {
   const transport = getPlatform(spec).transport(spec.config);
   return { webhook: webhookPath(id), socket: socketPath(id), polling: null }[transport];
 }

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { BotIdentity, Migration } from '#chat';
+import type { BotIdentity, ChatMigration } from '#chat';
 import { Database, type Settings, storableText } from '#platform';
 import { type DueRow, type LeasedRow, SETTINGS } from '../../infra/index.js';
 import type { StoredChannel } from './channels.store.js';
@@ -117,7 +117,7 @@ export class ChannelStateStore {
    * ways, so a repeat does nothing. The chat keeps its original id inside Hookline: rewriting the configuration that
    * names it could not reach scripts, receivers or memory services, and the next `hookline apply` would undo it.
    */
-  async recordMigration(channelId: string, { from, to }: Migration): Promise<void> {
+  async recordMigration(channelId: string, { from, to }: ChatMigration): Promise<void> {
     const data = { channelId, chatId: to, originalId: await this.originalChatId(channelId, from) };
     await this.database.prisma.chatMigration.createMany({ data, skipDuplicates: true });
   }

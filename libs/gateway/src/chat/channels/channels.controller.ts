@@ -1,7 +1,15 @@
 import { Controller, Delete, Get, Param, Patch, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { ConnectionTestDto } from '../../hooks/index.js';
-import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
+import {
+  ConditionalCaller,
+  QueryInput,
+  Documented,
+  Input,
+  type Page,
+  PageQuery,
+  pageShape,
+} from '../../infra/index.js';
 import { type Caller, CurrentCaller, Public, Requires } from '../../tenancy/index.js';
 import { ChannelDto, CreateChannelDto, SavedChannelDto, UpdateChannelDto } from './channels.dto.js';
 import { ChannelsService } from './channels.service.js';
@@ -33,7 +41,7 @@ export class ChannelsController {
   @Get()
   @Requires('read')
   @Documented({ summary: 'List channels', returns: pageShape(ChannelDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<ChannelDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(PageQuery) query: PageQuery): Promise<Page<ChannelDto>> {
     return this.channels.list(caller, query);
   }
 

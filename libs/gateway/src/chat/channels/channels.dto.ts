@@ -1,4 +1,4 @@
-import { PLATFORMS, type Transport } from '#chat';
+import { PLATFORMS, type ChannelTransport } from '#chat';
 import {
   Decimal,
   dependingOn,
@@ -92,7 +92,7 @@ export class ChannelBotDto {
 
 export class ChannelStateDto {
   @OneOf({ description: 'How messages come in.', values: ['webhook', 'socket', 'polling'] })
-  transport!: Transport;
+  transport!: ChannelTransport;
 
   @Text({ description: 'Where on this server the platform reports. Null with polling.', nullable: true })
   path!: string | null;

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { PlatformError } from '#chat';
 import { Json } from '#contracts';
-import { Stopping } from '#platform';
+import { ShutdownController } from '#platform';
 import { AgentsStore } from '../../agents/index.js';
 import type { ConnectionTestDto } from '../../hooks/index.js';
 import { type Page, pageOf, type PageQuery } from '../../infra/index.js';
@@ -19,8 +19,8 @@ import {
   hasBacklog,
   hiddenChannel,
   getPlatform,
-  reportPath,
-  warningsOf,
+  inboundPath,
+  channelWarnings,
 } from './channel-spec.js';
 import { ChannelStateStore } from './channel-state.store.js';
 import type {
@@ -42,7 +42,7 @@ export class ChannelsService {
     private readonly agents: AgentsStore,
     private readonly changes: ConfigChangesStore,
     private readonly egress: EgressStore,
-    private readonly stopping: Stopping,
+    private readonly stopping: ShutdownController,
   ) {}
 
   async create(caller: Caller, request: CreateChannelDto): Promise<SavedChannelDto> {
@@ -51,7 +51,7 @@ export class ChannelsService {
     const channel = await this.changes.change(caller, async (transaction) =>
       this.channels.insert(transaction, tenantId, await this.withAgent(transaction, tenantId, spec)),
     );
-    return { ...(await this.toDto(channel)), warnings: warningsOf(spec) };
+    return { ...(await this.toDto(channel)), warnings: channelWarnings(spec) };
   }
 
   async list({ tenantId }: Caller, query: PageQuery): Promise<Page<ChannelDto>> {
@@ -77,7 +77,7 @@ export class ChannelsService {
     });
     await this.channels.updated(before, after.spec);
     if (hasBacklog(before.spec, after.spec)) await this.platforms.discardBacklog(after);
-    return { ...(await this.toDto(after)), warnings: warningsOf(after.spec) };
+    return { ...(await this.toDto(after)), warnings: channelWarnings(after.spec) };
   }
 
   async remove(caller: Caller, id: string): Promise<void> {
@@ -113,7 +113,7 @@ export class ChannelsService {
   /** Resolves the agent's name. It runs in the transaction, so that the agent cannot be deleted meanwhile. */
   private async withAgent(transaction: ConfigTransaction, tenantId: string, spec: ChannelSpec): Promise<ChannelSpec> {
     if (spec.agent === null) return spec;
-    return { ...spec, agent: (await this.agents.referredTo(tenantId, spec.agent, 'agent', transaction)).spec.name };
+    return { ...spec, agent: (await this.agents.findReferenced(tenantId, spec.agent, 'agent', transaction)).spec.name };
   }
 
   private async toDto(channel: StoredChannel): Promise<ChannelDto> {
@@ -129,7 +129,7 @@ export class ChannelsService {
       hookId: row.hookId,
       state: {
         transport,
-        path: reportPath(channel),
+        path: inboundPath(channel),
         connected,
         failing: spec.enabled && ((!connected && row.error !== null) || Boolean(row.hook.state?.failingSince)),
         verified: platform.isVerified(spec.config),

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type BotIdentity, type Link, type Migration, PlatformError } from '#chat';
+import { type BotIdentity, type ChannelContext, type ChatMigration, PlatformError } from '#chat';
 import { Json } from '#contracts';
 import { RelayError, SocketRelay } from '../../infra/index.js';
 import { EgressStore } from '../../tenancy/index.js';
@@ -19,9 +19,9 @@ export class PlatformClientService {
     private readonly state: ChannelStateStore,
   ) {}
 
-  contextFor({ id, row, spec }: StoredChannel, signal: AbortSignal, timeoutMs: number): Link<object> {
+  contextFor({ id, row, spec }: StoredChannel, signal: AbortSignal, timeoutMs: number): ChannelContext<object> {
     const egress = this.egress.ofRow(row.tenant);
-    const migrated = (migration: Migration): Promise<void> => this.state.recordMigration(id, migration);
+    const migrated = (migration: ChatMigration): Promise<void> => this.state.recordMigration(id, migration);
     const context = {
       config: spec.config,
       egress,

@@ -1,19 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import {
   type BuiltInName,
-  Catalog,
+  CommandCatalog,
   type ChatMessage,
-  commandIn,
+  findCommand,
   type CommandRequest,
-  foldName,
-  idIn,
-  levelOf,
+  normalizeCommandName,
+  metadataId,
+  permissionLevel,
   type MessageProgress,
   type ParsedCommand,
-  reaches,
+  meetsLevel,
 } from '#chat';
 import { type Actor, firstIdAt, isId, oneLine, timeOfId } from '#contracts';
-import { visible } from '#contracts/display';
+import { escapeInvisible } from '#contracts/display';
 import { Database, type Rows, storableText, Vault } from '#platform';
 import { RunsStore } from '../../agents/index.js';
 import { approvalDto, ApprovalsStore } from '../../events/index.js';
@@ -27,7 +27,7 @@ export interface AuthorizedCommand {
   tenantId: string;
   request: CommandRequest;
   command: ParsedCommand;
-  catalog: Catalog;
+  catalog: CommandCatalog;
   /** A hook set it as `metadata.command`. */
   isFromHook: boolean;
 }
@@ -57,7 +57,7 @@ export class BuiltInCommandsService {
       await this.reset(tenantId, sessionKey);
       return 'The conversation starts afresh.';
     }
-    const typed = commandIn(content, metadata);
+    const typed = findCommand(content, metadata);
     if (isFromHook || typed?.name !== name || approvalIdArgument(typed) !== approvalIdArgument(command))
       return `/${name} counts only as its sender typed it.`;
     return this.decide(tenantId, request, command);
@@ -68,7 +68,7 @@ export class BuiltInCommandsService {
    * one that is not marked as a group. A message with no user is the caller's own, and may stop anything.
    */
   private async mayStop(tenantId: string, { message, userKey }: CommandRequest): Promise<boolean> {
-    if (!userKey || reaches(levelOf(message.metadata, message.bot), 'group_admin')) return true;
+    if (!userKey || meetsLevel(permissionLevel(message.metadata, message.bot), 'group_admin')) return true;
     const current = await this.database.prisma.message.findFirst({
       where: { tenantId, sessionKey: message.sessionKey, inLine: true, finishedAt: null },
       orderBy: { seq: 'asc' },
@@ -123,9 +123,9 @@ export class BuiltInCommandsService {
 
   /** The actor's name is stored, so the sender's id in it is redacted as it is in the event log. */
   private async decidingActor(tenantId: string, { message: { actor }, metadata }: CommandRequest): Promise<Actor> {
-    const userId = idIn(metadata, 'userId');
+    const userId = metadataId(metadata, 'userId');
     if (userId === undefined) return actor;
-    const shownId = (await RecordMask.of(await this.configs.required(tenantId))?.whole(userId)) ?? userId;
+    const shownId = (await RecordMask.of(await this.configs.required(tenantId))?.textKeepingEnd(userId)) ?? userId;
     return { ...actor, name: `${storableText(shownId, 200)} via ${actor.name}` };
   }
 
@@ -153,18 +153,18 @@ export class BuiltInCommandsService {
  */
 export function mayDecide({ origin, metadata, bot }: ChatMessage): boolean {
   const isTrusted = origin.type === 'channel' ? origin.verified : origin.mayApprove;
-  return isTrusted && reaches(levelOf(metadata, bot), 'admin');
+  return isTrusted && meetsLevel(permissionLevel(metadata, bot), 'admin');
 }
 
 /**
  * The first argument of `/approve` or `/deny`, if it looks like an approval's id. Otherwise it is part of the reason.
  */
 function approvalIdArgument({ args: [first = ''] }: ParsedCommand): string | undefined {
-  const id = foldName(first);
+  const id = normalizeCommandName(first);
   return id.startsWith('apr_') || isId('apr', `apr_${id}`) ? id : undefined;
 }
 
 /** A hook's reason may quote what waits, which must not be able to hide text or pose as another line of the list. */
 function describeApproval({ id, question, eventType }: Rows.Approval): string {
-  return `${id}: ${oneLine(visible(question ?? eventType))}`;
+  return `${id}: ${oneLine(escapeInvisible(question ?? eventType))}`;
 }

@@ -1,17 +1,17 @@
 import { Injectable } from '@nestjs/common';
 import {
-  Catalog,
+  CommandCatalog,
   type CommandEntry,
-  commandIn,
+  findCommand,
   type CommandOutcome,
   type CommandRequest,
-  idIn,
+  metadataId,
   isBuiltIn,
   isGroupMessage,
-  levelOf,
+  permissionLevel,
   parseCommand,
   UsageError,
-  usageOf,
+  formatUsage,
 } from '#chat';
 import { Json, Problem } from '#contracts';
 import { KindServicesStore } from '../../delivery/index.js';
@@ -36,20 +36,20 @@ export class CommandRunnerService {
     const { message, content, metadata } = request;
     const line = metadata.get('command')?.value;
     const isFromHook = typeof line === 'string' ? (parseCommand(line) ?? parseCommand(`/${line.trim()}`)) : null;
-    const command = isFromHook ?? commandIn(content, metadata);
+    const command = isFromHook ?? findCommand(content, metadata);
     if (!command) return { type: 'none' };
     const inGroup = isGroupMessage(message.metadata);
     const own = (await this.commands.listWithoutConfigs(tenantId)).filter(({ enabled }) => enabled);
-    const level = levelOf(message.metadata, message.bot);
-    const catalog = new Catalog(own, { level, inGroup, mayDecide: mayDecide(message) });
+    const level = permissionLevel(message.metadata, message.bot);
+    const catalog = new CommandCatalog(own, { level, inGroup, mayDecide: mayDecide(message) });
     const entry = catalog.find(command.name);
     if (!entry) {
       // A group may have other bots, with other commands.
       if (inGroup && !command.addressed && metadata.get('mentioned')?.value !== true) return { type: 'silent' };
       // Telegram sends /start when someone opens a chat with the bot.
-      return replyWith(command.name === 'start' ? catalog.help() : catalog.unknown(command.name));
+      return replyWith(command.name === 'start' ? catalog.help() : catalog.unknownMessage(command.name));
     }
-    if (!catalog.allows(entry)) return replyWith(catalog.refusal(entry));
+    if (!catalog.allows(entry)) return replyWith(catalog.deniedMessage(entry));
     const authorized = { tenantId, request, command, catalog, isFromHook: isFromHook !== null };
     return isBuiltIn(entry.name)
       ? replyWith(await this.builtIns.run(entry.name, authorized))
@@ -72,16 +72,16 @@ export class CommandRunnerService {
         resumed,
         signal,
         config: spec.config,
-        level: levelOf(message.metadata, message.bot),
+        level: permissionLevel(message.metadata, message.bot),
         sessionKey: message.sessionKey,
-        userId: idIn(metadata, 'userId'),
-        groupId: idIn(metadata, 'groupId'),
+        userId: metadataId(metadata, 'userId'),
+        groupId: metadataId(metadata, 'groupId'),
         services: this.services.of(tenantId),
       });
     } catch (error) {
       signal?.throwIfAborted();
-      if (error instanceof UsageError) return replyWith(`${error.message}\nUsage: ${usageOf(entry)}`);
-      if (error instanceof Problem && error.code === 'not_found') return replyWith(catalog.unknown(name));
+      if (error instanceof UsageError) return replyWith(`${error.message}\nUsage: ${formatUsage(entry)}`);
+      if (error instanceof Problem && error.code === 'not_found') return replyWith(catalog.unknownMessage(name));
       if (!(error instanceof CommandFailure)) throw error;
       return replyWith(`/${name} ${error.chatMessage}`, Json.of({ error: error.message }));
     }

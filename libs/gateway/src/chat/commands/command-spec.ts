@@ -1,7 +1,7 @@
-import { foldName, isBuiltIn, isCommandName } from '#chat';
+import { normalizeCommandName, isBuiltIn, isCommandName } from '#chat';
 import { invalidField, isId, Json, parseShape } from '#contracts';
 import { type KindServices, newSecret } from '#hooks';
-import { checkKindStays } from '../../tenancy/index.js';
+import { checkKindUnchanged } from '../../tenancy/index.js';
 import { COMMAND_DEFAULTS, type CreateCommandDto, type UpdateCommandDto } from './commands.dto.js';
 import { getCommandKind } from './kinds/registry.js';
 
@@ -16,7 +16,7 @@ export function commandFrom(request: CreateCommandDto, stored?: CommandSpec): Co
 }
 
 export function changedCommand(stored: CommandSpec, { config: change, ...request }: UpdateCommandDto): CommandSpec {
-  checkKindStays('command', stored, request);
+  checkKindUnchanged('command', stored, request);
   const merged = change && Json.of(hiddenCommand(stored).config).merge(change);
   // Every call is signed, so a removed secret is replaced by a new one.
   const kept = removesSecret(change) ? { ...stored.config, secret: undefined } : stored.config;
@@ -45,7 +45,7 @@ export async function checkCommand(spec: CommandSpec, services: KindServices, st
     const path = index === 0 ? 'name' : `aliases[${index - 1}]`;
     const fault = nameError(name, seen);
     if (fault) throw invalidField(path, `${path} ${fault}`);
-    seen.add(foldName(name));
+    seen.add(normalizeCommandName(name));
   }
   if (stored && Json.of(stored.config).equals(Json.of(spec.config))) return;
   await getCommandKind(spec.kind).check(spec.config, services);
@@ -54,16 +54,18 @@ export async function checkCommand(spec: CommandSpec, services: KindServices, st
 function nameError(name: string, seen: Set<string>): string | undefined {
   if (/^[/!／！]/.test(name)) return `must be written without its ${name.charAt(0)}`;
   if (!isCommandName(name)) return 'must start with a letter or a digit, and hold only those, _ and -';
-  if (isBuiltIn(foldName(name))) return 'belongs to a built-in command; choose another';
+  if (isBuiltIn(normalizeCommandName(name))) return 'belongs to a built-in command; choose another';
   if (isId('cmd', name)) return "must not look like one of Hookline's own command ids";
-  return seen.has(foldName(name)) ? 'repeats another name of this command; case and width do not count' : undefined;
+  return seen.has(normalizeCommandName(name))
+    ? 'repeats another name of this command; case and width do not count'
+    : undefined;
 }
 
 /** An error message if one of the command's names is taken by one of the others. */
-export function clashOf(spec: CommandSpec, others: Pick<CommandSpec, 'name' | 'aliases'>[]): string | undefined {
-  const names = new Set([spec.name, ...spec.aliases].map(foldName));
+export function findNameClash(spec: CommandSpec, others: Pick<CommandSpec, 'name' | 'aliases'>[]): string | undefined {
+  const names = new Set([spec.name, ...spec.aliases].map(normalizeCommandName));
   for (const { name, aliases } of others) {
-    const taken = [name, ...aliases].find((each) => names.has(foldName(each)));
+    const taken = [name, ...aliases].find((each) => names.has(normalizeCommandName(each)));
     if (taken !== undefined)
       return `the command ${JSON.stringify(name)} already answers to /${taken}; change that one, or choose another name`;
   }

@@ -1,6 +1,14 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
 import { builtInCommands } from '#chat';
-import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
+import {
+  ConditionalCaller,
+  QueryInput,
+  Documented,
+  Input,
+  type Page,
+  PageQuery,
+  pageShape,
+} from '../../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { BuiltInCommandsDto, CommandDto, CreateCommandDto, UpdateCommandDto } from './commands.dto.js';
 import { CommandsService } from './commands.service.js';
@@ -25,7 +33,7 @@ export class CommandsController {
   @Get()
   @Requires('read')
   @Documented({ summary: "List the tenant's own commands", returns: pageShape(CommandDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<CommandDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(PageQuery) query: PageQuery): Promise<Page<CommandDto>> {
     return this.commands.list(caller, query);
   }
 

@@ -1,4 +1,4 @@
-import { type Level, LEVELS, MAX_COMMAND_NAME_LENGTH } from '#chat';
+import { type PermissionLevel, PERMISSION_LEVELS, MAX_COMMAND_NAME_LENGTH } from '#chat';
 import {
   dependingOn,
   Exact,
@@ -19,7 +19,7 @@ export const COMMAND_DEFAULTS = {
   aliases: [] as string[],
   description: '',
   usage: '',
-  level: 'user' as Level,
+  level: 'user' as PermissionLevel,
   enabled: true,
 };
 
@@ -46,11 +46,11 @@ export class CreateCommandDto {
 
   @OneOf({
     description: 'The least level that may run it.',
-    values: LEVELS,
+    values: PERMISSION_LEVELS,
     optional: true,
     default: COMMAND_DEFAULTS.level,
   })
-  level?: Level;
+  level?: PermissionLevel;
 
   @Flag({ description: 'False: it counts as unknown.', optional: true, default: COMMAND_DEFAULTS.enabled })
   enabled?: boolean;
@@ -99,11 +99,11 @@ export class BuiltInCommandDto {
   @Text({ description: 'Its arguments.' })
   usage!: string;
 
-  @OneOf({ description: 'The least level that may run it in a private chat.', values: LEVELS })
-  level!: Level;
+  @OneOf({ description: 'The least level that may run it in a private chat.', values: PERMISSION_LEVELS })
+  level!: PermissionLevel;
 
-  @OneOf({ description: 'Likewise, in a group.', values: LEVELS })
-  groupLevel!: Level;
+  @OneOf({ description: 'Likewise, in a group.', values: PERMISSION_LEVELS })
+  groupLevel!: PermissionLevel;
 }
 
 export class BuiltInCommandsDto {

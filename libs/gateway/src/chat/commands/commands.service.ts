@@ -6,7 +6,7 @@ import { type Page, pageOf, type PageQuery } from '../../infra/index.js';
 import {
   type Caller,
   checkCanAdd,
-  checkStillThere,
+  checkReferencesExist,
   checkUnused,
   checkVersion,
   ConfigCacheStore,
@@ -17,7 +17,7 @@ import {
 import {
   changedCommand,
   checkCommand,
-  clashOf,
+  findNameClash,
   commandFrom,
   type CommandSpec,
   hiddenCommand,
@@ -104,9 +104,9 @@ export class CommandsService {
     ownId?: string,
   ): Promise<void> {
     const others = (await this.commands.listWithoutConfigs(tenantId, transaction)).filter(({ id }) => id !== ownId);
-    const clash = clashOf(spec, others);
+    const clash = findNameClash(spec, others);
     if (clash) throw new Problem('already_exists', clash);
-    await checkStillThere(transaction, tenantId, spec.config);
+    await checkReferencesExist(transaction, tenantId, spec.config);
   }
 
   private async checkNamesUnused(

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type CommandEntry, foldName, type Level } from '#chat';
+import { type CommandEntry, normalizeCommandName, type PermissionLevel } from '#chat';
 import { isId, newId, notFound } from '#contracts';
 import { Database, type Reader, type Rows, Vault } from '#platform';
 import { newestFirst, type PageQuery } from '../../infra/index.js';
@@ -42,11 +42,11 @@ export class CommandsStore {
       omit: { config: true },
       orderBy: { key: 'asc' },
     });
-    return rows.map((row) => ({ ...row, level: row.level as Level }));
+    return rows.map((row) => ({ ...row, level: row.level as PermissionLevel }));
   }
 
   async find(tenantId: string, idOrName: string, { prisma }: Reader = this.database): Promise<StoredCommand> {
-    const named = isId('cmd', idOrName) ? { id: idOrName } : { key: foldName(idOrName) };
+    const named = isId('cmd', idOrName) ? { id: idOrName } : { key: normalizeCommandName(idOrName) };
     const row = await prisma.command.findFirst({ where: { tenantId, ...named } });
     if (!row) throw notFound('command', idOrName);
     return this.fromRow(row);
@@ -79,12 +79,16 @@ export class CommandsStore {
 
   private toColumns(id: string, { config, ...spec }: CommandSpec): Columns {
     const { connection = null, agent = null } = config;
-    return { ...spec, key: foldName(spec.name), connection, agent, config: this.vault.encrypt(config, id) };
+    return { ...spec, key: normalizeCommandName(spec.name), connection, agent, config: this.vault.encrypt(config, id) };
   }
 
   private fromRow(row: Rows.Command): StoredCommand {
     const { id, name, aliases, description, usage, enabled, kind } = row;
     const config = this.vault.decrypt<CommandConfig>(row.config, id);
-    return { id, row, spec: { name, aliases, description, usage, level: row.level as Level, enabled, kind, config } };
+    return {
+      id,
+      row,
+      spec: { name, aliases, description, usage, level: row.level as PermissionLevel, enabled, kind, config },
+    };
   }
 }

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { heldUpNotice, isGroupMessage, type MessageProgress } from '#chat';
+import { queuedBehindApprovalText, isGroupMessage, type MessageProgress } from '#chat';
 import { Json } from '#contracts';
 import { Database, Vault } from '#platform';
 import { EventsStore } from '../../events/index.js';
-import { eventOf } from '../../tenancy/index.js';
+import { eventFromRow } from '../../tenancy/index.js';
 
 /** SQL for the first message in the session of the queued message `m`, and the approval `a` that it waits for. */
 export const WAITING_HEAD = `LATERAL (
@@ -42,7 +42,7 @@ export class ApprovalAheadStore {
     );
     if (!row) return undefined;
     const { approvalId, eventId, headId } = row;
-    const name = eventOf(await this.events.find(tenantId, eventId)).data.get('toolName')?.value;
+    const name = eventFromRow(await this.events.find(tenantId, eventId)).data.get('toolName')?.value;
     const toolName = typeof name === 'string' && TOOL_NAME.test(name) ? name : undefined;
     return { approvalId, eventId, toolName, headId, head: this.vault.decrypt(row.progress, headId) };
   }
@@ -68,5 +68,5 @@ export class ApprovalAheadStore {
 
 /** What to tell the sender of the queued message. */
 export function approvalAheadText({ approvalId, toolName }: ApprovalAhead, { metadata }: MessageProgress): string {
-  return heldUpNotice(approvalId, toolName, Json.trusted(metadata));
+  return queuedBehindApprovalText(approvalId, toolName, Json.trusted(metadata));
 }

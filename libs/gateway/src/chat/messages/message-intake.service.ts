@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type Album, type ChatMessage, firstProgress, isUrgent, type MessageProgress } from '#chat';
+import { type Album, type ChatMessage, initialProgress, isUrgent, type MessageProgress } from '#chat';
 import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
 import { type Log, type Settings, Vault } from '#platform';
 import { idempotencyConflict } from '../../events/index.js';
@@ -49,7 +49,7 @@ export class MessageIntakeService {
   ): Promise<{ id: string; repeated: boolean }> {
     const { repeatKey, canonicalBody, ownerId = message.actor.id, traceparent, album } = options;
     const userKey = this.users.identify(tenantId, message.metadata);
-    const progress = { ...firstProgress(message), userKey, traceparent, album };
+    const progress = { ...initialProgress(message), userKey, traceparent, album };
     this.check(message, progress.metadata);
     const id = newId('msg');
     const fingerprint = repeatKey && canonicalBody && this.digest(tenantId, repeatKey, canonicalBody);

@@ -1,9 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
-import type { MessageProgress, Wait } from '#chat';
+import type { MessageProgress, StageWait } from '#chat';
 import { Database, isUniqueViolation, type Settings, Vault } from '#platform';
 import type { DataEraser, ErasureOwner, Removed } from '../../events/index.js';
 import { type DueRow, type LeasedRow, SETTINGS } from '../../infra/index.js';
-import { senderOfMessage, UsersStore } from '../../tenancy/index.js';
+import { legacyMessageMetadata, UsersStore } from '../../tenancy/index.js';
 import {
   dequeueMessage,
   dueMessages,
@@ -74,7 +74,7 @@ export class MessageQueueStore implements DataEraser {
     return rows.map((row) => {
       const progress = this.vault.decrypt<MessageProgress>(row.progress, row.id);
       if (progress.userKey === undefined)
-        progress.userKey = this.users.identify(row.tenantId, senderOfMessage(progress));
+        progress.userKey = this.users.identify(row.tenantId, legacyMessageMetadata(progress));
       return { ...row, progress };
     });
   }
@@ -114,7 +114,7 @@ export class MessageQueueStore implements DataEraser {
   }
 
   /** Gives up the lease until what the message waits for is over. */
-  async park({ id, lease }: LeasedMessage, wait: Wait): Promise<void> {
+  async park({ id, lease }: LeasedMessage, wait: StageWait): Promise<void> {
     if (wait.on === 'parts') {
       // No stage has begun, so it is queued as before, at the head of its session.
       await this.database.query(

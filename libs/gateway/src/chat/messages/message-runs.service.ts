@@ -1,14 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { isGroupMessage, type MessageProgress, type RunState } from '#chat';
+import { isGroupMessage, type MessageProgress, type MessageRunState } from '#chat';
 import { Json } from '#contracts';
 import { Database, Vault } from '#platform';
 import {
-  progressOf,
+  decryptProgress,
   RunMemoryService,
   type RunOutcome,
   RunsStore,
   RunStarterService,
-  speakerIn,
+  quoteSenderName,
 } from '../../agents/index.js';
 import { causesOfMessage } from '../../delivery/index.js';
 import type { LeasedMessage } from './message-queue.store.js';
@@ -28,7 +28,7 @@ export class MessageRunsService {
     const { sessionKey, context, metadata, traceparent, masks } = progress;
     const data = `{"role":"user","content":${progress.input ?? progress.content}}`;
     const parsed = Json.trusted(metadata);
-    const speaker = isGroupMessage(parsed) ? speakerIn(parsed) : undefined;
+    const speaker = isGroupMessage(parsed) ? quoteSenderName(parsed) : undefined;
     return this.starter.startForMessage(
       {
         tenantId,
@@ -48,12 +48,12 @@ export class MessageRunsService {
     );
   }
 
-  async state(tenantId: string, id: string): Promise<RunState> {
+  async state(tenantId: string, id: string): Promise<MessageRunState> {
     const row = await this.runs.find(tenantId, id);
     if (!row.outcome) return { status: 'unfinished', approvalId: row.approvalId };
     const { status, draft, error = 'its run was cancelled' } = this.vault.decrypt<RunOutcome>(row.outcome, id);
     if (status !== 'succeeded') return { status, error };
-    return { status, text: draft ?? '', usedTools: progressOf(row, this.vault).toolCalls.length > 0 };
+    return { status, text: draft ?? '', usedTools: decryptProgress(row, this.vault).toolCalls.length > 0 };
   }
 
   /** Replaces the run's response by the text that was really sent, and lets the agent's memory learn from that text. */
@@ -61,7 +61,7 @@ export class MessageRunsService {
     const { run } = this.database.prisma;
     const outcome = this.vault.encrypt({ status: 'succeeded', response } satisfies RunOutcome, id);
     const [row] = await run.updateManyAndReturn({ where: { tenantId, id, status: 'succeeded' }, data: { outcome } });
-    const lesson = row && response !== null && (await this.memory.lesson(row));
+    const lesson = row && response !== null && (await this.memory.prepareKnowledgeEntry(row));
     if (lesson) await this.database.transaction(lesson);
   }
 }

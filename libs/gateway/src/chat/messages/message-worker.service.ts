@@ -1,7 +1,7 @@
 import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { failed, finalProgress, type MessageProgress, runStages } from '#chat';
+import { failMessage, finalProgress, type MessageProgress, runStages } from '#chat';
 import { Problem } from '#contracts';
-import { Budget, Database, isDatabaseUnavailable, type Log, PeriodicTask } from '#platform';
+import { FairShareLimiter, Database, isDatabaseUnavailable, type Log, PeriodicTask } from '#platform';
 import {
   type DueRow,
   Lease,
@@ -17,7 +17,7 @@ import { StageHostService } from './stage-host.service.js';
 
 const SLOTS = 400;
 /** A lone tenant may fill three quarters of them. */
-const GREED = 3;
+const SHARE_FACTOR = 3;
 /**
  * A message that crashes its worker every time must not hold up its session for ever. Past this many stalls it fails
  * through the usual stages, and past twice as many it is ended without them.
@@ -48,7 +48,7 @@ export class MessageWorkerService implements OnModuleDestroy {
     private readonly monitor: PendingWorkMonitor,
     @Inject(LOG) private readonly log: Log,
   ) {
-    const slots = new Budget(SLOTS, GREED);
+    const slots = new FairShareLimiter(SLOTS, SHARE_FACTOR);
     this.runner = runners.create<DueRow, LeasedMessage>({
       actions: { claim: 'claim messages', renew: "renew messages' leases", work: 'hand back a message' },
       workKinds: ['dueMessages', 'waitingMessages'],
@@ -107,7 +107,7 @@ export class MessageWorkerService implements OnModuleDestroy {
     try {
       const progress =
         stalls > MAX_STALLS
-          ? failed(message.progress, 'Hookline itself failed while handling it; its log has the cause')
+          ? failMessage(message.progress, 'Hookline itself failed while handling it; its log has the cause')
           : message.progress;
       const end =
         stalls > 2 * MAX_STALLS

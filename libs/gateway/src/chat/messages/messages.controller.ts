@@ -2,7 +2,7 @@ import { Controller, Get, Param, Post, Req } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import {
   CallerGone,
-  Criteria,
+  QueryInput,
   Documented,
   idempotencyKeyOf,
   Input,
@@ -38,11 +38,11 @@ export class MessagesController {
   async post(
     @CurrentCaller() caller: KeyHolder,
     @Input(PostMessageDto) message: PostMessageDto,
-    @Criteria(PostMessageQuery) { wait = DEFAULT_WAIT_SECONDS }: PostMessageQuery,
+    @QueryInput(PostMessageQuery) { wait = DEFAULT_WAIT_SECONDS }: PostMessageQuery,
     @Req() request: FastifyRequest,
     @CallerGone() gone: AbortSignal,
   ): Promise<MessageDto> {
-    if (wait > 0) this.messages.checkRoom(caller, { posted: true });
+    if (wait > 0) this.messages.checkCapacity(caller, { posted: true });
     const id = await this.messages.accept(caller, message, idempotencyKeyOf(request), request.traceparent);
     return this.messages.find(caller, id, wait * 1000, gone, { posted: true });
   }
@@ -50,7 +50,10 @@ export class MessagesController {
   @Get()
   @Requires('read')
   @Documented({ summary: 'List messages, newest first', returns: pageShape(MessageSummaryDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(MessageQuery) query: MessageQuery): Promise<Page<MessageSummaryDto>> {
+  list(
+    @CurrentCaller() caller: Caller,
+    @QueryInput(MessageQuery) query: MessageQuery,
+  ): Promise<Page<MessageSummaryDto>> {
     return this.messages.list(caller, query);
   }
 
@@ -64,10 +67,10 @@ export class MessagesController {
   find(
     @CurrentCaller() caller: KeyHolder,
     @Param('id') id: string,
-    @Criteria(WaitQuery) { wait = 0 }: WaitQuery,
+    @QueryInput(WaitQuery) { wait = 0 }: WaitQuery,
     @CallerGone() gone: AbortSignal,
   ): Promise<MessageDto> {
-    if (wait > 0) this.messages.checkRoom(caller);
+    if (wait > 0) this.messages.checkCapacity(caller);
     return this.messages.find(caller, id, wait * 1000, gone);
   }
 }

@@ -1,11 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type ChatMessage, checkMetadata, idIn, type MessageProgress, readReply, replyOf } from '#chat';
+import { type ChatMessage, checkMetadata, metadataId, type MessageProgress, readReply, currentReply } from '#chat';
 import { invalidField, Json, notFound, Problem, timeOfId } from '#contracts';
-import { Database, type Log, type Rows, Stopping, Vault } from '#platform';
+import { Database, type Log, type Rows, ShutdownController, Vault } from '#platform';
 import { AgentsStore } from '../../agents/index.js';
 import { ApprovalsStore } from '../../events/index.js';
-import { LOG, newestFirst, type Page, pageOf, RequestWatch } from '../../infra/index.js';
-import { botSettingsOf, type Caller, ConfigCacheStore, type KeyHolder, RecordMask } from '../../tenancy/index.js';
+import { LOG, newestFirst, type Page, pageOf, LongPollWatcher } from '../../infra/index.js';
+import { tenantBotSettings, type Caller, ConfigCacheStore, type KeyHolder, RecordMask } from '../../tenancy/index.js';
 import { ApprovalAheadStore, approvalAheadText, WAITING_HEAD } from './approval-ahead.store.js';
 import { MessageIntakeService } from './message-intake.service.js';
 import type { MessageDto, MessageQuery, MessageStatus, MessageSummaryDto, PostMessageDto } from './messages.dto.js';
@@ -17,9 +17,9 @@ type MessageRow = Omit<Rows.Message, 'progress'>;
 /** The API's side of chat messages: posting one with a key, reading them, and waiting for one to end. */
 @Injectable()
 export class MessagesService {
-  private readonly getWatch: RequestWatch;
+  private readonly getWatch: LongPollWatcher;
   /** Also wakes when a message ahead in the session waits for an approval. */
-  private readonly postWatch: RequestWatch;
+  private readonly postWatch: LongPollWatcher;
 
   constructor(
     private readonly database: Database,
@@ -29,12 +29,12 @@ export class MessagesService {
     private readonly agents: AgentsStore,
     private readonly configs: ConfigCacheStore,
     private readonly vault: Vault,
-    private readonly stopping: Stopping,
+    private readonly stopping: ShutdownController,
     @Inject(LOG) log: Log,
   ) {
     const options = { doing: 'waiting on messages', pollMs: POLL_MS, stop: stopping.signal, log };
-    this.getWatch = new RequestWatch({ ...options, stillOpen: (ids): Promise<string[]> => this.inProgress(ids) });
-    this.postWatch = new RequestWatch({
+    this.getWatch = new LongPollWatcher({ ...options, stillOpen: (ids): Promise<string[]> => this.inProgress(ids) });
+    this.postWatch = new LongPollWatcher({
       ...options,
       stillOpen: (ids): Promise<string[]> => this.inProgress(ids, { unlessApprovalAhead: true }),
     });
@@ -45,7 +45,7 @@ export class MessagesService {
     const { tenantId, actor, scopes } = caller;
     const { content, metadata = Json.EMPTY_OBJECT, agent = null } = posted;
     checkMetadata(metadata);
-    const sessionKey = posted.sessionKey ?? idIn(metadata, 'sessionId');
+    const sessionKey = posted.sessionKey ?? metadataId(metadata, 'sessionId');
     if (sessionKey === undefined)
       throw invalidField('sessionKey', 'sessionKey is required, or else metadata.sessionId');
     const repeatKey = key === undefined ? undefined : `${actor.id}:${key}`;
@@ -57,7 +57,7 @@ export class MessagesService {
       agent,
       actor,
       origin: { type: 'key', mayApprove: scopes.includes('approve') },
-      bot: botSettingsOf(caller.config.tenant),
+      bot: tenantBotSettings(caller.config.tenant),
     };
     const canonicalBody = JSON.stringify([sessionKey, agent, content.minified(), metadata.minified()]);
     return (await this.intake.accept(tenantId, message, { repeatKey, canonicalBody, traceparent })).id;
@@ -70,8 +70,8 @@ export class MessagesService {
     return pageOf(rows, query, toMessageSummaryDto);
   }
 
-  checkRoom({ tenantId }: Caller, { posted = false } = {}): void {
-    (posted ? this.postWatch : this.getWatch).checkRoom(tenantId);
+  checkCapacity({ tenantId }: Caller, { posted = false } = {}): void {
+    (posted ? this.postWatch : this.getWatch).checkCapacity(tenantId);
   }
 
   /**
@@ -114,7 +114,7 @@ export class MessagesService {
 
   /** A repeated request still gets its first message if the agent has been deleted since. */
   private async checkAgent(tenantId: string, agent: string, repeatKey: string | undefined): Promise<void> {
-    await this.agents.referredTo(tenantId, agent, 'agent').catch(async (error: unknown) => {
+    await this.agents.findReferenced(tenantId, agent, 'agent').catch(async (error: unknown) => {
       if (!(error instanceof Problem && repeatKey && (await this.intake.hasRepeatKey(tenantId, repeatKey))))
         throw error;
     });
@@ -161,7 +161,7 @@ function toMessageDto(row: MessageRow, progress: MessageProgress): MessageDto {
     ...toMessageSummaryDto(row),
     verdict: hasPassedHooks ? verdict : null,
     reason: progress.reason,
-    reply: progress.prepared ? replyOf(progress) : null,
+    reply: progress.prepared ? currentReply(progress) : null,
     context: progress.context,
     metadata: hasPassedHooks ? Json.trusted(progress.metadata) : Json.EMPTY_OBJECT,
     error: progress.failure?.error ?? null,

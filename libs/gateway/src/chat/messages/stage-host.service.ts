@@ -1,13 +1,20 @@
 import { Injectable } from '@nestjs/common';
-import { type MessageProgress, readReply, type StageEvent, type StageHost, type StageRuling, type Step } from '#chat';
+import {
+  type MessageProgress,
+  readReply,
+  type StageEvent,
+  type StageHost,
+  type StageDecision,
+  type MessageStep,
+} from '#chat';
 import type { HookEvent } from '#contracts';
 import type { ChainResult } from '#hooks';
 import type { Rows } from '#platform';
-import { decisionFrom } from '../../agents/index.js';
+import { toChainDecision } from '../../agents/index.js';
 import { causesOfMessage } from '../../delivery/index.js';
 import { ApprovalsStore, decisionOf, EventPublisherService, EventsStore } from '../../events/index.js';
 import { Lease } from '../../infra/index.js';
-import { ConfigCacheStore, eventOf, recordPatterns, UsersStore } from '../../tenancy/index.js';
+import { ConfigCacheStore, eventFromRow, recordOnlyPatterns, UsersStore } from '../../tenancy/index.js';
 import { AlbumsService } from '../channels/inbound/albums.service.js';
 import { ChannelOutboxService, type ReplyTarget } from '../channels/outbound/channel-outbox.service.js';
 import { CommandRunnerService } from '../commands/command-runner.service.js';
@@ -78,10 +85,10 @@ export class StageHostService {
   /** Raises a stage's event, and returns what the blocking hooks decided. */
   private async raise(
     message: LeasedMessage,
-    step: Step,
+    step: MessageStep,
     event: StageEvent,
     progress: MessageProgress,
-  ): Promise<StageRuling> {
+  ): Promise<StageDecision> {
     const { id, tenantId, ownerId } = message;
     const { sessionKey, runId, agent, traceparent, userKey = null } = progress;
     const { type, data } = event;
@@ -112,13 +119,14 @@ export class StageHostService {
     const { eventId, metadata, reply, trace } = answer;
     const mayBeSupplied = userKey === null && trace.length > 0;
     return {
-      ...decisionFrom(answer, data),
+      ...toChainDecision(answer, data),
       eventId,
       userKey: mayBeSupplied ? (await this.users.ofEvent(tenantId, eventId))?.key : undefined,
-      masks: recordPatterns(await this.configs.cachedOrLoad(tenantId)),
+      masks: recordOnlyPatterns(await this.configs.cachedOrLoad(tenantId)),
       data: answer.data ?? data,
       // A block can end the chain before a redacting hook, and then only the stored event is redacted. Use that copy.
-      metadata: answer.verdict === 'block' ? eventOf(await this.events.find(tenantId, eventId)).metadata : metadata,
+      metadata:
+        answer.verdict === 'block' ? eventFromRow(await this.events.find(tenantId, eventId)).metadata : metadata,
       reply,
     };
   }
@@ -132,12 +140,12 @@ function wasWithdrawn({ status, decidedAt, expiresAt }: Rows.Approval): boolean 
 /** Lets the stage correct the metadata before it is stored. An event that only reports a fact is always allowed. */
 function finalizeResult(
   result: ChainResult,
-  { final, settle }: StageEvent,
+  { final, finalizeMetadata }: StageEvent,
   isSender?: (userId: string) => boolean,
 ): ChainResult {
   const muted = result.verdict !== 'block' && result.trace.some(({ verdict, shadow }) => verdict === 'mute' && !shadow);
   const finalizeEvent = (event: HookEvent): HookEvent => {
-    const metadata = settle(event.metadata, muted, isSender);
+    const metadata = finalizeMetadata(event.metadata, muted, isSender);
     return metadata === event.metadata ? event : { ...event, metadata };
   };
   const overruled = final && result.verdict !== 'allow' ? { reason: null } : {};

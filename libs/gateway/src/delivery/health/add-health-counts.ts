@@ -1,4 +1,4 @@
-import type { BREAKER } from '#hooks';
+import type { BREAKER_THRESHOLDS } from '#hooks';
 import { Routine } from '#platform';
 
 export const ERASED_ERROR = 'the text of this error was removed when its event was erased';
@@ -37,7 +37,10 @@ function unlessErased(field: 'error' | 'filterError', stored: string): string {
 }
 
 /** Adds to the hooks' health, and opens or closes their breakers. Returns the hooks that it skipped as locked. */
-export const addHealthCounts = new Routine<{ counts: Record<string, HealthCounts>; breaker: typeof BREAKER }, string[]>(
+export const addHealthCounts = new Routine<
+  { counts: Record<string, HealthCounts>; breaker: typeof BREAKER_THRESHOLDS },
+  string[]
+>(
   'add_health_counts',
   `
 DECLARE

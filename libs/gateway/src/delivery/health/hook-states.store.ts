@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
-import type { Causes } from '#hooks';
+import type { EventLineage } from '#hooks';
 import { Database, type Rows, type Settings, storableText, type Transaction } from '#platform';
 import { HOOK_LOCK, Housekeeping } from '../../infra/index.js';
-import { ConfigChangesStore, revised, SYSTEM } from '../../tenancy/index.js';
+import { ConfigChangesStore, nextRevision, SYSTEM } from '../../tenancy/index.js';
 import { ERASED_ERROR, isStored } from './add-health-counts.js';
 import { HealthStore } from './health.store.js';
 
@@ -78,11 +78,11 @@ export class HookStatesStore {
   }
 
   /** Does nothing if the hook has changed since that revision: its owner may just have mended it. */
-  async disable({ id, tenantId, revision, name }: HookRevision, reason: string, causes?: Causes): Promise<void> {
+  async disable({ id, tenantId, revision, name }: HookRevision, reason: string, causes?: EventLineage): Promise<void> {
     const where = { id, revision, enabled: true };
     if ((await this.database.prisma.hook.count({ where })) === 0) return;
     await this.changes.change({ tenantId, actor: SYSTEM }, async (transaction) => {
-      const data = { enabled: false, disabledReason: storableText(reason), ...revised() };
+      const data = { enabled: false, disabledReason: storableText(reason), ...nextRevision() };
       const { count } = await transaction.prisma.hook.updateMany({ where, data });
       if (count > 0)
         transaction.raise({ type: 'hookline.hook.disabled', data: { hookId: id, hookName: name, reason }, causes });

@@ -1,8 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Envelope, Json, type Limits } from '#contracts';
 import {
-  type Call,
-  type Causes,
+  type HookCall,
+  type EventLineage,
   type ChainHost,
   type Decision,
   type DeliveryCall,
@@ -23,7 +23,7 @@ const CRASHED = 'Hookline itself failed while running this hook; its log has the
 export interface CallContext {
   /** Calls become children of this span. */
   traceparent?: string;
-  causes?: Causes;
+  causes?: EventLineage;
   dryRun?: boolean;
 }
 
@@ -58,7 +58,7 @@ export class KindCallerService implements ChainHost<ActiveHook> {
 
   decide(hook: ActiveHook, envelope: Envelope, timeoutMs: number, context?: CallContext): Promise<Decision> {
     if (context?.dryRun && hook.kind.startsRuns) throw new HookSkipped('a dry run does not start an agent');
-    if (hook.breaker.admits(performance.now())) return this.askForAnswer(hook, envelope, timeoutMs, context);
+    if (hook.breaker.allowsCall(performance.now())) return this.askForAnswer(hook, envelope, timeoutMs, context);
     throw new HookSkipped('it keeps failing, so it is only probed until it answers again');
   }
 
@@ -87,7 +87,7 @@ export class KindCallerService implements ChainHost<ActiveHook> {
   async deliver(
     hook: ActiveHook,
     timeoutMs: number,
-    attempt: Omit<DeliveryCall<object>, keyof Call<object>>,
+    attempt: Omit<DeliveryCall<object>, keyof HookCall<object>>,
     { traceparent, causes }: CallContext = {},
   ): Promise<Outcome> {
     const envelope = attempt.batch[0] as Envelope;
@@ -142,7 +142,13 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     });
   }
 
-  private callOf(hook: ActiveHook, envelope: Envelope, timeoutMs: number, span?: Span, causes?: Causes): Call<object> {
+  private callOf(
+    hook: ActiveHook,
+    envelope: Envelope,
+    timeoutMs: number,
+    span?: Span,
+    causes?: EventLineage,
+  ): HookCall<object> {
     const services = this.services.of(hook.tenantId);
     return {
       hookId: hook.id,

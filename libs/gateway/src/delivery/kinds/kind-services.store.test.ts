@@ -12,7 +12,7 @@ test("a tenant's services are made once, and serve that tenant alone", async () 
     unused,
     runs as never,
     unused,
-    { lentTo() {} } as never,
+    { directoryFor() {} } as never,
     unused,
   );
   const [a, b] = [store.of('a'), store.of('b')];

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
-import { type KindServices, type Runs, Sandbox } from '#hooks';
+import { type KindServices, type RunLauncher, Sandbox } from '#hooks';
 import type { Settings } from '#platform';
 import { SETTINGS } from '../../infra/index.js';
 import { ConfigCacheStore, EgressStore, TokenBudgetStore, UsersStore } from '../../tenancy/index.js';
@@ -9,10 +9,10 @@ import { RemindersStore } from '../reminders.store.js';
 const MAX_CACHED = 10_000;
 
 /** Lets a hook start an agent's run. The agents room implements it. */
-export abstract class HookRuns implements Runs {
-  abstract start: Runs['start'];
-  abstract wait: Runs['wait'];
-  abstract cancel: Runs['cancel'];
+export abstract class HookRuns implements RunLauncher {
+  abstract start: RunLauncher['start'];
+  abstract wait: RunLauncher['wait'];
+  abstract cancel: RunLauncher['cancel'];
   abstract hasAgent(tenantId: string, name: string): Promise<boolean>;
 }
 
@@ -56,7 +56,7 @@ export class KindServicesStore {
       runScript: (request) => this.sandbox.run(tenantId, request),
       tokens: { request: (request) => this.budgets.request(tenantId, request) },
       runs: this.runs,
-      users: this.users.lentTo(tenantId),
+      users: this.users.directoryFor(tenantId),
       sendToChannel: (call) => this.channels.send(call),
       hasAgent: (name) => this.runs.hasAgent(tenantId, name),
       // Whoever runs or saves a hook has just loaded the configuration, so the cached one is as new as the hook.

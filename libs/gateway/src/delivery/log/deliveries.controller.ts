@@ -1,5 +1,5 @@
 import { Controller, Get, Param, Post } from '@nestjs/common';
-import { Criteria, Documented, Input, type Page, pageShape } from '../../infra/index.js';
+import { QueryInput, Documented, Input, type Page, pageShape } from '../../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { DeliveryDetailDto, DeliveryDto, DeliveryQuery, QueuedDto, RetryFailedDto } from './deliveries.dto.js';
 import { DeliveriesService } from './deliveries.service.js';
@@ -15,7 +15,7 @@ export class DeliveriesController {
   @Get()
   @Requires('read')
   @Documented({ summary: 'List deliveries, newest first', returns: pageShape(DeliveryDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(DeliveryQuery) query: DeliveryQuery): Promise<Page<DeliveryDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(DeliveryQuery) query: DeliveryQuery): Promise<Page<DeliveryDto>> {
     return this.deliveries.list(caller, query);
   }
 

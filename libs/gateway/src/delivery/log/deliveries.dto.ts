@@ -14,7 +14,7 @@ import {
   Time,
   timeOfId,
 } from '#contracts';
-import type { RequestOutline } from '#hooks';
+import type { RequestPreview } from '#hooks';
 import type { Rows } from '#platform';
 import { PageQuery } from '../../infra/index.js';
 
@@ -92,7 +92,7 @@ export class SentRequestDto {
     description: "What the body was: the event's payload, its `data`, or what the hook's transform made.",
     values: ['event', 'data', 'transform'],
   })
-  bodyFrom!: RequestOutline['bodyFrom'];
+  bodyFrom!: RequestPreview['bodyFrom'];
 
   @Text({ description: 'The start of what the transform made.', optional: true })
   body?: string;

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Problem } from '#contracts';
-import type { RequestOutline } from '#hooks';
+import type { RequestPreview } from '#hooks';
 import { type Rows, Vault } from '#platform';
 import { type Page, pageOf } from '../../infra/index.js';
 import type { Caller } from '../../tenancy/index.js';
@@ -55,7 +55,7 @@ export class DeliveriesService {
 
   /** There is none for an attempt whose worker was lost, or whose transform made no request. */
   private requestOf(row: DeliveryRow, { request }: Rows.Attempt): SentRequestDto | undefined {
-    const outline = request && this.vault.decrypt<RequestOutline | null>(request, row.hookId);
+    const outline = request && this.vault.decrypt<RequestPreview | null>(request, row.hookId);
     return outline ? { ...outline, headers: { ...outline.headers, 'webhook-id': row.eventId } } : undefined;
   }
 }

@@ -1,9 +1,16 @@
 import { Injectable } from '@nestjs/common';
 import { Envelope, type HookEvent, Json, newId } from '#contracts';
-import { compilePatterns, FilterBudget, patternsMatching } from '#hooks';
+import { compileEventPatterns, FilterBudget, eventPatternsMatching } from '#hooks';
 import type { Transaction } from '#platform';
 import { TENANT_LOCK } from '../../infra/index.js';
-import { filterOf, type HookRef, type Notice, NoticePublisher, SYSTEM, userKeyColumn } from '../../tenancy/index.js';
+import {
+  compileStoredFilter,
+  type HookRef,
+  type Notice,
+  NoticePublisher,
+  SYSTEM,
+  userKeyToColumn,
+} from '../../tenancy/index.js';
 import { HealthStore } from '../health/health.store.js';
 import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
@@ -39,7 +46,7 @@ export class NoticesStore implements NoticePublisher {
         id: event.id,
         type: event.type,
         sessionKey: event.sessionKey ?? about?.sessionKey ?? null,
-        userKey: userKeyColumn(event.userKey),
+        userKey: userKeyToColumn(event.userKey),
         parentId: about?.id,
         verdict: 'allow',
         body,
@@ -63,12 +70,16 @@ export class NoticesStore implements NoticePublisher {
 
   /** Read here and not from the cache, since the transaction itself may have changed them. */
   private async subscribers({ prisma }: Transaction, tenantId: string, notices: Notice[]): Promise<Subscriber[]> {
-    const patterns = [...new Set(notices.map(({ type }) => type))].flatMap((type) => patternsMatching(type));
+    const patterns = [...new Set(notices.map(({ type }) => type))].flatMap((type) => eventPatternsMatching(type));
     const rows = await prisma.hook.findMany({
       where: { tenantId, enabled: true, mode: { not: 'blocking' }, events: { hasSome: patterns } },
       select: { id: true, tenantId: true, events: true, verdicts: true, ordered: true, filter: true },
     });
-    return rows.map((row) => ({ ...row, filter: filterOf(row.filter), subscribesTo: compilePatterns(row.events) }));
+    return rows.map((row) => ({
+      ...row,
+      filter: compileStoredFilter(row.filter),
+      subscribesTo: compileEventPatterns(row.events),
+    }));
   }
 }
 

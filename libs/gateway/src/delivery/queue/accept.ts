@@ -12,7 +12,7 @@
 // The input is JSON. Event bodies travel beside it in one binary blob, and rows give their place in it.
 
 import { newId } from '#contracts';
-import type { Causes } from '#hooks';
+import type { EventLineage } from '#hooks';
 import { BlobBuilder, Routine, type Slice, sliceOf } from '#platform';
 import { HOOK_LOCK, orderingLockName, TAKE_ORDERING_LOCKS, TENANT_LOCK } from '../../infra/index.js';
 import type { NewApproval, NewDelivery, NewEvent, Submission } from './delivery.js';
@@ -32,7 +32,7 @@ export interface AcceptInput {
     verdict: string;
     body: Slice;
     decision?: Slice;
-    causes?: Causes;
+    causes?: EventLineage;
     user?: string;
     parent?: string;
     key?: string;

@@ -1,9 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Envelope, newId, Problem } from '#contracts';
-import { BREAKER, type Causes } from '#hooks';
+import { BREAKER_THRESHOLDS, type EventLineage } from '#hooks';
 import { Database, type Settings, type Sql } from '#platform';
 import { Housekeeping, orderingLockName, SETTINGS } from '../../infra/index.js';
-import { type HookRef, userKeyIn } from '../../tenancy/index.js';
+import { type HookRef, userKeyFromColumn } from '../../tenancy/index.js';
 import { addHealthCounts, type HealthCounts } from '../health/add-health-counts.js';
 import { accept, AcceptInputBuilder, PRODUCER_ERASED } from './accept.js';
 import { claim, type Claimed, type ClaimRequest, nextInLine } from './claim.js';
@@ -33,14 +33,14 @@ export interface Accepted {
 /** An event as a worker needs it. */
 export interface EventPayload {
   envelope: Envelope;
-  causes?: Causes;
+  causes?: EventLineage;
   traceparent?: string;
 }
 
 interface PayloadRow {
   id: string;
   body: Buffer;
-  causes: Causes | null;
+  causes: EventLineage | null;
   traceparent: string | null;
   userKey: string | null;
 }
@@ -69,7 +69,7 @@ export class DeliveryQueueStore {
   }
 
   claim(requests: ClaimRequest[], bytes: number, lease: string): Promise<Claimed[]> {
-    const { minProbeMs, maxProbeMs } = BREAKER;
+    const { minProbeMs, maxProbeMs } = BREAKER_THRESHOLDS;
     return claim.call(this.database, { requests, bytes, lease, leaseMs: this.leaseMs, minProbeMs, maxProbeMs });
   }
 
@@ -90,7 +90,7 @@ export class DeliveryQueueStore {
       rows.map(({ id, body, causes, traceparent, userKey }) => [
         id,
         {
-          envelope: new Envelope(id, body, userKeyIn(userKey)),
+          envelope: new Envelope(id, body, userKeyFromColumn(userKey)),
           causes: causes ?? undefined,
           traceparent: traceparent ?? undefined,
         },
@@ -130,7 +130,7 @@ export class DeliveryQueueStore {
   }
 
   addHealthCounts(counts: Record<string, HealthCounts>): Promise<string[]> {
-    return addHealthCounts.call(this.database, { counts, breaker: BREAKER });
+    return addHealthCounts.call(this.database, { counts, breaker: BREAKER_THRESHOLDS });
   }
 
   @Housekeeping('vacuum the queue', { duty: 0.05 })

@@ -6,7 +6,7 @@
 // `manualRetries` is `owed`.
 
 import type { Verdict } from '#contracts';
-import type { Causes } from '#hooks';
+import type { EventLineage } from '#hooks';
 import type { HookRef } from '../../tenancy/index.js';
 
 export interface NewApproval {
@@ -25,7 +25,7 @@ export interface NewEvent {
   verdict: Verdict;
   body: Buffer;
   decision?: Buffer;
-  causes?: Causes;
+  causes?: EventLineage;
   userKey?: string | null;
   /** It is erased when this event is. By default that is the event which its causes name, if any. */
   parentId?: string;

@@ -32,7 +32,7 @@ export class DueHooks {
         this.add(ref);
         continue;
       }
-      const bytes = Math.ceil(slots.bytes.room(ref.tenantId) / Math.max(refs.length, 2));
+      const bytes = Math.ceil(slots.bytes.available(ref.tenantId) / Math.max(refs.length, 2));
       slots.take(ref, count, bytes);
       requests.push({ ...ref, slots: count, bytes });
     }

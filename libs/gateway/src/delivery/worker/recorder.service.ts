@@ -62,7 +62,7 @@ export class RecorderService {
   private async write(reports: AttemptReport[]): Promise<void[]> {
     const withNotices = reports.some(({ notice }) => notice);
     const { ready } = await (withNotices ? this.settleWithNotices(reports) : this.queue.settle(reports));
-    for (const report of reports) this.stats.settled(report);
+    for (const report of reports) this.stats.countAttempt(report);
     if (ready.length > 0) {
       const refs = new Map(reports.map(({ delivery }) => [delivery.hookId, delivery]));
       const hooks = ready.map((hookId) => refs.get(hookId) as HookRef);

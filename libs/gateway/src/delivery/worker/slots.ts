@@ -1,10 +1,10 @@
-import { Budget } from '#platform';
+import { FairShareLimiter } from '#platform';
 import type { HookRef } from '../../tenancy/index.js';
 
 /** The attempts that one process may have in flight, shared fairly between tenants and between a tenant's hooks. */
 export class Slots {
-  readonly counts: Budget;
-  readonly bytes: Budget;
+  readonly counts: FairShareLimiter;
+  readonly bytes: FairShareLimiter;
   private readonly heldByHook = new Map<string, number>();
 
   /** A hook's window is the most attempts that it may have in flight. Only windows that have grown are listed. */
@@ -16,12 +16,12 @@ export class Slots {
     bytes: number,
     private readonly initialWindow = Infinity,
   ) {
-    this.counts = new Budget(count);
-    this.bytes = new Budget(bytes);
+    this.counts = new FairShareLimiter(count);
+    this.bytes = new FairShareLimiter(bytes);
   }
 
   tenantRoom(tenantId: string): number {
-    return this.bytes.room(tenantId) > 0 ? this.counts.room(tenantId) : 0;
+    return this.bytes.available(tenantId) > 0 ? this.counts.available(tenantId) : 0;
   }
 
   /** How many more attempts a hook may start. One hook can take at most half of what its tenant may have. */

@@ -61,7 +61,7 @@ export class WorkerPoolService implements BeforeApplicationShutdown {
     const report = await this.attempts.attempt(work);
     if (report.attempt) this.slots.attempted(hook.id, report.status === 'delivered');
     await this.attempts.finish(delivery, lease, report);
-    this.slots.bytes.give(delivery.tenantId, extraBytes);
+    this.slots.bytes.release(delivery.tenantId, extraBytes);
     this.unreserve(delivery);
   }
 

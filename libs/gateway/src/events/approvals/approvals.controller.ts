@@ -1,5 +1,5 @@
 import { Controller, Delete, Get, Param, Post } from '@nestjs/common';
-import { CallerGone, Criteria, Documented, Input, type Page, pageShape, WaitQuery } from '../../infra/index.js';
+import { CallerGone, QueryInput, Documented, Input, type Page, pageShape, WaitQuery } from '../../infra/index.js';
 import { type Caller, CurrentCaller, type KeyHolder, Requires } from '../../tenancy/index.js';
 import { ApprovalDetailDto, ApprovalDto, ApprovalQuery, DecisionDto } from './approvals.dto.js';
 import { ApprovalsService } from './approvals.service.js';
@@ -11,7 +11,7 @@ export class ApprovalsController {
   @Get()
   @Requires(['approve', 'read'])
   @Documented({ summary: 'List approvals, newest first', returns: pageShape(ApprovalDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(ApprovalQuery) query: ApprovalQuery): Promise<Page<ApprovalDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(ApprovalQuery) query: ApprovalQuery): Promise<Page<ApprovalDto>> {
     return this.approvals.list(caller, query);
   }
 
@@ -25,7 +25,7 @@ export class ApprovalsController {
   find(
     @CurrentCaller() caller: KeyHolder,
     @Param('id') id: string,
-    @Criteria(WaitQuery) { wait = 0 }: WaitQuery,
+    @QueryInput(WaitQuery) { wait = 0 }: WaitQuery,
     @CallerGone() gone: AbortSignal,
   ): Promise<ApprovalDetailDto> {
     return this.approvals.find(caller, id, wait * 1000, gone);
@@ -42,7 +42,7 @@ export class ApprovalsController {
   lease(
     @CurrentCaller() caller: KeyHolder,
     @Param('id') id: string,
-    @Criteria(WaitQuery) { wait = 0 }: WaitQuery,
+    @QueryInput(WaitQuery) { wait = 0 }: WaitQuery,
     @CallerGone() gone: AbortSignal,
   ): Promise<ApprovalDetailDto> {
     return this.approvals.waitUnderLease(caller, id, wait * 1000, gone);

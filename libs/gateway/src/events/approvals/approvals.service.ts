@@ -1,8 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { notFound, Problem } from '#contracts';
-import { type Rows, Stopping } from '#platform';
+import { type Rows, ShutdownController } from '#platform';
 import { type Page, pageOf } from '../../infra/index.js';
-import { type Caller, ConfigCacheStore, eventOf, type KeyHolder } from '../../tenancy/index.js';
+import { type Caller, ConfigCacheStore, eventFromRow, type KeyHolder } from '../../tenancy/index.js';
 import { eventJson } from '../history/events.dto.js';
 import { EventsStore } from '../history/events.store.js';
 import { ApprovalWatchStore } from './approval-watch.store.js';
@@ -32,7 +32,7 @@ export class ApprovalsService {
     private readonly watch: ApprovalWatchStore,
     private readonly events: EventsStore,
     private readonly configs: ConfigCacheStore,
-    private readonly stopping: Stopping,
+    private readonly stopping: ShutdownController,
   ) {}
 
   async list({ tenantId }: Caller, query: ApprovalQuery): Promise<Page<ApprovalDto>> {
@@ -43,7 +43,7 @@ export class ApprovalsService {
     );
     const smallestFirst = [...outlines.values()].toSorted((a, b) => a.size - b.size).map(({ id }) => id);
     const { rows } = await this.events.firstThatFit(tenantId, smallestFirst);
-    const previews = new Map(rows.map((row) => [row.id, approvalPreview(eventOf(row))]));
+    const previews = new Map(rows.map((row) => [row.id, approvalPreview(eventFromRow(row))]));
     return { ...page, items: page.items.map((item) => ({ ...item, preview: previews.get(item.eventId) })) };
   }
 
@@ -100,7 +100,7 @@ export class ApprovalsService {
   private async mayHold({ actor }: KeyHolder, row: Rows.Approval): Promise<boolean> {
     if (row.status !== 'pending' || row.ownerId !== actor.id) return false;
     if (row.deadline) return true;
-    const event = eventOf(await this.events.find(row.tenantId, row.eventId));
+    const event = eventFromRow(await this.events.find(row.tenantId, row.eventId));
     return event.actor.id === actor.id && !(await this.approvals.isAwaitedByWork(row));
   }
 

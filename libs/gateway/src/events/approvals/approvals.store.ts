@@ -3,7 +3,7 @@ import { type Actor, Envelope, Json, notFound, Problem, type Verdict } from '#co
 import { Database, type Rows, storableText, type Transaction, Vault } from '#platform';
 import { DeliveryAnnouncer, DeliveryQueueStore, NoticesStore } from '../../delivery/index.js';
 import { Housekeeping, newestFirst } from '../../infra/index.js';
-import { causesOf, ConfigCacheStore, eventOf, type HookRef, RedactionService } from '../../tenancy/index.js';
+import { causesFromRow, ConfigCacheStore, eventFromRow, type HookRef, RedactionService } from '../../tenancy/index.js';
 import type { ApprovalQuery } from './approvals.dto.js';
 
 export type ApprovalDecision = { status: 'approved' | 'denied'; by: Actor; reason?: string } | { status: 'expired' };
@@ -131,7 +131,7 @@ export class ApprovalsStore {
     const { eventId } = await this.find(tenantId, id);
     const stored = await this.database.prisma.event.findUnique({ where: { tenantId_id: { tenantId, id: eventId } } });
     if (!stored) throw notFound('approval', id);
-    const [text] = await this.redaction.said(config, eventOf(stored), [reason], 'record');
+    const [text] = await this.redaction.commentsOn(config, eventFromRow(stored), [reason], 'record');
     return storableText(text as string, Infinity);
   }
 
@@ -141,7 +141,7 @@ export class ApprovalsStore {
     const where = { tenantId_id: { tenantId, id: eventId } };
     const stored = await transaction.prisma.event.findUnique({ where });
     if (!stored) throw notFound('approval', approvalId);
-    const event = eventOf(stored);
+    const event = eventFromRow(stored);
     const decision = Json.trusted(Buffer.from(stored.decision ?? '{}').toString()).with(
       'reason',
       Json.of(reasonOf(approval)),
@@ -165,7 +165,7 @@ export class ApprovalsStore {
       actor: decidedBy ?? undefined,
       sessionKey,
       about: event,
-      causes: causesOf(stored),
+      causes: causesFromRow(stored),
       data: { approvalId, eventId, eventType, status, verdict, reason: approval.reason, decidedBy },
     };
     return [...ready, ...(await this.notices.raise(transaction, tenantId, [notice]))];

@@ -3,7 +3,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { isGroupMessage } from '#chat';
 import { Database, type Rows, type Transaction } from '#platform';
 import { DeliveriesStore, deleteEvents, HookStatesStore } from '../../delivery/index.js';
-import { eventOf } from '../../tenancy/index.js';
+import { eventFromRow } from '../../tenancy/index.js';
 import { EventsStore } from '../history/events.store.js';
 import { DATA_ERASERS, type DataEraser, type ErasureOwner, type Removed } from './data-eraser.js';
 
@@ -125,7 +125,7 @@ export class ErasureStore {
   private async isGroup(tenantId: string, sessionKey: string): Promise<boolean> {
     for (let cursor: string | undefined; ;) {
       const { rows, more } = await this.events.ofSession(tenantId, sessionKey, { cursor, limit: BATCH });
-      if (rows.some((row) => isGroupMessage(eventOf(row).metadata))) return true;
+      if (rows.some((row) => isGroupMessage(eventFromRow(row).metadata))) return true;
       if (!more) return false;
       cursor = String(rows.at(-1)?.seq);
     }

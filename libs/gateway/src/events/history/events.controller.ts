@@ -1,6 +1,6 @@
 import { Controller, Delete, Get, Param } from '@nestjs/common';
 import { Json } from '#contracts';
-import { CallerGone, Criteria, Documented, type Page, pageShape } from '../../infra/index.js';
+import { CallerGone, QueryInput, Documented, type Page, pageShape } from '../../infra/index.js';
 import { type Caller, CurrentCaller, type KeyHolder, Requires } from '../../tenancy/index.js';
 import { ErasureService } from '../erasure/erasure.service.js';
 import { EventDto, eventJson, EventQuery, FollowedEventsDto, FollowQuery, PayloadDto } from './events.dto.js';
@@ -25,7 +25,7 @@ export class EventsController {
       'A page ends early once it holds 8 MiB. With `text`, one request searches at most 5,000 events and 8 MiB, so a page can be empty and still have a `nextCursor`.',
     returns: pageShape(EventDto),
   })
-  list(@CurrentCaller() caller: Caller, @Criteria(EventQuery) query: EventQuery): Promise<Page<Json>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(EventQuery) query: EventQuery): Promise<Page<Json>> {
     return this.search.list(caller.tenantId, query);
   }
 
@@ -39,7 +39,7 @@ export class EventsController {
   })
   follow(
     @CurrentCaller() caller: KeyHolder,
-    @Criteria(FollowQuery) query: FollowQuery,
+    @QueryInput(FollowQuery) query: FollowQuery,
     @CallerGone() gone: AbortSignal,
   ): Promise<FollowResult> {
     return this.following.follow(caller, query, gone);

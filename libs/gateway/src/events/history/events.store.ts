@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { firstIdAt, invalidField, type Json, notFound } from '#contracts';
-import { checkPattern } from '#hooks';
+import { checkEventPattern } from '#hooks';
 import { Database, type Rows } from '#platform';
 import { badCursor, idCursor, type Page, type PageQuery, rowsToRead } from '../../infra/index.js';
 import { DELIVERY_FAILED, type EventOutline, readEventOutlines } from '../../tenancy/index.js';
@@ -149,7 +149,7 @@ function matching({ sessionKey, userKey, verdict, since, until }: EventCriteria)
 }
 
 function ofType(pattern: string): Where {
-  const error = checkPattern(pattern);
+  const error = checkEventPattern(pattern);
   if (error) throw invalidField('type', `type: ${error}`);
   if (pattern === '*') return { notice: false };
   return pattern.endsWith('.*') ? startingWith(pattern.slice(0, -1)) : { type: pattern };

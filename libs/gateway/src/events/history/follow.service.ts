@@ -1,8 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { invalidField, type Json } from '#contracts';
-import { checkPattern } from '#hooks';
-import { type Log, Stopping } from '#platform';
-import { DEFAULT_PAGE, LOG, RequestWatch } from '../../infra/index.js';
+import { checkEventPattern } from '#hooks';
+import { type Log, ShutdownController } from '#platform';
+import { DEFAULT_PAGE, LOG, LongPollWatcher } from '../../infra/index.js';
 import { ConfigCacheStore, type KeyHolder } from '../../tenancy/index.js';
 import { eventJson, type FollowQuery } from './events.dto.js';
 import { seqCursor, typePrefixOf } from './events.store.js';
@@ -21,16 +21,16 @@ export interface FollowResult {
 /** A long poll for new events. All who wait share one query, and none holds a connection. */
 @Injectable()
 export class FollowService {
-  private readonly watch: RequestWatch;
+  private readonly watch: LongPollWatcher;
 
   constructor(
     private readonly store: FollowStore,
     private readonly horizon: HorizonStore,
     private readonly configs: ConfigCacheStore,
-    private readonly stopping: Stopping,
+    private readonly stopping: ShutdownController,
     @Inject(LOG) log: Log,
   ) {
-    this.watch = new RequestWatch({
+    this.watch = new LongPollWatcher({
       doing: 'waiting for events',
       pollMs: POLL_MS,
       capacity: MAX_WAITING,
@@ -56,7 +56,7 @@ export class FollowService {
       if (rows.length > 0 || !caughtUp || over) {
         return { items: rows.map(eventJson), nextCursor: String(position), caughtUp };
       }
-      this.watch.checkRoom(tenantId);
+      this.watch.checkCapacity(tenantId);
       await this.watch.wait(tenantId, `${tenantId} ${position}`, deadline - Date.now(), gone);
       caller.recheck(await this.configs.current(tenantId));
     }
@@ -74,7 +74,7 @@ export class FollowService {
 
 function patternsOf(list: string): string[] {
   const patterns = list.split(',').map((pattern) => pattern.trim());
-  const error = patterns.map((pattern) => checkPattern(pattern)).find(Boolean);
+  const error = patterns.map((pattern) => checkEventPattern(pattern)).find(Boolean);
   if (error) throw invalidField('type', `type: ${error}`);
   return patterns;
 }

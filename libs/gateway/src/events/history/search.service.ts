@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Json } from '#contracts';
-import { eventSummary, type NamedChannel, searchable, searchTerm, sessionName } from '#contracts/display';
+import { eventSummary, type NamedChannel, toSearchText, searchTerm, sessionName } from '#contracts/display';
 import type { Rows } from '#platform';
 import { DEFAULT_PAGE, type Page } from '../../infra/index.js';
 import { UsersStore } from '../../tenancy/index.js';
@@ -57,7 +57,7 @@ const ADDED_WORDS = 'outgoing part';
 /** Whether a stored event holds the text, however its sender escaped it, or a list shows the event with that text. */
 export function textMatcher(text: string, channels: readonly NamedChannel[] = []): (body: Uint8Array) => boolean {
   const wanted = searchTerm(text);
-  const added = searchable([ADDED_WORDS, ...channels.map(({ name }) => name)].join(' '));
+  const added = toSearchText([ADDED_WORDS, ...channels.map(({ name }) => name)].join(' '));
   // A list writes some characters as escapes, which the event need not have.
   const ownWords = wanted.split(/\\u[\da-f]{4}|[^\p{L}\p{N}]/u).filter((word) => !added.includes(word));
   const longestWord = ownWords.reduce((longest, word) => (word.length > longest.length ? word : longest), '');
@@ -70,7 +70,7 @@ export function textMatcher(text: string, channels: readonly NamedChannel[] = []
       const part = event.get(name);
       return part !== undefined && part.kind !== 'null' && contains(part.text, wanted);
     };
-    return SEARCHED.some(inPart) || shownAs(event, channels).some((cell) => searchable(cell).includes(wanted));
+    return SEARCHED.some(inPart) || shownAs(event, channels).some((cell) => toSearchText(cell).includes(wanted));
   };
 }
 
@@ -81,7 +81,7 @@ function shownAs(event: Json, channels: readonly NamedChannel[]): string[] {
 }
 
 function contains(json: string, wanted: string): boolean {
-  return searchable(json).includes(wanted) || (json.includes('\\') && searchable(unescaped(json)).includes(wanted));
+  return toSearchText(json).includes(wanted) || (json.includes('\\') && toSearchText(unescaped(json)).includes(wanted));
 }
 
 function unescaped(json: string): string {

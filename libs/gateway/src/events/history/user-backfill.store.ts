@@ -5,13 +5,13 @@ import type { HookEvent } from '#contracts';
 import { Database, type Rows, Vault } from '#platform';
 import { Housekeeping } from '../../infra/index.js';
 import {
-  causesOf,
+  causesFromRow,
   ConfigCacheStore,
   DELIVERY_FAILED,
-  eventOf,
+  eventFromRow,
   type RunIdentity,
-  senderOfMessage,
-  senderOfRun,
+  legacyMessageMetadata,
+  legacyRunMetadata,
   UNIDENTIFIED,
   UsersStore,
 } from '../../tenancy/index.js';
@@ -75,11 +75,11 @@ export class UserBackfillStore {
     await this.configs.required(tenantId);
     const ofRuns = runs.map(({ id, task }) => ({
       id,
-      userKey: this.users.identify(tenantId, senderOfRun(this.vault.decrypt<RunIdentity>(task, id))),
+      userKey: this.users.identify(tenantId, legacyRunMetadata(this.vault.decrypt<RunIdentity>(task, id))),
     }));
     const ofMessages = messages.map(({ id, progress }) => ({
       id,
-      userKey: this.users.identify(tenantId, senderOfMessage(this.vault.decrypt<MessageProgress>(progress, id))),
+      userKey: this.users.identify(tenantId, legacyMessageMetadata(this.vault.decrypt<MessageProgress>(progress, id))),
     }));
     await this.store('runs', tenantId, ofRuns);
     await this.store('messages', tenantId, ofMessages);
@@ -93,7 +93,7 @@ export class UserBackfillStore {
   }
 
   private async identifyEvents(tenantId: string, rows: Rows.Event[], depth = 0): Promise<Identity[]> {
-    const read = rows.map((row) => ({ row, event: eventOf(row) }));
+    const read = rows.map((row) => ({ row, event: eventFromRow(row) }));
     const runs = await this.runsBehind(tenantId, read);
     const subjectOf = (event: HookEvent): string | undefined => {
       const id = event.data.get('eventId')?.value ?? runs.get(event.actor.id)?.eventId;
@@ -103,7 +103,7 @@ export class UserBackfillStore {
     const subjects = await this.identitiesOf(tenantId, depth < MAX_NOTICE_DEPTH ? subjectIds : [], depth + 1);
     return read.map(({ row, event }) => {
       const { id, sessionKey } = row;
-      const rootId = causesOf(row)?.rootId;
+      const rootId = causesFromRow(row)?.rootId;
       if (!row.notice) {
         // Under a `recordOnly` rule only the run has the id as it came.
         const userKey = runs.get(event.actor.id)?.userKey ?? this.users.identify(tenantId, event.metadata);

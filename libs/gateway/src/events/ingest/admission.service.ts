@@ -1,8 +1,8 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Problem } from '#contracts';
-import { Budget, type Settings } from '#platform';
-import { INGEST_GREED, overloaded, SETTINGS } from '../../infra/index.js';
+import { FairShareLimiter, type Settings } from '#platform';
+import { INGEST_SHARE_FACTOR, overloaded, SETTINGS } from '../../infra/index.js';
 import type { TenantConfig } from '../../tenancy/index.js';
 import { CommitService } from './commit.service.js';
 
@@ -17,23 +17,23 @@ interface Bucket {
 /** Refuses at once what this process could only queue: past a tenant's rate, or while the database lags. */
 @Injectable()
 export class AdmissionService {
-  private readonly events: Budget;
-  private readonly bytes: Budget;
+  private readonly events: FairShareLimiter;
+  private readonly bytes: FairShareLimiter;
   private readonly buckets = new LRUCache<string, Bucket>({ maxSize: MAX_BUCKETS, sizeCalculation: (): number => 1 });
 
   constructor(
     private readonly commits: CommitService,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {
-    this.events = new Budget(settings.pendingEvents, INGEST_GREED);
-    this.bytes = new Budget(settings.pendingBytes, INGEST_GREED);
+    this.events = new FairShareLimiter(settings.pendingEvents, INGEST_SHARE_FACTOR);
+    this.bytes = new FairShareLimiter(settings.pendingBytes, INGEST_SHARE_FACTOR);
   }
 
   /** Call `release` once the request has its answer. */
   acquire(config: TenantConfig, events: number, bytes: number): void {
     const { tenantId } = config;
     if (this.commits.busyMs > STALLED_MS) throw overloaded('the database is not keeping up');
-    if (this.events.room(tenantId) === 0 || this.bytes.room(tenantId) === 0) {
+    if (this.events.available(tenantId) === 0 || this.bytes.available(tenantId) === 0) {
       throw overloaded('too many events are waiting for an answer');
     }
     this.spend(tenantId, events, config.tenant.eventsPerSecond ?? this.settings.limits.eventsPerSecond);
@@ -42,8 +42,8 @@ export class AdmissionService {
   }
 
   release({ tenantId }: TenantConfig, events: number, bytes: number): void {
-    this.events.give(tenantId, events);
-    this.bytes.give(tenantId, bytes);
+    this.events.release(tenantId, events);
+    this.bytes.release(tenantId, bytes);
   }
 
   /** A token bucket that holds one second's events. A larger batch passes when the bucket is full, and overdraws it. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import { type HookEvent, Problem } from '#contracts';
-import type { Causes } from '#hooks';
+import type { EventLineage } from '#hooks';
 import { Database, type Settings } from '#platform';
 import {
   countDescendant,
@@ -77,7 +77,7 @@ function bytesOf({ data, metadata }: HookEvent): number {
   return Buffer.byteLength(data.text) + Buffer.byteLength(metadata.text);
 }
 
-function loopReason({ rootId, hookIds }: Causes): string {
+function loopReason({ rootId, hookIds }: EventLineage): string {
   const excess =
     hookIds.length > MAX_DEPTH
       ? `it is more than ${MAX_DEPTH} steps from ${rootId}`

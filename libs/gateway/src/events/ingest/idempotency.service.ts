@@ -145,7 +145,7 @@ export class IdempotencyService implements OnModuleDestroy {
   /** Lets the next request with one of these keys run at once. If this fails, the claims run out by themselves. */
   async abandon(claims: IdempotencyClaim[]): Promise<void> {
     this.forget(claims);
-    if (!this.database.isAway) await this.setExpiry(claims, -1000).catch((error: unknown) => this.report(error));
+    if (!this.database.isUnavailable) await this.setExpiry(claims, -1000).catch((error: unknown) => this.report(error));
   }
 
   private async setExpiry(claims: IdempotencyClaim[], ms: number): Promise<void> {

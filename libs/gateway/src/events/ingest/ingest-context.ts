@@ -1,14 +1,14 @@
 import { Envelope, type HookEvent, Json, newId } from '#contracts';
 import {
-  type AlignData,
-  type Causes,
+  type DataReconciler,
+  type EventLineage,
   Chain,
   type ChainHost,
   type ChainResult,
   encodeTrace,
   type EventRecord,
   FilterBudget,
-  type Identify,
+  type UserKeyResolver,
   type Pacer,
   type TraceEntry,
 } from '#hooks';
@@ -30,7 +30,7 @@ import { borrowedRules } from './stage-rules.js';
 /** An event that has passed validation. */
 export interface ValidatedEvent {
   event: HookEvent;
-  causes?: Causes;
+  causes?: EventLineage;
   /** Why it is stored as blocked, and goes to no hook. */
   refusal?: string;
   /** The key that may wait on its approval, if that is not its actor. */
@@ -39,7 +39,7 @@ export interface ValidatedEvent {
   producerId?: string;
   traceparent?: string;
   /** Keeps fields that say the same thing in step when a hook changes one of them. */
-  align?: AlignData;
+  align?: DataReconciler;
   /** Other events will hold the same text, as the stages of a run or a chat message do, so their rules apply to it too. */
   isStage?: boolean;
   /** A member of the data that hooks judge, and that is neither stored nor delivered. */
@@ -72,7 +72,7 @@ export class IngestContext {
   constructor(
     readonly validated: ValidatedEvent,
     private readonly host: IngestHost,
-    identify: Identify,
+    identify: UserKeyResolver,
     private readonly vault: Vault,
     readonly claim?: IdempotencyClaim,
   ) {
@@ -121,7 +121,7 @@ export class IngestContext {
     const { claim } = this;
     row.producerId = this.validated.producerId;
     row.decision = this.decision();
-    row.touchesSession = event.sessionKey !== null && !config.touchedLately(event.sessionKey);
+    row.touchesSession = event.sessionKey !== null && !config.wasSessionTouched(event.sessionKey);
     row.idempotency = claim && {
       key: claim.key,
       claim: claim.claim,
@@ -214,7 +214,7 @@ export class IngestContext {
 }
 
 /** Puts this member back if a hook returns new data without it. */
-function restoringMember(member: string): AlignData {
+function restoringMember(member: string): DataReconciler {
   return (before, after) => {
     const kept = after.get(member) ? undefined : before.get(member);
     return kept ? after.with(member, kept) : after;

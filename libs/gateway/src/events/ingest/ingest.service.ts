@@ -7,7 +7,7 @@ import {
   ConfigCacheStore,
   ConfigChangesStore,
   ConfigConflictBackoff,
-  type Sender,
+  type EventProducer,
   StatsBuffer,
   type TenantConfig,
   UsersStore,
@@ -40,7 +40,7 @@ export class IngestService {
   ) {}
 
   /** Stores the events in one commit, in order. Gives each one's result, or why it was refused. */
-  async accept(sender: Sender, events: ValidatedEvent[], bytes: number): Promise<(IngestResult | Problem)[]> {
+  async accept(sender: EventProducer, events: ValidatedEvent[], bytes: number): Promise<(IngestResult | Problem)[]> {
     this.admission.acquire(sender.config, events.length, bytes);
     try {
       if (events.some(({ idempotency }) => idempotency)) return await this.acceptWithKeys(sender, events);
@@ -53,7 +53,7 @@ export class IngestService {
   }
 
   /** The same for one event, whose refusal is thrown. */
-  async acceptOne(sender: Sender, event: ValidatedEvent, bytes: number): Promise<IngestResult> {
+  async acceptOne(sender: EventProducer, event: ValidatedEvent, bytes: number): Promise<IngestResult> {
     const [result] = await this.accept(sender, [event], bytes);
     if (result instanceof Problem) throw result;
     return result as IngestResult;
@@ -68,7 +68,7 @@ export class IngestService {
   }
 
   /** For a caller that needs more than the result, and reads the context afterwards. */
-  async acceptContext(sender: Sender, context: IngestContext, bytes: number): Promise<void> {
+  async acceptContext(sender: EventProducer, context: IngestContext, bytes: number): Promise<void> {
     this.admission.acquire(sender.config, 1, bytes);
     try {
       await this.decideAndCommit(sender, [context]);
@@ -78,7 +78,7 @@ export class IngestService {
   }
 
   /** The event that an earlier request with this key and body stored, if any. */
-  async firstEventId(sender: Sender, { key, body }: { key: string; body: string }): Promise<string | undefined> {
+  async firstEventId(sender: EventProducer, { key, body }: { key: string; body: string }): Promise<string | undefined> {
     const eventId = await this.idempotency.eventIdOf(this.idempotency.newClaim(sender.config.tenantId, key, body));
     // A commit would notice that the sender's key has been revoked. A repeat makes none, so it must check.
     if (eventId) await this.refresh(sender);
@@ -86,7 +86,7 @@ export class IngestService {
   }
 
   /** Runs the blocking hooks only. */
-  async dryRun(sender: Sender, events: ValidatedEvent[], bytes: number): Promise<IngestResult[]> {
+  async dryRun(sender: EventProducer, events: ValidatedEvent[], bytes: number): Promise<IngestResult[]> {
     const config = await this.refresh(sender);
     this.admission.acquire(config, events.length, bytes);
     try {
@@ -98,7 +98,7 @@ export class IngestService {
     }
   }
 
-  private async acceptWithKeys(sender: Sender, events: ValidatedEvent[]): Promise<(IngestResult | Problem)[]> {
+  private async acceptWithKeys(sender: EventProducer, events: ValidatedEvent[]): Promise<(IngestResult | Problem)[]> {
     const firstByKey = new Map<string, IngestContext>();
     const entries = events.map((validated) => {
       const { idempotency } = validated;
@@ -127,7 +127,7 @@ export class IngestService {
   }
 
   /** If the commit finds that the tenant's configuration has changed, the events are matched again, and new hooks run. */
-  private async decideAndCommit(sender: Sender, contexts: IngestContext[]): Promise<void> {
+  private async decideAndCommit(sender: EventProducer, contexts: IngestContext[]): Promise<void> {
     let { config } = sender;
     const { tenantId } = config;
     const backoff = new ConfigConflictBackoff(tenantId, this.changes);
@@ -145,17 +145,17 @@ export class IngestService {
       }
       config.confirmedAt = performance.now();
       for (const { sessionKey, touchesSession } of commit.events)
-        if (touchesSession) config.touched(sessionKey as string);
+        if (touchesSession) config.markSessionTouched(sessionKey as string);
       for (const { result } of contexts) {
         this.metrics.events.inc({ verdict: result.verdict });
-        this.stats.accepted(tenantId, result);
+        this.stats.countEvent(tenantId, result);
       }
       if (syncWork.length > 0) await this.syncHooks.run(tenantId, contexts, syncWork);
       return;
     }
   }
 
-  private async refresh(sender: Sender): Promise<TenantConfig> {
+  private async refresh(sender: EventProducer): Promise<TenantConfig> {
     const config = await this.configs.current(sender.config.tenantId);
     sender.recheck(config);
     if (!config) throw notFound('tenant', sender.config.tenantId);

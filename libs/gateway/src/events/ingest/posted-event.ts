@@ -4,11 +4,11 @@ import {
   checkEventType,
   contentTextOf,
   type HookEvent,
-  invalid,
+  invalidFields,
   invalidField,
   isNotice,
   isTypeName,
-  joinReplyAndContent,
+  syncReplyAndContent,
   Json,
   type Limits,
   newId,
@@ -55,7 +55,7 @@ function dataOf({ type, data = Json.EMPTY_OBJECT }: PostEventDto): Json {
   if (errors.length === 0) return data;
   // Where the data must be an object, null means absent. For other types it is a value like any other.
   if (data.kind === 'null') return Json.EMPTY_OBJECT;
-  throw invalid(errors);
+  throw invalidFields(errors);
 }
 
 function withReplyInContent(event: HookEvent): HookEvent {
@@ -66,7 +66,7 @@ function withReplyInContent(event: HookEvent): HookEvent {
       'on message.send, reply.text and data.content are one value; give one, or the same text in both',
     );
   }
-  return joinReplyAndContent(event);
+  return syncReplyAndContent(event);
 }
 
 let clock = { ms: 0, text: '' };

@@ -1,9 +1,9 @@
 import { splitQuotes } from '#chat';
 import { contentTextOf, type HookEvent } from '#contracts';
-import { type BorrowedRule, redacts } from '#hooks';
+import { type CrossStageRule, isRedactingRule } from '#hooks';
 import { type ActiveHook, type TenantConfig, USER_TEXT_TYPES } from '../../tenancy/index.js';
 
-const NONE: readonly BorrowedRule<ActiveHook>[] = [];
+const NONE: readonly CrossStageRule<ActiveHook>[] = [];
 
 /**
  * The redaction rules of other event types that must also apply to this event.
@@ -16,7 +16,7 @@ const NONE: readonly BorrowedRule<ActiveHook>[] = [];
 export function borrowedRules(
   config: TenantConfig,
   { event, isStage }: { event: HookEvent; isStage?: boolean },
-): readonly BorrowedRule<ActiveHook>[] {
+): readonly CrossStageRule<ActiveHook>[] {
   if (!isStage && event.actor.type !== 'run' && event.messageId === undefined) return NONE;
   const own = config.hooksFor(event.type).blocking;
   const isLater = event.type === 'message.receive';
@@ -26,7 +26,9 @@ export function borrowedRules(
       .hooksFor(type)
       .blocking.filter(
         (hook) =>
-          redacts(hook) && (isLater || coversContext || hook.policy?.mask) && (hook.filter || !own.includes(hook)),
+          isRedactingRule(hook) &&
+          (isLater || coversContext || hook.policy?.recordOnlyRedactor) &&
+          (hook.filter || !own.includes(hook)),
       )
       .map((hook) => ({ hook, type, isLater, coversContext }));
   });
@@ -34,9 +36,11 @@ export function borrowedRules(
 }
 
 /** A chat gets a reply with the text that `recordOnly` patterns mask, and a quote of that reply brings it back. */
-function rulesOnQuotedReply(config: TenantConfig, event: HookEvent): BorrowedRule<ActiveHook>[] {
+function rulesOnQuotedReply(config: TenantConfig, event: HookEvent): CrossStageRule<ActiveHook>[] {
   const type = 'message.send';
-  const masking = config.hooksFor(type).blocking.filter((hook) => redacts(hook) && hook.policy?.mask);
+  const masking = config
+    .hooksFor(type)
+    .blocking.filter((hook) => isRedactingRule(hook) && hook.policy?.recordOnlyRedactor);
   if (masking.length === 0 || !splitQuotes(contentTextOf(event) ?? '').quotes) return [];
   return masking.map((hook) => ({ hook, type, role: 'assistant', isLater: false, coversContext: false }));
 }

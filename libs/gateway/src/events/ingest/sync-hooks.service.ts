@@ -35,7 +35,7 @@ export class SyncHooksService {
   private async runOne(context: IngestContext, work: LeasedDelivery, recordings: Promise<void>[]): Promise<void> {
     const { delivery, lease, hook } = work;
     const timeoutMs = Math.min(hook.timeoutMs, context.chain.remainingMs);
-    const admitted = timeoutMs > 0 && hook.breaker.admits(performance.now());
+    const admitted = timeoutMs > 0 && hook.breaker.allowsCall(performance.now());
     const report = admitted ? await this.attempts.attempt(work, timeoutMs) : undefined;
     recordings.push(this.attempts.finish(delivery, lease, report));
     if (!report?.attempt) {

@@ -1,7 +1,7 @@
 import { Controller, Delete, Get, Param } from '@nestjs/common';
 import { ApiParam } from '@nestjs/swagger';
 import type { Json } from '#contracts';
-import { Criteria, Documented, type Page, PageQuery, pageShape } from '../../infra/index.js';
+import { QueryInput, Documented, type Page, PageQuery, pageShape } from '../../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { ErasureService } from '../erasure/erasure.service.js';
 import { EventDto } from '../history/events.dto.js';
@@ -25,7 +25,7 @@ export class SessionsController {
       'With `text`, one request searches at most 5,000, so a page can be empty and still have a `nextCursor`.',
     returns: pageShape(SessionDto),
   })
-  list(@CurrentCaller() caller: Caller, @Criteria(SessionQuery) query: SessionQuery): Promise<Page<SessionDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(SessionQuery) query: SessionQuery): Promise<Page<SessionDto>> {
     return this.sessions.list(caller, query);
   }
 
@@ -47,7 +47,7 @@ export class SessionsController {
   listEvents(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
-    @Criteria(PageQuery) query: PageQuery,
+    @QueryInput(PageQuery) query: PageQuery,
   ): Promise<Page<Json>> {
     return this.sessions.listEvents(caller, id, query);
   }
@@ -62,7 +62,7 @@ export class SessionsController {
   timeline(
     @CurrentCaller() caller: Caller,
     @Param('id') id: string,
-    @Criteria(PageQuery) query: PageQuery,
+    @QueryInput(PageQuery) query: PageQuery,
   ): Promise<Page<TimelineEntryDto>> {
     return this.sessions.timeline(caller, id, query);
   }

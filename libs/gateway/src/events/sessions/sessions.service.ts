@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import type { Json } from '#contracts';
-import { searchable, searchTerm, sessionKeyOf, sessionName } from '#contracts/display';
+import { toSearchText, searchTerm, sessionKeyOf, sessionName } from '#contracts/display';
 import { DeliveriesStore, type DeliveryDto } from '../../delivery/index.js';
 import { DEFAULT_PAGE, type Page, pageOf, type PageQuery } from '../../infra/index.js';
 import type { Caller } from '../../tenancy/index.js';
@@ -58,7 +58,7 @@ export class SessionsService {
     const rows = await this.sessions.list(tenantId, { cursor, limit: MAX_SEARCHED });
     const found = named && cursor === undefined ? [named] : [];
     const wanted = searchTerm(text);
-    const holds = (name: string): boolean => searchable(name).includes(wanted);
+    const holds = (name: string): boolean => toSearchText(name).includes(wanted);
     let examined = 0;
     for (const row of rows.slice(0, MAX_SEARCHED)) {
       const matches = row.id !== named?.id && (holds(row.key) || holds(sessionName(row.key, channels)));

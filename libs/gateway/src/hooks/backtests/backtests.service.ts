@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
-import { type HookEvent, invalid, invalidField, isNotice, Problem } from '#contracts';
+import { type HookEvent, invalidFields, invalidField, isNotice, Problem } from '#contracts';
 import { Chain, type ChainHost, FilterBudget, FilterFailure, Pacer } from '#hooks';
 import { type Rows, Vault } from '#platform';
-import { storedCall, withToolName } from '../../adapters/index.js';
+import { storedToolCall, withToolName } from '../../adapters/index.js';
 import { KindCallerService, shouldDeliver } from '../../delivery/index.js';
 import { EventsStore } from '../../events/index.js';
-import { type ActiveHook, type Caller, causesOf, eventOf } from '../../tenancy/index.js';
+import { type ActiveHook, type Caller, causesFromRow, eventFromRow } from '../../tenancy/index.js';
 import { draftHook } from '../hook-row.js';
 import { newHook } from '../hook-spec.js';
 import type { CreateHookDto } from '../hooks.dto.js';
@@ -80,7 +80,7 @@ export class BacktestsService {
       return await this.hooks.check(tenantId, newHook(draft));
     } catch (error) {
       if (!(error instanceof Problem) || !error.errors) throw error;
-      throw invalid(
+      throw invalidFields(
         error.errors.map(({ path, message }) => ({
           path: `hook.${path}`,
           message: message.startsWith(path) ? `hook.${message}` : `hook: ${message}`,
@@ -115,7 +115,7 @@ export class BacktestsService {
       report.nextCursor = cursor;
       if (wouldReach(row, hook)) {
         report.scanned++;
-        const event = withToolName(eventOf(row));
+        const event = withToolName(eventFromRow(row));
         const matched = hook.filter?.(event) ?? true;
         if (matched !== false) {
           report.matched++;
@@ -175,7 +175,7 @@ function checkRequest({ sample, since, until }: CreateBacktestDto, hook: ActiveH
 /** Notices skip blocking hooks, and no hook runs on what it caused. */
 function wouldReach(row: Rows.Event, hook: ActiveHook): boolean {
   if (!hook.subscribesTo(row.type) || (row.notice && hook.mode === 'blocking')) return false;
-  return !causesOf(row)?.hookIds.includes(hook.id);
+  return !causesFromRow(row)?.hookIds.includes(hook.id);
 }
 
 function simulateDelivery(hook: ActiveHook, event: HookEvent, matched: true | FilterFailure): SimulatedEvent {
@@ -196,7 +196,7 @@ async function simulateBlocking(
 ): Promise<SimulatedEvent> {
   const { id, revision, configText, name, priority, policy, timeoutMs, onFailure } = hook;
   const enforced = { id, revision, configText, name, priority, policy, timeoutMs, onFailure, shadow: false };
-  const tool = storedCall(event);
+  const tool = storedToolCall(event);
   const chain = new Chain(
     { ...event, verdict: null },
     { limits: host.limits, decide: (_, ...call) => host.decide(hook, ...call), called() {}, filterFailed() {} },

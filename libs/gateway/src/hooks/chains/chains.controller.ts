@@ -1,5 +1,5 @@
 import { Controller, Get, Put } from '@nestjs/common';
-import { ConditionalCaller, Criteria, Documented, Input } from '../../infra/index.js';
+import { ConditionalCaller, QueryInput, Documented, Input } from '../../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { ChainDto, ChainQuery, ReorderChainDto } from './chains.dto.js';
 import { ChainsService } from './chains.service.js';
@@ -15,7 +15,7 @@ export class ChainsController {
     description: 'Disabled hooks are listed in their places.',
     returns: ChainDto,
   })
-  find(@CurrentCaller() caller: Caller, @Criteria(ChainQuery) query: ChainQuery): Promise<ChainDto> {
+  find(@CurrentCaller() caller: Caller, @QueryInput(ChainQuery) query: ChainQuery): Promise<ChainDto> {
     return this.chains.find(caller, query.type);
   }
 

@@ -1,7 +1,7 @@
 import { type Connection, invalidField } from '#contracts';
 import { credentialsOf, type Egress, restoreUrl } from '#egress';
-import { checkHeaders, headerValueFault, HIDDEN, hideHeaders, restoreHeaders } from '#hooks';
-import { checkKindStays } from '../../tenancy/index.js';
+import { checkHeaders, headerValueError, HIDDEN, hideHeaders, restoreHeaders } from '#hooks';
+import { checkKindUnchanged } from '../../tenancy/index.js';
 import type { CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
 
 export function newConnection(request: CreateConnectionDto): Connection {
@@ -16,7 +16,7 @@ export function newConnection(request: CreateConnectionDto): Connection {
  * to a server of their own.
  */
 export function changedConnection(stored: Connection, request: UpdateConnectionDto): Connection {
-  checkKindStays('connection', stored, request);
+  checkKindUnchanged('connection', stored, request);
   const given = { ...stored, ...request };
   const baseUrl = given.baseUrl && stored.baseUrl ? restoreUrl(given.baseUrl, stored.baseUrl) : given.baseUrl;
   const changed = newConnection({ ...given, baseUrl });
@@ -43,7 +43,7 @@ export function checkConnection(connection: Connection, egress: Egress): Connect
   const { apiKey, headers } = connection;
   const urlError = baseUrlError(connection, egress);
   if (urlError) throw invalidField('baseUrl', `baseUrl ${urlError}`);
-  const keyError = apiKey === null ? undefined : headerValueFault(apiKey);
+  const keyError = apiKey === null ? undefined : headerValueError(apiKey);
   if (keyError) throw invalidField('apiKey', `apiKey ${keyError}`);
   checkHeaders(headers, 'headers');
   for (const field of ['timeoutMs', 'idleTimeoutMs'] as const)

@@ -1,5 +1,13 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
-import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
+import {
+  ConditionalCaller,
+  QueryInput,
+  Documented,
+  Input,
+  type Page,
+  PageQuery,
+  pageShape,
+} from '../../infra/index.js';
 import { type Caller, CurrentCaller, Requires } from '../../tenancy/index.js';
 import { ConnectionDto, ConnectionTestDto, CreateConnectionDto, UpdateConnectionDto } from './connections.dto.js';
 import { ConnectionsService } from './connections.service.js';
@@ -26,7 +34,7 @@ export class ConnectionsController {
   @Get()
   @Requires('read')
   @Documented({ summary: 'List connections', returns: pageShape(ConnectionDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<ConnectionDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(PageQuery) query: PageQuery): Promise<Page<ConnectionDto>> {
     return this.connections.list(caller, query);
   }
 

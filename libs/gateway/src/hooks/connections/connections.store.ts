@@ -9,7 +9,7 @@ import {
   checkUnused,
   type ConfigTransaction,
   decryptConnection,
-  whereNamed,
+  whereIdOrName,
 } from '../../tenancy/index.js';
 
 export interface StoredConnection {
@@ -38,7 +38,7 @@ export class ConnectionsStore {
   }
 
   async find(tenantId: string, idOrName: string, { prisma }: Reader = this.database): Promise<StoredConnection> {
-    const row = await prisma.connection.findFirst({ where: { tenantId, ...whereNamed('con', idOrName) } });
+    const row = await prisma.connection.findFirst({ where: { tenantId, ...whereIdOrName('con', idOrName) } });
     if (!row) throw notFound('connection', idOrName);
     return this.open(row);
   }

@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { invalid, Problem, timeOfId } from '#contracts';
-import { compileFilter, type Filter, FilterFailure, Pacer, patternsMatching, patternWarnings } from '#hooks';
+import { invalidFields, Problem, timeOfId } from '#contracts';
+import { compileFilter, type Filter, FilterFailure, Pacer, eventPatternsMatching, eventPatternWarnings } from '#hooks';
 import type { Rows } from '#platform';
 import { EventsStore } from '../../events/index.js';
-import { eventOf } from '../../tenancy/index.js';
+import { eventFromRow } from '../../tenancy/index.js';
 import { checkFilter, ToolDirectory } from '../validation/check-filter.js';
 import { patternErrors } from '../validation/check-hook.js';
 import {
@@ -26,8 +26,8 @@ export class FilterPreviewService {
 
   async preview(tenantId: string, request: PreviewFilterDto, gone: AbortSignal): Promise<FilterPreviewDto> {
     const errors = patternErrors(request.events);
-    if (errors.length > 0) throw invalid(errors);
-    const preview: FilterPreviewDto = { error: null, warnings: patternWarnings(request.events), events: [] };
+    if (errors.length > 0) throw invalidFields(errors);
+    const preview: FilterPreviewDto = { error: null, warnings: eventPatternWarnings(request.events), events: [] };
     let filter: Filter | undefined;
     try {
       filter = request.filter ? compileFilter(request.filter, request.mode) : undefined;
@@ -52,7 +52,7 @@ export class FilterPreviewService {
     let newest: Rows.Event[] = [];
     for (const type of patterns) {
       // A wider pattern brings the same events.
-      if (gone.aborted || patternsMatching(type).some((wider) => wider !== type && patterns.has(wider))) continue;
+      if (gone.aborted || eventPatternsMatching(type).some((wider) => wider !== type && patterns.has(wider))) continue;
       const last = newest[PREVIEWED_EVENTS - 1];
       const since = last && timeOfId(last.id).toISOString();
       const { rows } = await this.events.list(tenantId, { type, since, limit: PREVIEWED_EVENTS });
@@ -64,7 +64,7 @@ export class FilterPreviewService {
 
 function previewEvent(row: Rows.Event, filter?: Filter): PreviewedEventDto {
   const { id, type } = row;
-  const event = eventOf(row);
+  const event = eventFromRow(row);
   const result = filter?.(event) ?? true;
   return {
     id,

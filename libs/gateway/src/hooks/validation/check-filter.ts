@@ -1,14 +1,14 @@
 import { mayListDeviceTools } from '#agent';
-import { BUILT_IN_TYPES, type Connection, invalid, isToolEvent, Problem, quoteName } from '#contracts';
+import { BUILT_IN_TYPES, type Connection, invalidFields, isToolEvent, Problem, quoteName } from '#contracts';
 import {
   compileFilter,
-  compilePatterns,
-  fieldSlips,
-  nameTestsOf,
+  compileEventPatterns,
+  findFieldMistakes,
+  findNameConditions,
   Pacer,
-  prefixCheckOf,
+  compilePrefixCheck,
   type PrefixedTool,
-  type Slip,
+  type FieldMistake,
 } from '#hooks';
 
 export interface HookSubscription {
@@ -34,7 +34,7 @@ export async function checkFilter(
   const mistakes = await findMistakes(wanted, findTools);
   const refused = mistakes.filter(({ certain }) => certain).map(({ message }) => ({ path: 'filter', message }));
   const isSame = wanted.filter === stored?.filter && wanted.events.join() === stored.events.join();
-  if (refused.length > 0 && !isSame) throw invalid(refused);
+  if (refused.length > 0 && !isSame) throw invalidFields(refused);
   return mistakes.map(({ message }) => message);
 }
 
@@ -43,7 +43,7 @@ export function filterWarnings(stored: HookSubscription, findTools: FindTools): 
   return checkFilter(stored, findTools, stored);
 }
 
-async function findMistakes({ filter, events }: HookSubscription, findTools: FindTools): Promise<Slip[]> {
+async function findMistakes({ filter, events }: HookSubscription, findTools: FindTools): Promise<FieldMistake[]> {
   if (filter === null) return [];
   try {
     compileFilter(filter);
@@ -51,18 +51,18 @@ async function findMistakes({ filter, events }: HookSubscription, findTools: Fin
     if (!(error instanceof Problem)) throw error;
     return [{ message: error.message, certain: true }];
   }
-  const takesTools = TOOL_EVENTS.some(compilePatterns(events));
-  if (!takesTools) return fieldSlips(filter, events);
+  const takesTools = TOOL_EVENTS.some(compileEventPatterns(events));
+  if (!takesTools) return findFieldMistakes(filter, events);
   return [
-    ...fieldSlips(filter, events),
+    ...findFieldMistakes(filter, events),
     ...(await findMissingPrefixes(filter, findTools)),
     ...(await findUnexpectedPrefixes(filter, findTools)),
   ];
 }
 
 /** Finds a filter that looks for an MCP server's prefix in `data.tool.name`, which never has one. */
-async function findUnexpectedPrefixes(filter: string, findTools: FindTools): Promise<Slip[]> {
-  const texts = nameTestsOf(filter, ['data.tool.name']).texts.filter((text) => text.includes('__'));
+async function findUnexpectedPrefixes(filter: string, findTools: FindTools): Promise<FieldMistake[]> {
+  const texts = findNameConditions(filter, ['data.tool.name']).texts.filter((text) => text.includes('__'));
   if (texts.length === 0) return [];
   const { prefixed, plain } = await findTools();
   const bareNames = [...plain, ...prefixed.map(({ name }) => name)];
@@ -77,11 +77,11 @@ async function findUnexpectedPrefixes(filter: string, findTools: FindTools): Pro
 }
 
 /** Finds a filter that looks for an MCP tool's bare name in `data.toolName`, which has the server's prefix. */
-async function findMissingPrefixes(filter: string, findTools: FindTools): Promise<Slip[]> {
-  const misses = prefixCheckOf(filter);
+async function findMissingPrefixes(filter: string, findTools: FindTools): Promise<FieldMistake[]> {
+  const misses = compilePrefixCheck(filter);
   if (!misses) return [];
   const { prefixed, plain } = await findTools();
-  const mistakes: Slip[] = [];
+  const mistakes: FieldMistake[] = [];
   const pacer = new Pacer();
   for (const tool of prefixed) {
     while (pacer.due) await pacer.pause();

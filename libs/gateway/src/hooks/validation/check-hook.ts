@@ -1,5 +1,5 @@
-import { type FieldError, invalid } from '#contracts';
-import { checkPattern, type Kind, kindNamed, type KindServices, patternWarnings } from '#hooks';
+import { type FieldError, invalidFields } from '#contracts';
+import { checkEventPattern, type Kind, getKind, type KindServices, eventPatternWarnings } from '#hooks';
 import { checkFilter, type FindTools } from './check-filter.js';
 import type { HookSpec } from '../hook-spec.js';
 
@@ -17,10 +17,10 @@ export async function checkHook(
   findTools: FindTools,
   stored?: HookSpec,
 ): Promise<CheckedHook> {
-  const kind = kindNamed(spec.kind);
+  const kind = getKind(spec.kind);
   const errors = [...modeErrors(spec, kind), ...patternErrors(spec.events)];
-  if (errors.length > 0) throw invalid(errors);
-  const warnings = [...patternWarnings(spec.events), ...(await checkFilter(spec, findTools, stored))];
+  if (errors.length > 0) throw invalidFields(errors);
+  const warnings = [...eventPatternWarnings(spec.events), ...(await checkFilter(spec, findTools, stored))];
   if (spec.mode === 'blocking' && spec.events.some((pattern) => pattern.startsWith('hookline.'))) {
     warnings.push('notices skip blocking hooks; subscribe to them with an async hook');
   }
@@ -60,7 +60,7 @@ function modeErrors({ mode, ordered, rateLimit, shadow, onFailure, paused }: Hoo
 
 export function patternErrors(patterns: string[]): FieldError[] {
   return patterns.flatMap((pattern, index) => {
-    const error = checkPattern(pattern);
+    const error = checkEventPattern(pattern);
     return error ? [{ path: `events[${index}]`, message: `events[${index}]: ${error}` }] : [];
   });
 }

@@ -7,7 +7,7 @@ import {
   type ProblemCode,
   type Schema,
   schemaName,
-  schemaOf,
+  toJsonSchema,
   type Shape,
   withFields,
 } from '#contracts';
@@ -22,7 +22,7 @@ export function refTo(shape: Shape<object>, { closed = false } = {}): { $ref: st
   for (const each of [shape, ...nestedShapes(shape)]) {
     claimName(each);
     const name = schemaName(each);
-    if (closed || !components.has(name)) components.set(name, { ...schemaOf(each, { closed, strict: true }) });
+    if (closed || !components.has(name)) components.set(name, { ...toJsonSchema(each, { closed, strict: true }) });
   }
   return { $ref: `#/components/schemas/${schemaName(shape)}` };
 }
@@ -59,7 +59,7 @@ export function oneOfKinds(kinds: readonly Kind[]): Schema {
 
 /** Whether an empty object is invalid for the shape. A schema with `not` needs one of several fields. */
 export function needsAField(shape: Shape<object>): boolean {
-  const schema = schemaOf(shape, { strict: true });
+  const schema = toJsonSchema(shape, { strict: true });
   return 'required' in schema || 'not' in schema;
 }
 
@@ -67,7 +67,7 @@ export function needsAField(shape: Shape<object>): boolean {
 function claimName(shape: Shape<object>): void {
   const name = schemaName(shape);
   const owner = shapes.get(name) ?? shape;
-  if (owner !== shape && !isDeepStrictEqual(schemaOf(owner), schemaOf(shape))) {
+  if (owner !== shape && !isDeepStrictEqual(toJsonSchema(owner), toJsonSchema(shape))) {
     throw new Error(`two different shapes are named ${name}; rename one`);
   }
   shapes.set(name, owner);

@@ -8,7 +8,7 @@ import {
 } from '@nestjs/common';
 import { ApiBody, ApiHeader, ApiQuery } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { invalidField, Json, type Limits, parseQuery, parseShape, schemaOf, type Shape } from '#contracts';
+import { invalidField, Json, type Limits, parseQuery, parseShape, toJsonSchema, type Shape } from '#contracts';
 import { needsAField, onMethod, refTo, Refuses } from './documentation.js';
 
 declare module 'fastify' {
@@ -37,7 +37,7 @@ export function TakesBody(shape: Shape<object>): MethodDecorator {
 }
 
 export function TakesQuery(shape: Shape<object>): MethodDecorator {
-  const { properties, required = [] } = schemaOf(shape, { strict: true });
+  const { properties, required = [] } = toJsonSchema(shape, { strict: true });
   const parameters = Object.entries(properties).map(([name, property]) => {
     const { description, ...schema } = property as { description: string };
     const isRequired = required.includes(name);
@@ -57,7 +57,7 @@ export function Input(shape: Shape<object>): ParameterDecorator {
 }
 
 /** The request's query string, validated. */
-export function Criteria(shape: Shape<object>): ParameterDecorator {
+export function QueryInput(shape: Shape<object>): ParameterDecorator {
   return parameter(TakesQuery(shape), (request) => queryOf(shape, request));
 }
 
@@ -83,7 +83,7 @@ function ReadsQuery(): MethodDecorator {
 }
 
 /** Ignoring a parameter such as `dryRun` would make a change that the caller meant only to try. */
-export const refuseStrayQuery: CanActivate = {
+export const refuseUnexpectedQuery: CanActivate = {
   canActivate(context: ExecutionContext): boolean {
     const { method, query } = context.switchToHttp().getRequest<FastifyRequest>();
     const name = Object.keys(query as object)[0]?.slice(0, 100);

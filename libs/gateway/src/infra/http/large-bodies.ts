@@ -1,19 +1,19 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Problem } from '#contracts';
-import { Budget } from '#platform';
+import { FairShareLimiter } from '#platform';
 import { overloaded } from './problems.js';
 
 /** A lone tenant may fill three quarters of the memory for large bodies. */
-export const INGEST_GREED = 3;
+export const INGEST_SHARE_FACTOR = 3;
 /** Smaller bodies are bounded well enough by the number of connections. */
 const COUNTED_BYTES = 64 * 1024;
 
 /** Bounds the memory that request bodies take while they are read and answered. */
 export class LargeBodies {
-  private readonly limiter: Budget;
+  private readonly limiter: FairShareLimiter;
 
   constructor(bytes: number) {
-    this.limiter = new Budget(bytes, INGEST_GREED);
+    this.limiter = new FairShareLimiter(bytes, INGEST_SHARE_FACTOR);
   }
 
   admit(request: FastifyRequest, reply: FastifyReply, length: number): void {
@@ -37,9 +37,9 @@ export class LargeBodies {
   private reserve(request: FastifyRequest, reply: FastifyReply, bytes: number): boolean {
     const owner = request.caller?.tenantId ?? '';
     if (reply.raw.destroyed) return true;
-    if (this.limiter.room(owner) === 0) return false;
+    if (this.limiter.available(owner) === 0) return false;
     this.limiter.take(owner, bytes);
-    reply.raw.once('close', () => this.limiter.give(owner, bytes));
+    reply.raw.once('close', () => this.limiter.release(owner, bytes));
     return true;
   }
 }

@@ -13,7 +13,7 @@ interface Options extends Omit<RowWatcherOptions, 'capacity' | 'onError'> {
 }
 
 /** Lets long polls wait for rows to change, and refuses a tenant that has used up its share of the waiting slots. */
-export class RequestWatch extends RowWatcher {
+export class LongPollWatcher extends RowWatcher {
   private readonly doing: string;
 
   constructor({ doing, capacity = MAX_WAITING, log, ...options }: Options) {
@@ -25,7 +25,7 @@ export class RequestWatch extends RowWatcher {
     this.doing = doing;
   }
 
-  checkRoom(tenantId: string): void {
+  checkCapacity(tenantId: string): void {
     if (this.hasCapacity(tenantId)) return;
     throw new Problem('unavailable', `too many requests are ${this.doing}; try again shortly`, {
       retryAfterSeconds: 1,

@@ -8,7 +8,7 @@ import {
   Integer,
   item,
   List,
-  messageOf,
+  errorMessage,
   OneOf,
   Problem,
   PROBLEM_STATUS,
@@ -84,7 +84,7 @@ function problemOf(error: unknown, request: FastifyRequest): Problem | undefined
   if (code === 'FST_ERR_BAD_URL') {
     return new Problem('invalid_request', 'the address is not valid percent-encoded UTF-8; write a "%" itself as %25');
   }
-  if (status === 400) return new Problem('invalid_request', messageOf(error).slice(0, 300));
+  if (status === 400) return new Problem('invalid_request', errorMessage(error).slice(0, 300));
   return isDatabaseUnavailable(error) || code === CLAIM_LOST ? databaseUnavailable() : undefined;
 }
 

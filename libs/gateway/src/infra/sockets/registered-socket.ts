@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { messageOf, newId } from '#contracts';
+import { errorMessage, newId } from '#contracts';
 import { type CallHandler, type CallOptions, isTooLarge, RelayError, relayError } from './relay-call.js';
 import type { OpenSocket } from './socket-route.js';
 
@@ -74,7 +74,7 @@ export class RegisteredSocket {
       if (error instanceof RelayError) return error;
       return this.socket.closed.aborted
         ? relayError('dropped', true)
-        : new RelayError('failed', true, messageOf(error));
+        : new RelayError('failed', true, errorMessage(error));
     }
   }
 }

@@ -1,5 +1,5 @@
 import { newId } from '#contracts';
-import { Budget, PeriodicTask } from '#platform';
+import { FairShareLimiter, PeriodicTask } from '#platform';
 import type { SocketAddress } from './held-sockets.store.js';
 import { type CallOptions, type RelayError, relayError } from './relay-call.js';
 import type { SocketCallsStore } from './socket-calls.store.js';
@@ -20,7 +20,7 @@ export interface RemoteCallerOptions {
 export class RemoteCaller {
   readonly poller: PeriodicTask;
   private readonly waiting = new Map<string, () => void>();
-  private readonly slots = new Budget(MAX_CALLS);
+  private readonly slots = new FairShareLimiter(MAX_CALLS);
   private wakeUps = 0;
 
   constructor(private readonly options: RemoteCallerOptions) {
@@ -43,7 +43,7 @@ export class RemoteCaller {
     payload: string,
     { timeoutMs, signal }: CallOptions,
   ): Promise<string | RelayError> {
-    if (this.slots.room(address.tenantId) === 0) return relayError('busy', false);
+    if (this.slots.available(address.tenantId) === 0) return relayError('busy', false);
     const id = newId('rly');
     const deadline = performance.now() + timeoutMs;
     const { wakeUps } = this;
@@ -61,7 +61,7 @@ export class RemoteCaller {
       // The post may have been committed all the same.
       return await this.take(id, 'unavailable');
     } finally {
-      this.slots.give(address.tenantId, 1);
+      this.slots.release(address.tenantId, 1);
     }
   }
 

@@ -1,6 +1,6 @@
 import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { newId } from '#contracts';
-import { Database, type Listener, type Log, occasionalWarning, type Settings, within } from '#platform';
+import { Database, type Listener, type Log, occasionalWarning, type Settings, waitAtMost } from '#platform';
 import { LOG, SETTINGS } from '../platform.module.js';
 import { RemoteCallHandler } from './remote-call-handler.js';
 import { HeldSocketsStore } from './held-sockets.store.js';
@@ -69,7 +69,7 @@ export class SocketRelay implements OnApplicationShutdown {
     const bounded: CallHandler = (payload, signal) =>
       this.limiters.incoming.run(tenantId, payload, () => handler(payload, signal), signal);
     const registered = new RegisteredSocket(socket, bounded);
-    socket.finish = (): Promise<void> => within(this.graceMs, registered.finish());
+    socket.finish = (): Promise<void> => waitAtMost(this.graceMs, registered.finish());
     await this.registry.register({ tenantId, name }, registered);
     this.handler.poller.start();
   }
@@ -81,7 +81,7 @@ export class SocketRelay implements OnApplicationShutdown {
     if (isTooLarge(payload)) throw relayError('too_large', false);
     const bounded = { ...options, timeoutMs: Math.min(options.timeoutMs, MAX_TIMEOUT_MS) };
     const registered = this.registry.at({ tenantId, name });
-    if (!registered && (this.database.isAway || this.stopped)) throw relayError('unavailable', false);
+    if (!registered && (this.database.isUnavailable || this.stopped)) throw relayError('unavailable', false);
     this.listen();
     const outcome = await (registered?.call(payload, bounded) ??
       this.limiters.outgoing.run(tenantId, payload, () => this.caller.call({ tenantId, name }, payload, bounded)));
@@ -104,8 +104,11 @@ export class SocketRelay implements OnApplicationShutdown {
 
   async onApplicationShutdown(): Promise<void> {
     this.stopped = true;
-    await within(STOP_STEP_MS, Promise.all([this.handler.stop(), this.caller.poller.stop(), this.listener?.close()]));
-    await within(STOP_STEP_MS, this.registry.unregisterAll().catch(this.warn));
+    await waitAtMost(
+      STOP_STEP_MS,
+      Promise.all([this.handler.stop(), this.caller.poller.stop(), this.listener?.close()]),
+    );
+    await waitAtMost(STOP_STEP_MS, this.registry.unregisterAll().catch(this.warn));
   }
 
   private listen(): void {

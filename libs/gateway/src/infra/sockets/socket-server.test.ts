@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { expect, onTestFinished, test } from 'vitest';
 import { Problem } from '#contracts';
-import { createLog, Metrics, Stopping } from '#platform';
+import { createLog, Metrics, ShutdownController } from '#platform';
 import { writeThenRead } from '../../../../../test/support/sockets.js';
 import { dial, refusalOf } from '../../../../../test/support/web-sockets.js';
 import type { Opener, OpenSocket, SocketLimits, SocketRoute } from './socket-route.js';
@@ -21,7 +21,7 @@ const echo: Opener = (socket) => (text) => void socket.send(text);
 const numbers = (length: number) => Array.from({ length }, (_, index) => String(index));
 
 async function serve(limits: Partial<SocketLimits> = {}, accept: SocketRoute['accept'] = async () => echo) {
-  const stopping = new Stopping();
+  const stopping = new ShutdownController();
   const sockets = new SocketServer(stopping, metrics, createLog('silent'));
   const server = createServer({ IncomingMessage: UpgradeMessage }, (request, response) => request.pipe(response));
   sockets.route({ path: '/things/:id', limits: { ...LIMITS, ...limits }, accept });

@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { Inject, Injectable } from '@nestjs/common';
 import type { WebSocketServer } from 'ws';
 import { newId, Problem } from '#contracts';
-import { isDatabaseUnavailable, type Log, Metrics, PeriodicTask, Stopping } from '#platform';
+import { isDatabaseUnavailable, type Log, Metrics, PeriodicTask, ShutdownController } from '#platform';
 import { databaseUnavailable, writeProblem } from '../http/problems.js';
 import { LOG } from '../platform.module.js';
 import { matchPath } from './match-path.js';
@@ -33,7 +33,7 @@ export class SocketServer {
   private heartbeats?: PeriodicTask;
 
   constructor(
-    private readonly stopping: Stopping,
+    private readonly stopping: ShutdownController,
     private readonly metrics: Metrics,
     @Inject(LOG) private readonly log: Log,
   ) {

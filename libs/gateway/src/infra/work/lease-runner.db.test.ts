@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import fc from 'fast-check';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
-import { Budget, Database } from '#platform';
+import { FairShareLimiter, Database } from '#platform';
 import { createDatabase, query, type TestDatabase } from '../../../../../test/support/postgres.js';
 import { LeaseRunners } from './lease-runner.js';
 import { type Lease, LeaseLost, WorkerStopping } from './lease.js';
@@ -77,7 +77,9 @@ function statements(leaseMs: number) {
 }
 
 /** By default its work goes on until it is told to stop. `started` lists the work that it began. */
-function startRunner({ leaseMs = 60_000, stopGraceMs = 60_000, slots = new Budget(1000), ...options } = {} as any) {
+function startRunner(
+  { leaseMs = 60_000, stopGraceMs = 60_000, slots = new FairShareLimiter(1000), ...options } = {} as any,
+) {
   const { work = (_, lease) => untilAborted(lease) } = options;
   const started: { id: string; lease: Lease }[] = [];
   const monitor = { until: () => undefined };
@@ -107,7 +109,7 @@ async function firstLease({ started }): Promise<Lease> {
 test('runners that race for the same rows claim each once', async () => {
   await addJobs(200);
   const work = (job) => finish(job).then(() => true);
-  const runners = [1, 2, 3].map(() => startRunner({ work, slots: new Budget(16) }));
+  const runners = [1, 2, 3].map(() => startRunner({ work, slots: new FairShareLimiter(16) }));
   await expect.poll(async () => (await jobs()).every(({ finishes }) => finishes > 0)).toBe(true);
   expect((await jobs()).filter(({ claims, finishes }) => claims !== 1 || finishes !== 1)).toEqual([]);
   expect(runners.flatMap(({ started }) => started)).toHaveLength(200);
@@ -225,7 +227,9 @@ test('in an outage the work is told, and afterwards its row is claimed again', a
   await asAdmin(`ALTER DATABASE ${name} ALLOW_CONNECTIONS false`);
   try {
     await asAdmin(`SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '${name}'`);
-    await expect.poll(() => database.isAway && lease.signal.reason, { timeout: 10_000 }).toBeInstanceOf(LeaseLost);
+    await expect
+      .poll(() => database.isUnavailable && lease.signal.reason, { timeout: 10_000 })
+      .toBeInstanceOf(LeaseLost);
     log.warn.mockClear();
     await holder.runner.wake();
     expect([holder.slots.heldBy('a'), log.warn.mock.calls]).toEqual([0, []]);
@@ -251,7 +255,7 @@ test('a claim or work that fails is logged, and frees its slot', async () => {
 
 test('a tenant gets only its share of the slots, and a freed slot is filled', async () => {
   await addJobs(20);
-  const { runner, started, slots } = startRunner({ slots: new Budget(8) });
+  const { runner, started, slots } = startRunner({ slots: new FairShareLimiter(8) });
   await runner.wake();
   expect(started).toHaveLength(4);
   await addJobs(1, 'b');
@@ -263,7 +267,7 @@ test('a tenant gets only its share of the slots, and a freed slot is filled', as
 });
 
 test('a reservation keeps a slot for a row that is inserted with its lease', async () => {
-  const { runner, started, slots } = startRunner({ slots: new Budget(1) });
+  const { runner, started, slots } = startRunner({ slots: new FairShareLimiter(1) });
   const row = { id: 'a1', tenantId: 'a' };
   runner.reserve(row)!.end();
   const { token, end } = runner.reserve(row)!;
@@ -288,7 +292,7 @@ test('whatever is stopped or woken, no row has two holders, and each is finished
       await finish(job);
       return true;
     };
-    const start = () => startRunner({ work, slots: new Budget(6) });
+    const start = () => startRunner({ work, slots: new FairShareLimiter(6) });
     const runners = [start(), start(), start()];
     const all = [...runners];
     await addJobs(20);

@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { Inject, Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
-import { type Budget, Database, type Log, type PeriodicTask, type Settings, within } from '#platform';
+import { type FairShareLimiter, Database, type Log, type PeriodicTask, type Settings, waitAtMost } from '#platform';
 import { LOG, SETTINGS } from '../platform.module.js';
 import { Lease, LeaseKeeper, LeaseLost, WorkerStopping } from './lease.js';
 import { PendingWorkMonitor, type WorkKind } from './pending-work-monitor.js';
@@ -44,7 +44,7 @@ export interface LeaseRunnerOptions<Due extends DueRow, Item extends LeasedRow> 
   /** In place of HOOKLINE_STOP_GRACE_MS. */
   graceMs?: number;
   /** The pool in which the row needs a slot. Tenants share each pool fairly. */
-  slots(due: Due): Budget;
+  slots(due: Due): FairShareLimiter;
   /** Rows that could be claimed, the most urgent first. It is given those that are being worked on here. */
   findDue(running: Item[]): Promise<Due[]>;
   /** Leases those of the rows that are still due. */
@@ -108,10 +108,10 @@ export class LeaseRunner<Due extends DueRow, Item extends LeasedRow> {
   /** For a row that is about to be inserted with a lease, which saves a claim. Undefined if it has no slot. */
   reserve(due: Due, token = newId('lease')): Reservation<Item> | undefined {
     const slots = this.options.slots(due);
-    if (this.claims.isStopped || slots.room(due.tenantId) === 0) return undefined;
+    if (this.claims.isStopped || slots.available(due.tenantId) === 0) return undefined;
     slots.take(due.tenantId, 1);
     const claimedAt = performance.now();
-    const free = (): void => slots.give(due.tenantId, 1);
+    const free = (): void => slots.release(due.tenantId, 1);
     const end = (item?: Item): void =>
       item ? this.begin(item, new Lease(this.context.settings.leaseMs, item.lease, claimedAt), free) : free();
     return { token, end };
@@ -122,7 +122,7 @@ export class LeaseRunner<Due extends DueRow, Item extends LeasedRow> {
     const claimed = this.claims.stop();
     const interruptAll = (ms: number, force: boolean): Promise<void> => {
       for (const lease of this.keeper.held.keys()) lease.interrupt({ force });
-      return within(
+      return waitAtMost(
         ms,
         claimed.then(() => Promise.all(this.running)),
       );
@@ -131,7 +131,7 @@ export class LeaseRunner<Due extends DueRow, Item extends LeasedRow> {
     await interruptAll(HAND_BACK_MS, true);
     // What is left waits for something that cannot be cut short, such as a blocking hook.
     const handedBack = this.keeper.trusted().map(([lease, item]) => this.handBack(item, lease));
-    await within(HAND_BACK_MS, Promise.all([...handedBack, this.keeper.stop()]));
+    await waitAtMost(HAND_BACK_MS, Promise.all([...handedBack, this.keeper.stop()]));
   }
 
   private async claimDue(): Promise<void> {
@@ -189,7 +189,7 @@ export class LeaseRunner<Due extends DueRow, Item extends LeasedRow> {
 
   private report(error: unknown, item: Item): void {
     const { database, log } = this.context;
-    if (!database.isAway)
+    if (!database.isUnavailable)
       log.warn({ err: error, ...this.options.logFields?.(item) }, `could not ${this.options.actions.work}`);
   }
 }

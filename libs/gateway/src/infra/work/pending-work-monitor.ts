@@ -65,7 +65,7 @@ export class PendingWorkMonitor implements OnApplicationBootstrap, OnModuleDestr
   }
 
   private async poll(): Promise<void> {
-    if (this.database.isAway) return;
+    if (this.database.isUnavailable) return;
     this.expected.clear();
     const rows = await pendingWorkKinds.call(this.database, null);
     this.wakeWaiters(new Set(rows.map(({ kind }) => kind)));

@@ -1,4 +1,4 @@
-import { Json, pathTo } from '#contracts';
+import { Json, appendPath } from '#contracts';
 import type { FieldChangeDto } from '../manifest.dto.js';
 import type { SpecView } from '../sections/section.js';
 
@@ -18,7 +18,7 @@ function compare(before: FieldView, after: FieldView, path: string): FieldChange
   if (same(before.clear, after.clear)) return [];
   if (before.shown?.kind === 'object' && after.shown?.kind === 'object') {
     const keys = new Set([before, after].flatMap(({ clear }) => [...(clear?.members()?.keys() ?? [])]));
-    return [...keys].flatMap((key) => compare(member(before, key), member(after, key), pathTo(path, key)));
+    return [...keys].flatMap((key) => compare(member(before, key), member(after, key), appendPath(path, key)));
   }
   const secret = !same(before.clear, before.shown) || !same(after.clear, after.shown);
   return [{ path, before: before.shown, after: after.shown, secret }];

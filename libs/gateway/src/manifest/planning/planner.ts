@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type FieldError, invalidField, type Json, parseShape, pathTo, Problem, quoteName } from '#contracts';
+import { type FieldError, invalidField, type Json, parseShape, appendPath, Problem, quoteName } from '#contracts';
 import type { ManifestDto, PlanItemDto } from '../manifest.dto.js';
 import type { LoadedSection, Section, StoredResource, Writes } from '../sections/section.js';
 import { fieldChanges } from './field-changes.js';
@@ -47,7 +47,7 @@ export class Planner {
     const seenNames = new Set<string>();
     for (const [index, entry] of (entries ?? []).entries()) {
       if (this.errors.length >= MAX_ERRORS) throw toProblem(this.errors);
-      const path = pathTo(key, index);
+      const path = appendPath(key, index);
       const name = entryName(entry);
       const label = name ? `${resource} ${quoteName(name)}` : path;
       if (name && seenNames.has(name)) {

@@ -10,9 +10,9 @@ import {
   hasBacklog,
   hiddenChannel,
   MAX_CHANNELS,
-  reportPath,
+  inboundPath,
   type StoredChannel,
-  warningsOf,
+  channelWarnings,
 } from '../../chat/index.js';
 import { HookStatesStore } from '../../delivery/index.js';
 import { pickChanged, type ConfigTransaction, EgressStore } from '../../tenancy/index.js';
@@ -45,8 +45,8 @@ export class ChannelsSection extends StoreSection<StoredChannel> {
     const spec = channelFrom(entry, this.egress.of(state.tenantId), stored?.spec);
     if (spec.agent !== null && !state.find('agent', spec.agent))
       throw invalidField('agent', `agent ${quoteName(spec.agent)} does not exist; list it under agents`);
-    const reportsTo = (stored && reportPath({ id: stored.id, spec })) ?? undefined;
-    return { spec, warnings: warningsOf(spec), reportsTo };
+    const reportsTo = (stored && inboundPath({ id: stored.id, spec })) ?? undefined;
+    return { spec, warnings: channelWarnings(spec), reportsTo };
   }
 
   override async write(
@@ -59,7 +59,7 @@ export class ChannelsSection extends StoreSection<StoredChannel> {
     const created = await super.write(transaction, tenantId, writes);
     return writes.create.map(({ spec }, index) => {
       const { id } = created[index] as CreatedResource;
-      return { id, reportsTo: reportPath({ id, spec }) ?? undefined };
+      return { id, reportsTo: inboundPath({ id, spec }) ?? undefined };
     });
   }
 

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import {
   checkCommand,
-  clashOf,
+  findNameClash,
   COMMAND_DEFAULTS,
   commandFrom,
   type CommandSpec,
@@ -51,7 +51,7 @@ export class CommandsSection extends StoreSection<StoredCommand> {
   override findConflicts(state: PlannedState): string[] {
     const specs = state.all<CommandSpec>('command').slice(0, MAX_COMMANDS);
     return specs.flatMap((spec, index) => {
-      const clash = clashOf(spec, specs.slice(0, index));
+      const clash = findNameClash(spec, specs.slice(0, index));
       return clash ? [`command ${JSON.stringify(spec.name)}: ${clash}`] : [];
     });
   }

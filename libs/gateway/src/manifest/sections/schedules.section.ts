@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { compilePatterns } from '#hooks';
+import { compileEventPatterns } from '#hooks';
 import { type Rows, type Settings, Vault } from '#platform';
 import { draftHook, type HookSpec } from '../../hooks/index.js';
 import { SETTINGS } from '../../infra/index.js';
@@ -62,7 +62,7 @@ export class SchedulesSection extends StoreSection<StoredSchedule> {
       this.rulesByState.get(state) ??
       state
         .all<HookSpec>('hook')
-        .filter(({ kind, enabled, events }) => kind === 'rule' && enabled && compilePatterns(events)(FIRING_TYPE))
+        .filter(({ kind, enabled, events }) => kind === 'rule' && enabled && compileEventPatterns(events)(FIRING_TYPE))
         .map((spec) => draftHook(this.vault, state.tenantId, spec));
     this.rulesByState.set(state, rules);
     return rules;

@@ -22,15 +22,15 @@ export class OperationsService {
 
   /** A process without its queue is still ready: it accepts and delivers events, and a restart would not help. */
   async checkReady(): Promise<{ queue?: 'down' }> {
-    if (this.database.isAway) throw databaseUnavailable();
+    if (this.database.isUnavailable) throw databaseUnavailable();
     await this.database.query('SELECT true');
-    return this.queues.isAway ? { queue: 'down' } : {};
+    return this.queues.isUnavailable ? { queue: 'down' } : {};
   }
 
   async scrape(): Promise<string> {
-    const up = !this.database.isAway && (await this.measureBacklog());
+    const up = !this.database.isUnavailable && (await this.measureBacklog());
     this.metrics.databaseUp.set(Number(up));
-    this.metrics.queueUp.set(Number(!this.queues.isAway));
+    this.metrics.queueUp.set(Number(!this.queues.isUnavailable));
     return this.metrics.registry.metrics();
   }
 

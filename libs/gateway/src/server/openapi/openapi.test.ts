@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { HTTP_URL, isTypeName } from '#contracts';
-import { checkPattern, decodeSecret } from '#hooks';
+import { checkEventPattern, decodeSecret } from '#hooks';
 import { componentSchemas } from '../../infra/index.js';
 import { describeApi } from './openapi.js';
 
@@ -54,7 +54,12 @@ const secrets = fc
 
 test.each<[string, (schemas: any) => any, fc.Arbitrary<string>, (text: string) => boolean]>([
   ['an event type', (all) => all.PostEvent.properties.type, dotted, (text) => isTypeName(text.trim())],
-  ['an event pattern', (all) => all.CreateHook.properties.events.items, dotted, (text) => !checkPattern(text.trim())],
+  [
+    'an event pattern',
+    (all) => all.CreateHook.properties.events.items,
+    dotted,
+    (text) => !checkEventPattern(text.trim()),
+  ],
   ['a signing secret', (all) => all.RotateSecret.properties.secret, secrets, (text) => Boolean(decodeSecret(text))],
 ])('the pattern of %s takes exactly what its check takes', (_, schemaOf, texts, isTaken) => {
   const pattern = new RegExp(schemaOf(document.components.schemas).pattern, 'u');

@@ -4,9 +4,9 @@ import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiExtension, ApiHeader } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import type { Limits } from '#contracts';
-import { type Fallback, Refuses, refuseStrayQuery } from '../../infra/index.js';
+import { type Fallback, Refuses, refuseUnexpectedQuery } from '../../infra/index.js';
 import type { Caller } from '../configuration/config-changes.store.js';
-import type { Scope, Sender } from '../configuration/tenant-config.js';
+import type { Scope, EventProducer } from '../configuration/tenant-config.js';
 
 export interface RouteOptions {
   /** The route takes in events. It checks the configuration's version when it commits, so a cached key will do. */
@@ -29,7 +29,7 @@ export interface Access extends RouteOptions {
 }
 
 /** An authenticated caller, acting in one tenant. */
-export interface KeyHolder extends Caller, Sender {
+export interface KeyHolder extends Caller, EventProducer {
   scopes: readonly string[];
 }
 
@@ -59,7 +59,7 @@ export function Requires(scope: Scope | Scope[], options: RouteOptions = {}): Me
     ApiBearerAuth(),
     ApiExtension('x-scopes', scopes),
     // The ingest routes read their query themselves, and a guard would add a step to each event.
-    ...(options.ingests ? [] : [UseGuards(refuseStrayQuery)]),
+    ...(options.ingests ? [] : [UseGuards(refuseUnexpectedQuery)]),
     ApiHeader(TENANT_HEADER),
     Refuses('tenant_required', 'unauthorized', 'forbidden', 'unavailable'),
   );
@@ -70,7 +70,7 @@ export function RequiresKey(): MethodDecorator {
   return applyDecorators(
     RouteConfig({ access: { requires: 'key' } satisfies Access }),
     ApiBearerAuth(),
-    UseGuards(refuseStrayQuery),
+    UseGuards(refuseUnexpectedQuery),
     ApiHeader(TENANT_HEADER),
     Refuses('invalid_request', 'unauthorized', 'forbidden', 'not_found', 'unavailable'),
   );
@@ -81,7 +81,7 @@ export function RequiresAdmin(options: RouteOptions = {}): MethodDecorator {
     RouteConfig({ access: { requires: 'admin', ...options } satisfies Access }),
     ApiBearerAuth(),
     ApiExtension('x-scopes', ['admin']),
-    UseGuards(refuseStrayQuery),
+    UseGuards(refuseUnexpectedQuery),
     Refuses('unauthorized', 'forbidden', 'unavailable'),
   );
 }

@@ -81,7 +81,7 @@ export class Authenticator {
   }
 
   /** Authenticates a WebSocket's handshake, which does not pass through the routes. */
-  async holderFor(request: Pick<FastifyRequest, 'headers'>, scope: Scope): Promise<KeyHolder> {
+  async authenticateSocket(request: Pick<FastifyRequest, 'headers'>, scope: Scope): Promise<KeyHolder> {
     const hash = hashKey(bearerOf(request));
     if (hash === this.adminHash) throw new Problem('forbidden', `this needs a tenant's key with the scope ${scope}`);
     return authorize(await this.configForKey(hash), hash, [scope]);

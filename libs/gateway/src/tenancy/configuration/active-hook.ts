@@ -1,17 +1,17 @@
-import { type HookMode, Json, messageOf, parseShape, stringify } from '#contracts';
+import { type HookMode, Json, errorMessage, parseShape, stringify } from '#contracts';
 import {
-  Breaker,
+  CircuitBreaker,
   type ChainHook,
   compileFilter,
-  compilePatterns,
+  compileEventPatterns,
   decodeSecret,
   type Filter,
   FilterFailure,
   type Kind,
-  kindNamed,
+  getKind,
   type Outcome,
   type Policy,
-  type RequestOutline,
+  type RequestPreview,
 } from '#hooks';
 import type { Rows, Vault } from '#platform';
 
@@ -22,12 +22,12 @@ export interface SigningSecret {
 }
 
 /** A stored filter that this release cannot compile must fail its own hook, not the tenant's whole configuration. */
-export function filterOf(source: string | null, mode?: HookMode): Filter | undefined {
+export function compileStoredFilter(source: string | null, mode?: HookMode): Filter | undefined {
   if (source === null) return undefined;
   try {
     return compileFilter(source, mode);
   } catch (error) {
-    return () => new FilterFailure(messageOf(error));
+    return () => new FilterFailure(errorMessage(error));
   }
 }
 
@@ -35,7 +35,7 @@ export function filterOf(source: string | null, mode?: HookMode): Filter | undef
  * Decrypts a hook's config. It is parsed by its kind's DTO, so that fields which hold exact JSON come back as `Json`.
  */
 export function decryptHookConfig(row: Rows.Hook, vault: Vault): object {
-  return parseShape(kindNamed(row.kind).config, Json.trusted(vault.decryptText(row.config, row.id)));
+  return parseShape(getKind(row.kind).config, Json.trusted(vault.decryptText(row.config, row.id)));
 }
 
 /** A hook ready to run: decrypted and compiled once for each revision. */
@@ -64,7 +64,7 @@ export class ActiveHook implements ChainHook {
   readonly rateLimit: number | null;
   readonly subscribesTo: (type: string) => boolean;
   /** For blocking and sync calls in this process. Async deliveries share a breaker through the database. */
-  readonly breaker = new Breaker();
+  readonly breaker = new CircuitBreaker();
   /** Unset for a kind whose attempt is not one request. */
   readonly requests?: RequestRecorder;
   private readonly secrets: { key: Buffer; expiresAt: number }[];
@@ -75,7 +75,7 @@ export class ActiveHook implements ChainHook {
     this.tenantId = row.tenantId;
     this.revision = row.revision;
     this.name = row.name;
-    this.kind = kindNamed(row.kind);
+    this.kind = getKind(row.kind);
     this.config = decryptHookConfig(row, vault);
     this.configText = stringify(this.config);
     this.mode = row.mode as HookMode;
@@ -83,7 +83,7 @@ export class ActiveHook implements ChainHook {
     this.local = this.kind.local ?? false;
     this.stores = this.kind.startsRuns ?? false;
     this.verdicts = row.verdicts;
-    this.filter = filterOf(row.filter, this.mode);
+    this.filter = compileStoredFilter(row.filter, this.mode);
     this.shadow = row.shadow;
     this.enabled = row.enabled;
     this.paused = row.paused;
@@ -93,8 +93,8 @@ export class ActiveHook implements ChainHook {
     this.retryDelaysMs = row.retryDelaysMs;
     this.concurrency = row.concurrency;
     this.rateLimit = row.rateLimit;
-    this.subscribesTo = compilePatterns(row.events);
-    const outline = this.kind.outlineRequest?.bind(this.kind, this.config);
+    this.subscribesTo = compileEventPatterns(row.events);
+    const outline = this.kind.previewRequest?.bind(this.kind, this.config);
     this.requests = outline && new RequestRecorder(outline, row.id, vault);
     const secrets = row.secrets ? vault.decrypt<SigningSecret[]>(row.secrets, row.id) : [];
     this.secrets = secrets.map(({ secret, expiresAt = Infinity }) => ({
@@ -134,7 +134,7 @@ class RequestRecorder {
   private cached?: Buffer;
 
   constructor(
-    readonly outline: () => RequestOutline,
+    readonly outline: () => RequestPreview,
     private readonly hookId: string,
     private readonly vault: Vault,
   ) {}
@@ -153,7 +153,7 @@ class RequestRecorder {
     });
   }
 
-  private encrypt(outline: RequestOutline | null): Buffer {
+  private encrypt(outline: RequestPreview | null): Buffer {
     return this.vault.encrypt(outline, this.hookId);
   }
 }

@@ -43,7 +43,7 @@ export async function checkUnused(
  * A config is validated before its change begins. This checks, inside the change, that its connections and agent still
  * exist.
  */
-export async function checkStillThere(
+export async function checkReferencesExist(
   { prisma }: Transaction,
   tenantId: string,
   config: { connection?: string; memoryConnection?: string | null; agent?: string },

@@ -1,9 +1,9 @@
 // Resources refer to each other by name: a hook to its connection, an agent to its tools, a filter to a tool's name.
 // This file knows every such place, and finds the references that a rename or a deletion would break. It reads no
 // database, so the API (reference-checks.ts) and the manifest's planner can both use it.
-import { isListed, mayListMcpTools, mcpPrefixOf, mcpToolName } from '#agent';
-import { foldName, parseCommand } from '#chat';
-import { compilePatterns, type FieldValues, nameTestsOf } from '#hooks';
+import { isToolListed, mayListMcpTools, mcpToolPrefix, mcpToolName } from '#agent';
+import { normalizeCommandName, parseCommand } from '#chat';
+import { compileEventPatterns, type FieldValues, findNameConditions } from '#hooks';
 
 /** A rename or a deletion. */
 export interface NameChange {
@@ -59,7 +59,8 @@ export function formatDependents(dependents: string[]): string {
 /** Whether the change would break the agent. A rename does not if its list of tools has the new name too. */
 export function breaksAgent(agent: AgentReferences, { resource, name, newName, kind }: NameChange): boolean {
   const { connection, memoryConnection, tools } = agent;
-  if (resource === 'tool') return newName ? isListed(name, tools) && !isListed(newName, tools) : tools.includes(name);
+  if (resource === 'tool')
+    return newName ? isToolListed(name, tools) && !isToolListed(newName, tools) : tools.includes(name);
   if (resource !== 'connection') return false;
   if (connection === name || memoryConnection === name) return true;
   if (kind !== 'mcp') return false;
@@ -73,17 +74,18 @@ export function lostCommandNames(
   before: { name: string; aliases: string[] },
   after?: { name: string; aliases: string[] },
 ): NameChange[] {
-  const kept = new Set(after ? [after.name, ...after.aliases].map(foldName) : []);
-  const newName = after && foldName(after.name) !== foldName(before.name) ? after.name : undefined;
+  const kept = new Set(after ? [after.name, ...after.aliases].map(normalizeCommandName) : []);
+  const newName =
+    after && normalizeCommandName(after.name) !== normalizeCommandName(before.name) ? after.name : undefined;
   return [before.name, ...before.aliases]
-    .filter((name) => !kept.has(foldName(name)))
+    .filter((name) => !kept.has(normalizeCommandName(name)))
     .map((name) => ({ resource: 'command', name, newName }));
 }
 
 function echoesCommand({ kind, config }: Referrers['hook'][number], { resource, name }: NameChange): boolean {
   if (kind !== 'echo' || resource !== 'command') return false;
   const line = (config.command as string).trim();
-  return (parseCommand(line) ?? parseCommand(`/${line}`))?.name === foldName(name);
+  return (parseCommand(line) ?? parseCommand(`/${line}`))?.name === normalizeCommandName(name);
 }
 
 /**
@@ -95,8 +97,8 @@ function stopsMatching({ kind, events, filter, config }: Referrers['hook'][numbe
   const { resource, name, newName } = change;
   const isServer = change.kind === 'mcp';
   if (!newName) return false;
-  if ((isServer || resource === 'tool') && !TOOL_EVENTS.some(compilePatterns(events))) return false;
-  const [before, after] = isServer ? [mcpPrefixOf(name), mcpPrefixOf(newName)] : [name, newName];
+  if ((isServer || resource === 'tool') && !TOOL_EVENTS.some(compileEventPatterns(events))) return false;
+  const [before, after] = isServer ? [mcpToolPrefix(name), mcpToolPrefix(newName)] : [name, newName];
   if (kind === 'script' && NAMED_IN_SCRIPTS.includes(isServer ? 'tool' : resource)) {
     const quotes = (text: string): boolean =>
       ['"', "'", '`'].some((mark) => (config.source as string).includes(mark + text + (isServer ? '' : mark)));
@@ -104,9 +106,10 @@ function stopsMatching({ kind, events, filter, config }: Referrers['hook'][numbe
   }
   const eventFields = isServer ? serverFields : NAME_FIELDS[resource];
   if (filter === null || !eventFields) return false;
-  const { texts, differ } = nameTestsOf(filter, Object.keys(eventFields(name, '')));
+  const { texts, differ } = findNameConditions(filter, Object.keys(eventFields(name, '')));
   // Ignores a filter that depends on the command's name only by accident, such as by testing a message's length.
-  if (resource === 'command' && !texts.some((text) => foldName(text).includes(foldName(name)))) return false;
+  if (resource === 'command' && !texts.some((text) => normalizeCommandName(text).includes(normalizeCommandName(name))))
+    return false;
   if (texts.some((text) => (isServer ? text.includes(after) : text.replace(/^\//, '').trim() === after))) return false;
   // The server is not asked for its tools here, so each word in the filter's conditions is tried as a tool's name.
   const tools = isServer ? texts.flatMap((text) => text.replaceAll(before, ' ').match(/[\w-]+/g) ?? []) : [];

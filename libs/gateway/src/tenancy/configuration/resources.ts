@@ -33,7 +33,7 @@ export async function checkCanAdd(table: NamedTable, naming: ResourceName & { li
 }
 
 /** For a route that takes a name in place of the id. */
-export function whereNamed(prefix: string, idOrName: string): { id: string } | { name: string } {
+export function whereIdOrName(prefix: string, idOrName: string): { id: string } | { name: string } {
   return isId(prefix, idOrName) ? { id: idOrName } : { name: idOrName };
 }
 
@@ -52,7 +52,7 @@ export function checkVersion({ ifMatch }: Precondition, noun: string, { updatedA
   );
 }
 
-export function revised(): { revision: { increment: 1 }; updatedAt: Date } {
+export function nextRevision(): { revision: { increment: 1 }; updatedAt: Date } {
   return { revision: { increment: 1 }, updatedAt: new Date() };
 }
 
@@ -67,7 +67,7 @@ export function pickChanged<Spec extends object>(before: Spec, after: Spec): Par
   return Object.fromEntries(Object.entries(after).filter(([field]) => fields.includes(field))) as Partial<Spec>;
 }
 
-export function checkKindStays(
+export function checkKindUnchanged(
   noun: string,
   stored: { kind: string },
   { kind = stored.kind }: { kind?: string },

@@ -1,6 +1,6 @@
 import type { BotSettings } from '#chat';
 import type { Actor, Connection, ConnectionKind } from '#contracts';
-import { redacts } from '#hooks';
+import { isRedactingRule } from '#hooks';
 import type { Rows, Vault } from '#platform';
 import type { ActiveHook } from './active-hook.js';
 
@@ -52,7 +52,7 @@ export class TenantConfig {
   /** The enabled rules that redact or mask, whatever events they subscribe to. */
   get redactingRules(): ActiveHook[] {
     return (this.redacting ??= [...this.hooks.values()].filter(
-      (hook) => this.tenant.hooksEnabled && hook.enabled && redacts(hook),
+      (hook) => this.tenant.hooksEnabled && hook.enabled && isRedactingRule(hook),
     ));
   }
 
@@ -75,7 +75,7 @@ export class TenantConfig {
    * Whether this process has updated the session's row within the last second, and so can skip doing so again. Erasing
    * a session raises the version, which starts with an empty set.
    */
-  touchedLately(sessionKey: string): boolean {
+  wasSessionTouched(sessionKey: string): boolean {
     if (performance.now() - this.touchedSince > SESSION_TOUCH_MS) {
       this.touchedSessions.clear();
       this.touchedSince = performance.now();
@@ -83,13 +83,13 @@ export class TenantConfig {
     return this.touchedSessions.has(sessionKey);
   }
 
-  touched(sessionKey: string): void {
+  markSessionTouched(sessionKey: string): void {
     this.touchedSessions.add(sessionKey);
   }
 }
 
 /** Whoever posts or raises events. */
-export interface Sender {
+export interface EventProducer {
   /** May be out of date. */
   config: TenantConfig;
   /**
@@ -106,6 +106,6 @@ export function decryptConnection({ id, name, kind, access }: Rows.Connection, v
 }
 
 /** The bot's owners and admins for messages that are posted through the API. A channel has its own. */
-export function botSettingsOf({ botOwners, botAdmins }: Rows.Tenant): BotSettings {
+export function tenantBotSettings({ botOwners, botAdmins }: Rows.Tenant): BotSettings {
   return { owners: botOwners, admins: botAdmins };
 }

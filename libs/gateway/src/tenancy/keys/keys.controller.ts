@@ -1,5 +1,13 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
-import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
+import {
+  ConditionalCaller,
+  QueryInput,
+  Documented,
+  Input,
+  type Page,
+  PageQuery,
+  pageShape,
+} from '../../infra/index.js';
 import { CurrentCaller, Requires } from '../auth/access.js';
 import type { Caller } from '../configuration/config-changes.store.js';
 import { CreateKeyDto, KeyDto, NewKeyDto, UpdateKeyDto } from './keys.dto.js';
@@ -19,7 +27,7 @@ export class KeysController {
   @Get()
   @Requires('read')
   @Documented({ summary: 'List keys', returns: pageShape(KeyDto) })
-  list(@CurrentCaller() caller: Caller, @Criteria(PageQuery) query: PageQuery): Promise<Page<KeyDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(PageQuery) query: PageQuery): Promise<Page<KeyDto>> {
     return this.keys.list(caller, query);
   }
 

@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import { CUT_NOTE } from '#agent';
+import { TRUNCATION_MARKER } from '#agent';
 import { BUILT_IN_TYPES, DEFAULT_LIMITS, type HookEvent, Json } from '#contracts';
-import { redactEvent, redacts, Rule, type RuleConfig, type RuleRedaction, WITHHELD } from '#hooks';
+import { redactEvent, isRedactingRule, CompiledRule, type RuleConfig, type RuleRedaction, WITHHELD } from '#hooks';
 import type { TenantConfig } from '../configuration/tenant-config.js';
 import { SYSTEM } from '../notices.js';
-import { eventAbout } from './redaction.service.js';
+import { placeholderEvent } from './redaction.service.js';
 
 /** The event types of runs and chat messages. Text passes from one to the next, so a pattern on any of them counts. */
 const CONVERSATION_TYPES = BUILT_IN_TYPES.filter((type) => /^(?:message|tool|agent)\./.test(type));
@@ -12,11 +12,11 @@ const CONVERSATION_TYPES = BUILT_IN_TYPES.filter((type) => /^(?:message|tool|age
 const TRUNCATION_MARGIN = 64;
 const TIMEOUT_MS = 5000;
 
-const compiled = new LRUCache<string, Rule>({ max: 200 });
+const compiled = new LRUCache<string, CompiledRule>({ max: 200 });
 
 /** The enabled `recordOnly` patterns. A run or a message stores them, so that deleting a rule later reveals nothing. */
-export function recordPatterns(config: TenantConfig): RuleRedaction[] | undefined {
-  const rules = new Set(CONVERSATION_TYPES.flatMap((type) => config.hooksFor(type).blocking.filter(redacts)));
+export function recordOnlyPatterns(config: TenantConfig): RuleRedaction[] | undefined {
+  const rules = new Set(CONVERSATION_TYPES.flatMap((type) => config.hooksFor(type).blocking.filter(isRedactingRule)));
   const patterns = [...rules].flatMap((rule) => (rule.config as RuleConfig).redact ?? []);
   const masks = patterns.filter(({ recordOnly }) => recordOnly);
   return masks.length > 0 ? masks : undefined;
@@ -27,15 +27,15 @@ export function recordPatterns(config: TenantConfig): RuleRedaction[] | undefine
  * patterns when anyone else reads them.
  */
 export class RecordMask {
-  private constructor(private readonly policy: Rule) {}
+  private constructor(private readonly policy: CompiledRule) {}
 
   /** Undefined when there is nothing to mask. */
   static of(config: TenantConfig, stored: RuleRedaction[] = []): RecordMask | undefined {
-    const all = [...stored, ...(recordPatterns(config) ?? [])];
+    const all = [...stored, ...(recordOnlyPatterns(config) ?? [])];
     const patterns = new Map(all.map((pattern) => [JSON.stringify(pattern), pattern]));
     if (patterns.size === 0) return undefined;
     const key = [...patterns.keys()].join();
-    const policy = compiled.get(key) ?? new Rule({ redact: [...patterns.values()] });
+    const policy = compiled.get(key) ?? new CompiledRule({ redact: [...patterns.values()] });
     compiled.set(key, policy);
     return new RecordMask(policy);
   }
@@ -51,7 +51,7 @@ export class RecordMask {
   }
 
   /** As `text`, but keeps the words before a truncation marker. For text that was masked before it was truncated. */
-  async whole(text: string): Promise<string> {
+  async textKeepingEnd(text: string): Promise<string> {
     return (await this.masked(Json.of(text))).value as string;
   }
 
@@ -67,7 +67,7 @@ export class RecordMask {
   private event(parts: Partial<HookEvent>): Promise<HookEvent> {
     const { policy } = this;
     const rule = { id: '', name: 'recordOnly', priority: 0, policy, shadow: false, timeoutMs: TIMEOUT_MS };
-    return redactEvent(eventAbout('hookline.record', { actor: SYSTEM, ...parts }), {
+    return redactEvent(placeholderEvent('hookline.record', { actor: SYSTEM, ...parts }), {
       rules: [{ ...rule, onFailure: 'block' }],
       purpose: 'record',
       limits: DEFAULT_LIMITS,
@@ -80,7 +80,7 @@ export class RecordMask {
  * with all that follows.
  */
 function dropTruncatedEnd(text: string): string {
-  const cut = text.search(CUT_NOTE);
+  const cut = text.search(TRUNCATION_MARKER);
   if (cut === -1) return text;
   let end = Math.max(0, cut - TRUNCATION_MARGIN);
   while (end > 0 && !/[\s",]/.test(text.charAt(end - 1))) end--;

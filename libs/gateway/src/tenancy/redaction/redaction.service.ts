@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type HookEvent, isNotice, Json, newId } from '#contracts';
-import { outranks, type Purpose, redactEvent, redacts, redactTexts, WITHHELD } from '#hooks';
+import { bypassesRule, type RedactionPurpose, redactEvent, isRedactingRule, redactTexts, WITHHELD } from '#hooks';
 import type { Settings } from '#platform';
 import { SETTINGS } from '../../infra/index.js';
 import type { ActiveHook } from '../configuration/active-hook.js';
@@ -22,35 +22,40 @@ export class RedactionService {
   ) {}
 
   /** Redacts texts that result from an event, such as an error or a receiver's response, by that event's rules. */
-  async texts(config: TenantConfig, about: HookEvent, texts: string[], purpose: Purpose): Promise<string[]> {
+  async texts(config: TenantConfig, about: HookEvent, texts: string[], purpose: RedactionPurpose): Promise<string[]> {
     const rules = rulesFor(config, about);
     return rules.length === 0 ? texts : redactTexts(texts, about, { rules, purpose, limits: this.settings.limits });
   }
 
   /** The same for JSON. A notice can be about any event and no rule subscribes to it, so it gets every rule. */
-  async value(config: TenantConfig, about: HookEvent, value: Json, purpose: Purpose): Promise<Json> {
+  async value(config: TenantConfig, about: HookEvent, value: Json, purpose: RedactionPurpose): Promise<Json> {
     const rules = isNotice(about.type) ? config.redactingRules : rulesFor(config, about);
     const alone = { ...about, data: Json.of([value]), metadata: Json.EMPTY_OBJECT, reply: null };
     return (await this.apply(rules, alone, purpose)).data.items()?.[0] ?? Json.of(WITHHELD);
   }
 
   /** For what a model is told of a user, such as a memory: it is redacted as if that user had sent it. */
-  async userText(config: TenantConfig, speaker: Speaker, text: string, purpose: Purpose): Promise<string> {
-    if (!USER_TEXT_TYPES.some((type) => config.hooksFor(type).blocking.some(redacts))) return text;
-    const about = eventAbout('message.generate', { ...speaker, data: Json.of({ role: 'user', content: text }) });
+  async userText(config: TenantConfig, speaker: Speaker, text: string, purpose: RedactionPurpose): Promise<string> {
+    if (!USER_TEXT_TYPES.some((type) => config.hooksFor(type).blocking.some(isRedactingRule))) return text;
+    const about = placeholderEvent('message.generate', { ...speaker, data: Json.of({ role: 'user', content: text }) });
     const rules = rulesForAnyType(config, about, USER_TEXT_TYPES);
     return (await redactTexts([text], about, { rules, purpose, limits: this.settings.limits }))[0] as string;
   }
 
   /** Redacts comments on an event, such as an approver's reason, by that event's rules and those on a user's text. */
-  async said(config: TenantConfig, about: HookEvent, texts: string[], purpose: Purpose): Promise<string[]> {
+  async commentsOn(
+    config: TenantConfig,
+    about: HookEvent,
+    texts: string[],
+    purpose: RedactionPurpose,
+  ): Promise<string[]> {
     const rules = rulesForAnyType(config, about, [about.type, ...USER_TEXT_TYPES]);
     return rules.length === 0 ? texts : redactTexts(texts, about, { rules, purpose, limits: this.settings.limits });
   }
 
   /** Redacts text that belongs to no event, such as a provider's error, by every rule, whatever its filter. */
-  async unattached(config: TenantConfig, text: string, purpose: Purpose): Promise<string> {
-    const about = eventAbout('hookline.text', { actor: SYSTEM });
+  async standaloneText(config: TenantConfig, text: string, purpose: RedactionPurpose): Promise<string> {
+    const about = placeholderEvent('hookline.text', { actor: SYSTEM });
     return (await this.value(config, about, Json.of(text), purpose)).value as string;
   }
 
@@ -69,18 +74,18 @@ export class RedactionService {
     const isBlocking = hook.mode === 'blocking';
     if (isBlocking && hook.local) return event;
     const rules = rulesFor(await this.configs.required(hook.tenantId), event);
-    const applicable = isBlocking ? rules.filter((rule) => !outranks(hook, rule)) : rules;
+    const applicable = isBlocking ? rules.filter((rule) => !bypassesRule(hook, rule)) : rules;
     return this.apply(applicable, event, isBlocking && !hook.stores ? 'use' : 'record');
   }
 
-  private async apply(rules: ActiveHook[], event: HookEvent, purpose: Purpose): Promise<HookEvent> {
+  private async apply(rules: ActiveHook[], event: HookEvent, purpose: RedactionPurpose): Promise<HookEvent> {
     return rules.length === 0 ? event : redactEvent(event, { rules, purpose, limits: this.settings.limits });
   }
 }
 
 /** A filter that fails counts as a match. */
 function rulesFor(config: TenantConfig, event: HookEvent): ActiveHook[] {
-  return config.hooksFor(event.type).blocking.filter((hook) => redacts(hook) && hook.filter?.(event) !== false);
+  return config.hooksFor(event.type).blocking.filter((hook) => isRedactingRule(hook) && hook.filter?.(event) !== false);
 }
 
 /** The rules that would cover the event if it were of any of these types. */
@@ -89,7 +94,7 @@ function rulesForAnyType(config: TenantConfig, event: HookEvent, types: readonly
 }
 
 /** Makes a stand-in for the event that some text belongs to, so that the rules' filters can be evaluated. */
-export function eventAbout(type: string, known: Partial<HookEvent> & Pick<HookEvent, 'actor'>): HookEvent {
+export function placeholderEvent(type: string, known: Partial<HookEvent> & Pick<HookEvent, 'actor'>): HookEvent {
   const empty = { sessionKey: null, metadata: Json.EMPTY_OBJECT, data: Json.EMPTY_OBJECT, reply: null, verdict: null };
   return { id: newId('evt'), type, timestamp: new Date().toISOString(), ...empty, ...known };
 }

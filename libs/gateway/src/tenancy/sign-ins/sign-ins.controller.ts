@@ -1,6 +1,6 @@
 import { Controller, Delete, Get, Header, Post, Req, Res, UseGuards } from '@nestjs/common';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { Documented, Input, refuseStrayQuery } from '../../infra/index.js';
+import { Documented, Input, refuseUnexpectedQuery } from '../../infra/index.js';
 import { CurrentCaller, type KeyHolder, Public, RequiresKey } from '../auth/access.js';
 import { ADMIN, bearerOf } from '../auth/authenticator.js';
 import { SignInCookie } from './sign-in-cookie.js';
@@ -39,7 +39,7 @@ export class SignInsController {
 
   @Post('sign-in')
   @Public()
-  @UseGuards(refuseStrayQuery)
+  @UseGuards(refuseUnexpectedQuery)
   @Documented({
     summary: 'Exchange a key or a one-time link for a cookie',
     description: FOR_THE_DASHBOARD,
@@ -68,7 +68,7 @@ export class SignInsController {
 
   @Delete('sign-in')
   @Public()
-  @UseGuards(refuseStrayQuery)
+  @UseGuards(refuseUnexpectedQuery)
   @Documented({
     summary: 'Sign out',
     description: FOR_THE_DASHBOARD,

@@ -42,14 +42,14 @@ export class StatsBuffer {
   }
 
   /** Call it before sync hooks add to the trace. */
-  accepted(tenantId: string, { verdict, trace }: ChainResult): void {
+  countEvent(tenantId: string, { verdict, trace }: ChainResult): void {
     const bucket = this.bucketFor(tenantId);
     increment(bucket, COUNT_INDEX[verdict]);
     if (trace.length > 0)
       increment(bucket, COUNT_INDEX.blockingBins + binIndex(trace.reduce((ms, entry) => ms + entry.durationMs, 0)));
   }
 
-  settled({ delivery, attempt, status, batched, postponedMs }: FinishedAttempt): void {
+  countAttempt({ delivery, attempt, status, batched, postponedMs }: FinishedAttempt): void {
     if (!attempt || postponedMs !== undefined) return;
     const bucket = this.bucketFor(delivery.tenantId);
     increment(bucket, COUNT_INDEX.attemptBins + binIndex(attempt.durationMs));
@@ -82,7 +82,7 @@ export class StatsBuffer {
   }
 
   private async flush(limit: number): Promise<void> {
-    if (this.buckets.size === 0 || this.database.isAway) return;
+    if (this.buckets.size === 0 || this.database.isUnavailable) return;
     const taken = new Map([...this.buckets].slice(0, limit));
     for (const tenantId of taken.keys()) this.buckets.delete(tenantId);
     // If this fails the counts are dropped, not retried, since they may have been written.

@@ -1,5 +1,5 @@
 import { Controller, Get } from '@nestjs/common';
-import { Criteria, Documented } from '../../infra/index.js';
+import { QueryInput, Documented } from '../../infra/index.js';
 import { CurrentCaller, Requires } from '../auth/access.js';
 import type { Caller } from '../configuration/config-changes.store.js';
 import { RANGES } from './buckets.js';
@@ -19,7 +19,7 @@ export class StatsController {
   })
   async find(
     @CurrentCaller() { tenantId }: Caller,
-    @Criteria(StatsQuery) { range = 'day' }: StatsQuery,
+    @QueryInput(StatsQuery) { range = 'day' }: StatsQuery,
   ): Promise<StatsDto> {
     const { seconds } = RANGES[range];
     const { from, buckets, backlog } = await this.stats.series(tenantId, range);

@@ -1,5 +1,13 @@
 import { Controller, Delete, Get, Param, Patch, Post } from '@nestjs/common';
-import { ConditionalCaller, Criteria, Documented, Input, type Page, PageQuery, pageShape } from '../../infra/index.js';
+import {
+  ConditionalCaller,
+  QueryInput,
+  Documented,
+  Input,
+  type Page,
+  PageQuery,
+  pageShape,
+} from '../../infra/index.js';
 import { CurrentCaller, Requires, RequiresAdmin } from '../auth/access.js';
 import { ADMIN } from '../auth/authenticator.js';
 import type { Caller } from '../configuration/config-changes.store.js';
@@ -26,7 +34,7 @@ export class TenantsController {
   @Get()
   @RequiresAdmin()
   @Documented({ summary: 'List tenants', returns: pageShape(TenantDto) })
-  list(@Criteria(PageQuery) query: PageQuery): Promise<Page<TenantDto>> {
+  list(@QueryInput(PageQuery) query: PageQuery): Promise<Page<TenantDto>> {
     return this.tenants.list(query);
   }
 

@@ -1,5 +1,5 @@
 import { Controller, Get } from '@nestjs/common';
-import { Criteria, Documented, type Page, pageShape } from '../../infra/index.js';
+import { QueryInput, Documented, type Page, pageShape } from '../../infra/index.js';
 import { CurrentCaller, Requires } from '../auth/access.js';
 import type { Caller } from '../configuration/config-changes.store.js';
 import { UsageDto, UsageQuery } from './usage.dto.js';
@@ -15,7 +15,7 @@ export class UsageController {
     summary: 'List the tokens that each hook and agent used each day, the latest first',
     returns: pageShape(UsageDto),
   })
-  list(@CurrentCaller() caller: Caller, @Criteria(UsageQuery) query: UsageQuery): Promise<Page<UsageDto>> {
+  list(@CurrentCaller() caller: Caller, @QueryInput(UsageQuery) query: UsageQuery): Promise<Page<UsageDto>> {
     return this.usage.list(caller.tenantId, query);
   }
 }

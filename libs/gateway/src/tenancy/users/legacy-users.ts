@@ -22,12 +22,12 @@ interface LegacyFlag {
 }
 
 /** The metadata that names the user of a run from release 0.1.0. */
-export function senderOfRun(task: RunIdentity & LegacyFlag): Json {
+export function legacyRunMetadata(task: RunIdentity & LegacyFlag): Json {
   return task.userRewritten ? Json.EMPTY_OBJECT : Json.trusted(task.metadata);
 }
 
 /** The same for a message, which keeps its sender's original id until hooks have decided on its command. */
-export function senderOfMessage(progress: MessageProgress & LegacyFlag): Json {
+export function legacyMessageMetadata(progress: MessageProgress & LegacyFlag): Json {
   if (progress.asSent) return Json.trusted(progress.asSent.metadata);
   return progress.userRewritten ? Json.EMPTY_OBJECT : Json.trusted(progress.metadata);
 }

@@ -1,11 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { type HookEvent, type Json, userIdOf } from '#contracts';
-import { DEFAULT_REPLACEMENT, type RuleConfig, type User, type Users } from '#hooks';
+import { DEFAULT_REPLACEMENT, type RuleConfig, type EventUser, type UserDirectory } from '#hooks';
 import { Database, type Rows, Vault } from '#platform';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import type { TenantConfig } from '../configuration/tenant-config.js';
-import { eventOf } from '../stored-events.js';
-import { type RunIdentity, senderOfRun, type ShownUser } from './legacy-users.js';
+import { eventFromRow } from '../stored-events.js';
+import { type RunIdentity, legacyRunMetadata, type ShownUser } from './legacy-users.js';
 import { MemoryAccountClaimsStore } from './memory-account-claims.store.js';
 
 type EventRow = Pick<Rows.Event, 'id' | 'body' | 'userKey'>;
@@ -48,7 +48,7 @@ export class UsersStore {
   }
 
   /** The look-ups that one tenant's hooks are given. */
-  lentTo(tenantId: string): Users {
+  directoryFor(tenantId: string): UserDirectory {
     return {
       keyOf: (userId) => this.keyOf(tenantId, userId),
       of: (event) => this.userOf(tenantId, event),
@@ -64,7 +64,7 @@ export class UsersStore {
        WHERE tenant_id = $1 AND id = $2 AND user_key IS NOT NULL`,
       [tenantId, eventId],
     );
-    const event = row && eventOf(row);
+    const event = row && eventFromRow(row);
     const user = event && this.userOf(tenantId, event);
     return user ? { key: user.key, shownId: userIdOf(event.metadata) ?? DEFAULT_REPLACEMENT } : null;
   }
@@ -73,19 +73,19 @@ export class UsersStore {
   ofRun({ tenantId, causes }: Pick<Rows.Run, 'tenantId' | 'causes'>, task: RunIdentity): ShownUser | null {
     if (task.user !== undefined) return task.user;
     // Release 0.1.0 gave a hook's run the id from an event, where a script may have masked it in any way.
-    const sender = senderOfRun(task);
+    const sender = legacyRunMetadata(task);
     const key = causes ? null : this.identify(tenantId, sender);
     return key === null ? null : { key, shownId: userIdOf(sender) as string };
   }
 
-  private userOf(tenantId: string, { userKey, metadata }: HookEvent): User | undefined {
+  private userOf(tenantId: string, { userKey, metadata }: HookEvent): EventUser | undefined {
     const key = userKey === undefined ? this.identify(tenantId, metadata) : userKey;
     if (key === null) return undefined;
     const shownId = userIdOf(metadata);
     return shownId !== null && this.keyOf(tenantId, shownId) === key ? { key, id: shownId } : { key };
   }
 
-  private async asStored(tenantId: string, user: User): Promise<User> {
+  private async asStored(tenantId: string, user: EventUser): Promise<EventUser> {
     if (user.id === undefined) return user;
     const [row] = await this.database.query<EventRow>(
       `SELECT id, body, user_key AS "userKey" FROM (
@@ -93,7 +93,7 @@ export class UsersStore {
        ) AS recent WHERE starts_with(type, 'message.') ORDER BY id DESC LIMIT 1`,
       [tenantId, user.key],
     );
-    return (row && this.userOf(tenantId, eventOf(row))) ?? user;
+    return (row && this.userOf(tenantId, eventFromRow(row))) ?? user;
   }
 }
 

@@ -1,4 +1,4 @@
-import { type Level, LEVELS, parseCommand, reaches, withLiteral } from '#chat';
+import { type PermissionLevel, PERMISSION_LEVELS, parseCommand, meetsLevel, appendLiteralArgument } from '#chat';
 import { type HookEvent, invalidField, Json, Text } from '#contracts';
 import { defineKind } from '../../kind.js';
 import { eventWarnings, isIncomingChat, isBotMessage, unquotedText } from './incoming.js';
@@ -32,7 +32,7 @@ export const echoKind = defineKind<EchoConfig>({
   decide({ config, envelope: { event } }) {
     const text = unquotedText(event);
     const line = isFromAdmin(event) && isPlainMessage(event, text) ? commandLine(config) : undefined;
-    return { answer: line ? Json.of({ metadata: { command: withLiteral(line, text) } }) : Json.EMPTY_OBJECT };
+    return { answer: line ? Json.of({ metadata: { command: appendLiteralArgument(line, text) } }) : Json.EMPTY_OBJECT };
   },
 });
 
@@ -44,8 +44,8 @@ function commandLine({ command }: EchoConfig): string | undefined {
 function isFromAdmin(event: HookEvent): boolean {
   const { metadata } = event;
   if (!isIncomingChat(event) || isBotMessage(metadata)) return false;
-  const level = metadata.get('senderLevel')?.value as Level;
-  return LEVELS.includes(level) && reaches(level, 'admin');
+  const level = metadata.get('senderLevel')?.value as PermissionLevel;
+  return PERMISSION_LEVELS.includes(level) && meetsLevel(level, 'admin');
 }
 
 /** False for any command, even one for another bot. */

@@ -1,6 +1,6 @@
-import { commandIn, idIn, splitQuotes } from '#chat';
+import { findCommand, metadataId, splitQuotes } from '#chat';
 import { contentTextOf, type HookEvent, item, type Json, List } from '#contracts';
-import { compilePatterns } from '../../patterns.js';
+import { compileEventPatterns } from '../../event-patterns.js';
 
 /** The one event that the chat kinds act on. Later stages carry the sender's ids too, also on the bot's replies. */
 const INCOMING = 'message.receive';
@@ -21,7 +21,7 @@ export function listAllows(list: readonly string[] = [], id: string | undefined)
 
 /** A group whose id the platform has changed matches by either its old or its new id. */
 export function listAllowsGroup(list: readonly string[] | undefined, metadata: Json): boolean {
-  return listAllows(list, idIn(metadata, 'groupId')) || listAllows(list, idIn(metadata, 'currentGroupId'));
+  return listAllows(list, metadataId(metadata, 'groupId')) || listAllows(list, metadataId(metadata, 'currentGroupId'));
 }
 
 /** Without what the message quotes or forwards. */
@@ -30,16 +30,16 @@ export function unquotedText(event: HookEvent): string {
 }
 
 export function isBotMessage(metadata: Json): boolean {
-  const userId = idIn(metadata, 'userId');
-  return userId !== undefined && userId === idIn(metadata, 'botSelfId');
+  const userId = metadataId(metadata, 'userId');
+  return userId !== undefined && userId === metadataId(metadata, 'botSelfId');
 }
 
 export function isCommand(event: HookEvent): boolean {
-  return commandIn(event.data.get('content'), event.metadata) !== null;
+  return findCommand(event.data.get('content'), event.metadata) !== null;
 }
 
 export function eventWarnings(kind: string, events: readonly string[]): string[] {
-  if (!compilePatterns(events)(INCOMING)) {
+  if (!compileEventPatterns(events)(INCOMING)) {
     return [`this hook will do nothing: the ${kind} kind acts only on ${INCOMING}; subscribe it to that`];
   }
   const others = events.filter((pattern) => pattern !== INCOMING);

@@ -1,7 +1,7 @@
-import { idIn, isGroupMessage } from '#chat';
+import { metadataId, isGroupMessage } from '#chat';
 import { type HookEvent, Json } from '#contracts';
 import { defineKind } from '../../kind.js';
-import type { Users } from '../../services.js';
+import type { UserDirectory } from '../../services.js';
 import {
   eventWarnings,
   IdList,
@@ -54,18 +54,18 @@ export const whitelistKind = defineKind<WhitelistConfig>({
 const keysByList = new WeakMap<readonly string[], Set<string>>();
 
 /** Checks the real sender, even if an earlier hook has changed or redacted `userId`. */
-function listAllowsSender(list: readonly string[] | undefined, event: HookEvent, users: Users): boolean {
+function listAllowsSender(list: readonly string[] | undefined, event: HookEvent, users: UserDirectory): boolean {
   if (!list?.length) return true;
   const user = users.of(event);
-  if (!user || user.id !== undefined) return listAllows(list, user && idIn(event.metadata, 'userId'));
+  if (!user || user.id !== undefined) return listAllows(list, user && metadataId(event.metadata, 'userId'));
   let keys = keysByList.get(list);
   if (!keys) keysByList.set(list, (keys = new Set(list.map((id) => users.keyOf(id.trim())))));
   return keys.has(user.key);
 }
 
 /** If a rule has redacted the ids, they look equal, so the user's key is compared instead. */
-function isFromBot(event: HookEvent, users: Users): boolean {
-  const [user, botId] = [users.of(event), idIn(event.metadata, 'botSelfId')];
+function isFromBot(event: HookEvent, users: UserDirectory): boolean {
+  const [user, botId] = [users.of(event), metadataId(event.metadata, 'botSelfId')];
   return !user || user.id !== undefined
     ? isBotMessage(event.metadata)
     : botId !== undefined && users.keyOf(botId) === user.key;
@@ -75,23 +75,25 @@ function isFromBot(event: HookEvent, users: Users): boolean {
 function muteReason(
   event: HookEvent,
   { whitelistUser, whitelistGroup }: WhitelistFlags,
-  users: Users,
+  users: UserDirectory,
 ): string | undefined {
   const { metadata } = event;
   const inGroup = isGroupMessage(metadata);
   if (isFromBot(event, users)) return "the message is the bot's own";
   if (inGroup && !whitelistGroup) {
-    return idIn(metadata, 'groupId') ? 'the group is not on the whitelist' : 'the message has no metadata.groupId';
+    return metadataId(metadata, 'groupId')
+      ? 'the group is not on the whitelist'
+      : 'the message has no metadata.groupId';
   }
   if (!whitelistUser) {
-    return idIn(metadata, 'userId') ? 'the sender is not on the whitelist' : 'the message has no metadata.userId';
+    return metadataId(metadata, 'userId') ? 'the sender is not on the whitelist' : 'the message has no metadata.userId';
   }
   if (!inGroup || metadata.get('mentioned')?.value === true || isCommand(event)) return undefined;
   return 'the group message neither mentions the bot nor is a command';
 }
 
 /** Whether a whitelist lists the sender explicitly. An empty list allows everyone, but lists nobody. */
-export function namesSender({ users = [], groups }: WhitelistConfig, metadata: Json): boolean {
-  if (users.length === 0 || !listAllows(users, idIn(metadata, 'userId'))) return false;
+export function whitelistNamesSender({ users = [], groups }: WhitelistConfig, metadata: Json): boolean {
+  if (users.length === 0 || !listAllows(users, metadataId(metadata, 'userId'))) return false;
   return !isGroupMessage(metadata) || listAllowsGroup(groups, metadata);
 }

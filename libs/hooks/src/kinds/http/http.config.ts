@@ -3,7 +3,7 @@ import { credentialsOf, type Egress, hideCredentials, MAX_URL_LENGTH, parseTarge
 import { checkHeaders, HeaderMap, hideHeaders, restoreHeaders } from '../../headers.js';
 import { HIDDEN } from '../../kind.js';
 import { SCRIPT_LIMITS } from '../../sandbox/protocol.js';
-import { decodeSecret, SECRET_OR_HIDDEN } from '../../signing.js';
+import { decodeSecret, SECRET_OR_HIDDEN_PATTERN } from '../../signing.js';
 
 export class HttpConfig {
   @Text({
@@ -22,7 +22,7 @@ export class HttpConfig {
     optional: true,
     max: 200,
     secret: true,
-    statedPattern: SECRET_OR_HIDDEN,
+    statedPattern: SECRET_OR_HIDDEN_PATTERN,
   })
   secret?: string;
 

@@ -207,6 +207,6 @@ describe('a blocking call', () => {
     expect(failure).toBeInstanceOf(HookFailure);
     expect(failure.message).toContain(cause);
     expect(failure.message).not.toContain('private');
-    expect(failure.evidence.statusCode).toBe(statusCode);
+    expect(failure.diagnostics.statusCode).toBe(statusCode);
   });
 });

@@ -1,6 +1,6 @@
 import { HOOK_MODES, Json } from '#contracts';
 import { EgressError, type EgressResponse, retryAfterMs } from '#egress';
-import { type Call, type Decision, defineKind, type DeliveryCall } from '../../kind.js';
+import { type HookCall, type Decision, defineKind, type DeliveryCall } from '../../kind.js';
 import { delivered, gone, HookFailure, type Outcome, retry } from '../../outcome.js';
 import { checkScript, scriptResponse } from '../../sandbox/scripts.js';
 import { checkHttpConfig, hideHttpConfig, HttpConfig, restoreHttpConfig } from './http.config.js';
@@ -29,30 +29,30 @@ export const httpKind = defineKind<HttpConfig>({
   hide: hideHttpConfig,
   restore: restoreHttpConfig,
   decide,
-  outlineRequest: previewHttpRequest,
+  previewRequest: previewHttpRequest,
   deliver,
 });
 
 // Read as Latin-1: an optional byte-order mark, then JSON's white space.
 const BLANK = /^(?:\xef\xbb\xbf)?[ \t\r\n]*$/;
 
-function decide(call: Call<HttpConfig>): Promise<Decision> {
+function decide(call: HookCall<HttpConfig>): Promise<Decision> {
   return call.config.transform === undefined
     ? requestAnswer(call)
     : transformAndRequestAnswer(call.config.transform, call);
 }
 
-async function transformAndRequestAnswer(source: string, call: Call<HttpConfig>): Promise<Decision> {
+async function transformAndRequestAnswer(source: string, call: HookCall<HttpConfig>): Promise<Decision> {
   const { request, logs } = await transform(source, call);
   if (!request) return { answer: Json.EMPTY_OBJECT, logs };
   try {
     return { ...(await requestAnswer(call, request)), logs };
   } catch (error) {
-    throw error instanceof HookFailure ? new HookFailure(error.message, { ...error.evidence, logs }) : error;
+    throw error instanceof HookFailure ? new HookFailure(error.message, { ...error.diagnostics, logs }) : error;
   }
 }
 
-async function requestAnswer(call: Call<HttpConfig>, transformed?: Transformed): Promise<Decision> {
+async function requestAnswer(call: HookCall<HttpConfig>, transformed?: Transformed): Promise<Decision> {
   const { answerBytes, jsonDepth } = call.services.limits;
   const response = await postOrFail(call, answerBytes, transformed);
   const diagnostics = toDiagnostics(call, response);
@@ -69,7 +69,7 @@ async function requestAnswer(call: Call<HttpConfig>, transformed?: Transformed):
 }
 
 async function postOrFail(
-  call: Call<HttpConfig>,
+  call: HookCall<HttpConfig>,
   maxBytes: number,
   transformed?: Transformed,
 ): Promise<EgressResponse> {
@@ -93,7 +93,7 @@ async function transformAndPost(source: string, call: DeliveryCall<HttpConfig>):
     return delivered({ logs, response: scriptResponse({ note: SKIPPED, logs }, call.services) });
   } catch (error) {
     if (!(error instanceof HookFailure)) throw error;
-    const { logs = [] } = error.evidence;
+    const { logs = [] } = error.diagnostics;
     return retry(error.message, { logs, response: scriptResponse({ logs }, call.services) });
   }
 }

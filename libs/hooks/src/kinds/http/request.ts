@@ -9,8 +9,8 @@ import {
   secretsInUrl,
   type Target,
 } from '#egress';
-import { type Call, type DeliveryCall, HIDDEN, type RequestOutline } from '../../kind.js';
-import type { Evidence } from '../../outcome.js';
+import { type HookCall, type DeliveryCall, HIDDEN, type RequestPreview } from '../../kind.js';
+import type { Diagnostics } from '../../outcome.js';
 import { signatureHeaders } from '../../signing.js';
 import type { HttpConfig } from './http.config.js';
 import type { Transformed } from './transform.js';
@@ -30,7 +30,7 @@ const DEFAULT_HEADERS = { 'user-agent': 'Hookline' };
 
 const templates = new WeakMap<HttpConfig, RequestTemplate>();
 
-export function endpointOf(config: HttpConfig): RequestTemplate {
+export function getRequestTemplate(config: HttpConfig): RequestTemplate {
   let template = templates.get(config);
   if (!template) templates.set(config, (template = buildRequestTemplate(config)));
   return template;
@@ -65,9 +65,9 @@ function passwordIn(credentials: string): string {
   return (rest.join(':') || user).toWellFormed();
 }
 
-export function previewHttpRequest(config: HttpConfig): RequestOutline {
+export function previewHttpRequest(config: HttpConfig): RequestPreview {
   const own = new Set(['authorization', ...Object.keys(config.headers ?? {}).map((name) => name.toLowerCase())]);
-  const headers = Object.entries(endpointOf(config).headers).map(([name, value]) => [
+  const headers = Object.entries(getRequestTemplate(config).headers).map(([name, value]) => [
     name,
     own.has(name) ? HIDDEN : value,
   ]);
@@ -82,13 +82,13 @@ export function previewHttpRequest(config: HttpConfig): RequestOutline {
   };
 }
 
-type HttpCall = Call<HttpConfig> & Partial<Pick<DeliveryCall<HttpConfig>, 'signal' | 'beforeSend'>>;
+type HttpCall = HookCall<HttpConfig> & Partial<Pick<DeliveryCall<HttpConfig>, 'signal' | 'beforeSend'>>;
 
 const MAX_LOCATION_LENGTH = 500;
 
 export function postEvent(call: HttpCall, maxBytes: number, transformed?: Transformed): Promise<EgressResponse> {
   const { config, envelope } = call;
-  const { target, headers } = endpointOf(config);
+  const { target, headers } = getRequestTemplate(config);
   const body = transformed?.body ?? (config.body === 'data' ? Buffer.from(envelope.event.data.text) : envelope.bytes);
   return call.services.egress.request({
     target,
@@ -119,10 +119,10 @@ export function isSuccess({ status }: EgressResponse): boolean {
   return status >= 200 && status < 300;
 }
 
-export function toDiagnostics(call: HttpCall, { status, body, truncated }: EgressResponse): Evidence {
+export function toDiagnostics(call: HttpCall, { status, body, truncated }: EgressResponse): Diagnostics {
   const { responseBytes } = call.services.limits;
   const cut = (bytes: Buffer): Buffer => (bytes.length > responseBytes ? bytes.subarray(0, responseBytes) : bytes);
-  const masked = endpointOf(call.config).mask.apply(cut(body), truncated || body.length > responseBytes);
+  const masked = getRequestTemplate(call.config).mask.apply(cut(body), truncated || body.length > responseBytes);
   return { statusCode: status, response: cut(masked) };
 }
 
@@ -132,7 +132,7 @@ export function describeErrorStatus(call: HttpCall, { status, headers }: EgressR
   if (status < 300 || status >= 400) return answered;
   const [location] = [headers.location].flat();
   if (!location) return `${answered} with no Location`;
-  const shown = endpointOf(call.config).mask.apply(Buffer.from(hideCredentials(location), 'latin1'), false);
+  const shown = getRequestTemplate(call.config).mask.apply(Buffer.from(hideCredentials(location), 'latin1'), false);
   const address = shown.toString('utf8', 0, MAX_LOCATION_LENGTH);
   return `${answered} with Location ${address}; redirects are not followed, so give the hook the final URL`;
 }

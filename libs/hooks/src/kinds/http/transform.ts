@@ -1,5 +1,5 @@
 import { type Envelope, Json, tryParseJson } from '#contracts';
-import type { Call } from '../../kind.js';
+import type { HookCall } from '../../kind.js';
 import { HookFailure } from '../../outcome.js';
 import { callScript } from '../../sandbox/scripts.js';
 import type { HttpConfig } from './http.config.js';
@@ -18,7 +18,7 @@ const JSON_TYPE = 'application/json';
 /** Throws a HookFailure. There is no request if the transform skips the event. */
 export async function transform(
   source: string,
-  call: Call<HttpConfig>,
+  call: HookCall<HttpConfig>,
 ): Promise<{ request?: Transformed; logs: string[] }> {
   const began = performance.now();
   const maxOutputBytes = 2 * call.services.limits.eventBytes;

@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
 import { type Connection, isOlderVersion, type Json } from '#contracts';
-import type { Evidence } from '../../outcome.js';
+import type { Diagnostics } from '../../outcome.js';
 import { ignoreNotFound, OpenVikingError, type OpenVikingOptions, Transport } from './transport.js';
 
 export const MAX_MESSAGES = 100;
@@ -58,7 +58,7 @@ export class OpenVikingClient {
   }
 
   /** Throws unless the server takes this connection's key and account. */
-  async checkAccess(): Promise<Evidence> {
+  async checkAccess(): Promise<Diagnostics> {
     const { diagnostics } = await this.#transport.call({ method: 'GET', path: '/system/status' });
     // The root key may read the status, but no session.
     await this.context(NO_SESSION, 0);
@@ -101,13 +101,13 @@ export class OpenVikingClient {
   }
 
   /** Adds all of them or none, and makes the session if it is new. */
-  async addMessages(sessionId: string, messages: NewMessage[]): Promise<Evidence> {
+  async addMessages(sessionId: string, messages: NewMessage[]): Promise<Diagnostics> {
     const path = `/sessions/${sessionId}/messages/batch`;
     return (await this.#transport.call({ method: 'POST', path, body: { messages } })).diagnostics();
   }
 
   /** Archives the session's messages and starts extracting memories. With none, it does nothing. */
-  async commit(sessionId: string): Promise<Evidence> {
+  async commit(sessionId: string): Promise<Diagnostics> {
     try {
       const path = `/sessions/${sessionId}/commit`;
       return (await this.#transport.call({ method: 'POST', path, body: {}, repeatable: true })).diagnostics();

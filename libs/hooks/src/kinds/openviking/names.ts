@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import type { Connection } from '#contracts';
-import type { User, Users } from '../../services.js';
+import type { EventUser, UserDirectory } from '../../services.js';
 
 const MAX_PEER_LENGTH = 128;
 const PLAIN_PEER = /^[\w.-]*@?[\w.-]*$/;
@@ -23,16 +23,16 @@ export function toSessionId(tenantId: string, sessionKey: string): string {
 /**
  * The OpenViking peer id of a user. If the user's id was redacted, it is made from their key, which does not reveal it.
  */
-export function toSpeakerId({ key, id }: User, prefix = ''): string {
+export function toSpeakerId({ key, id }: EventUser, prefix = ''): string {
   return id === undefined ? `ext-user.${hash('sha256', JSON.stringify([prefix, key]))}` : toPeerId(prefix + id);
 }
 
 /** Names the speakers of one tenant in the account that this connection reaches. */
-export async function speakersIn(
-  users: Users,
+export async function createSpeakerNamer(
+  users: UserDirectory,
   connection: Connection,
   prefix?: string,
-): Promise<(user: User) => string> {
+): Promise<(user: EventUser) => string> {
   const byId = await users.mayUseIds(connection, prefix);
   return (user) => toSpeakerId(byId ? user : { key: user.key }, prefix);
 }

@@ -1,7 +1,7 @@
 import { BUILT_IN_TYPES, type Connection, HOOK_MODES, type HookEvent, Integer, Json, Text } from '#contracts';
 import {
-  type Call,
-  connectionOf,
+  type HookCall,
+  requireConnection,
   type Decision,
   defineKind,
   type DeliveryCall,
@@ -9,12 +9,12 @@ import {
   SESSION_IDLE,
 } from '../../kind.js';
 import { delivered, giveUp, HookFailure, type Outcome, retry } from '../../outcome.js';
-import { compilePatterns } from '../../patterns.js';
-import type { User } from '../../services.js';
+import { compileEventPatterns } from '../../event-patterns.js';
+import type { EventUser } from '../../services.js';
 import { checkOpenVikingVersion, MAX_MESSAGES, OpenVikingClient } from './client.js';
 import { flattenContent, INBOUND_TYPES, OUTBOUND_TYPES, toMessage, TOOL_TYPES } from './messages.js';
-import { speakersIn, toSessionId } from './names.js';
-import { type Memory, recallSpeaker } from './recall.js';
+import { createSpeakerNamer, toSessionId } from './names.js';
+import { type Memory, recallSpeakerMemories } from './recall.js';
 import { RefusedMessage, SessionSync, type SyncStep } from './session-sync.js';
 import { OpenVikingError } from './transport.js';
 
@@ -52,7 +52,7 @@ export const openVikingKind = defineKind<OpenVikingConfig>({
     mode === 'blocking' ? { onFailure: 'allow' } : { ordered: true, timeoutMs: 60_000, concurrency: 16 },
   maxBatch: MAX_MESSAGES,
   async check(draft) {
-    await connectionOf(draft.config, draft.services, ['openviking']);
+    await requireConnection(draft.config, draft.services, ['openviking']);
     return warningsFor(draft);
   },
   decide,
@@ -65,7 +65,7 @@ const MAX_MEMORY_LENGTH = 8000;
 const WHOLE_SENTENCES = /^.*(?:\n|[.!?] |[。！？])/s;
 
 /** Recalls what is remembered of the event's speaker. */
-async function decide(call: Call<OpenVikingConfig>): Promise<Decision> {
+async function decide(call: HookCall<OpenVikingConfig>): Promise<Decision> {
   const { event } = call.envelope;
   const { users } = call.services;
   const user = users.of(event);
@@ -74,7 +74,7 @@ async function decide(call: Call<OpenVikingConfig>): Promise<Decision> {
   try {
     // OpenViking is sent the stored messages, so it knows the speaker as those show them.
     const speaker = (await getSpeakerNamer(call))(await users.asStored(user));
-    const lines = formatMemories(await recallSpeaker(await createOpenVikingClient(call), speaker, query));
+    const lines = formatMemories(await recallSpeakerMemories(await createOpenVikingClient(call), speaker, query));
     if (lines.length === 0) return { answer: Json.EMPTY_OBJECT };
     return { answer: Json.of({ context: `Remembered about this user:\n${lines.join('\n')}` }) };
   } catch (error) {
@@ -169,7 +169,7 @@ function isWork({ message, commits }: SyncStep): boolean {
 }
 
 async function createOpenVikingClient(
-  call: Call<OpenVikingConfig> & Partial<Pick<DeliveryCall<OpenVikingConfig>, 'signal' | 'beforeSend'>>,
+  call: HookCall<OpenVikingConfig> & Partial<Pick<DeliveryCall<OpenVikingConfig>, 'signal' | 'beforeSend'>>,
 ): Promise<OpenVikingClient> {
   const { services, timeoutMs, traceHeaders, signal, beforeSend } = call;
   const connection = await getConnection(call);
@@ -186,11 +186,11 @@ async function createOpenVikingClient(
   });
 }
 
-async function getSpeakerNamer(call: Call<OpenVikingConfig>): Promise<(user: User) => string> {
-  return speakersIn(call.services.users, await getConnection(call), call.config.speakerPrefix);
+async function getSpeakerNamer(call: HookCall<OpenVikingConfig>): Promise<(user: EventUser) => string> {
+  return createSpeakerNamer(call.services.users, await getConnection(call), call.config.speakerPrefix);
 }
 
-async function getConnection({ config, services }: Call<OpenVikingConfig>): Promise<Connection> {
+async function getConnection({ config, services }: HookCall<OpenVikingConfig>): Promise<Connection> {
   const connection = await services.connection(config.connection);
   if (connection?.kind === 'openviking') return connection;
   throw new OpenVikingError(`there is no openviking connection named ${JSON.stringify(config.connection)}; make it`);
@@ -203,7 +203,7 @@ const SYNCED_TYPES = [...MESSAGE_TYPES, ...TOOL_TYPES];
 
 /** Warns of settings with which the hook will probably not do what its owner wants. */
 function warningsFor(hook: DraftSettings): string[] {
-  const takes = compilePatterns(hook.events);
+  const takes = compileEventPatterns(hook.events);
   const warnings = hook.mode === 'blocking' ? recallWarnings(takes) : syncWarnings(hook, takes);
   return warnings.filter((warning) => warning !== false);
 }
@@ -222,7 +222,7 @@ function syncWarnings(
   takes: (type: string) => boolean,
 ): (string | false)[] {
   const useful = [...SYNCED_TYPES, 'session.end'];
-  const idle = events.filter((pattern) => !useful.some(compilePatterns([pattern])));
+  const idle = events.filter((pattern) => !useful.some(compileEventPatterns([pattern])));
   const others = BUILT_IN_TYPES.filter((type) => takes(type) && !useful.includes(type));
   const repeats = [INBOUND_TYPES, OUTBOUND_TYPES, TOOL_TYPES].map((group) => group.filter(takes));
   return [

@@ -15,7 +15,7 @@ export interface Memory {
  * Up to `limit` of one speaker's memories that bear on the query, the best first, and their profile whatever the query:
  * in its place if the search found it, or else last.
  */
-export async function recallSpeaker(
+export async function recallSpeakerMemories(
   client: OpenVikingClient,
   peerId: string,
   query: string,

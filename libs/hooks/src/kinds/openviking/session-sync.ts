@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Evidence } from '../../outcome.js';
+import type { Diagnostics } from '../../outcome.js';
 import type { NewMessage, OpenVikingClient } from './client.js';
 import { OpenVikingError } from './transport.js';
 
@@ -17,7 +17,7 @@ export class RefusedMessage extends OpenVikingError {}
 export class SessionSync {
   /** How many steps, from the first, need nothing more. */
   done = 0;
-  diagnostics: Evidence = {};
+  diagnostics: Diagnostics = {};
   #stored = new Set<string>();
 
   constructor(

@@ -8,7 +8,7 @@ import {
   retryAfterMs,
   secretsInUrl,
 } from '#egress';
-import type { Evidence } from '../../outcome.js';
+import type { Diagnostics } from '../../outcome.js';
 
 /** A call that OpenViking refused, or that got no usable answer. The message holds no secret. */
 export class OpenVikingError extends Error {
@@ -17,7 +17,7 @@ export class OpenVikingError extends Error {
   constructor(
     message: string,
     readonly details: {
-      diagnostics?: Evidence;
+      diagnostics?: Diagnostics;
       /** OpenViking's own name for the error. Unset when something else answered, or nothing did. */
       code?: string;
       /** `maybe`: it may have been carried out. `running`: it may still be. */
@@ -83,7 +83,7 @@ export class Transport {
     return Math.ceil(this.#deadline - performance.now());
   }
 
-  async call<Result>(request: Request): Promise<{ result: Result; diagnostics: () => Evidence }> {
+  async call<Result>(request: Request): Promise<{ result: Result; diagnostics: () => Diagnostics }> {
     const response = await this.#send({ ...request, path: `/api/v1${request.path}` });
     const reply = readReply(response);
     if (response.status >= 300 || reply?.status !== 'ok' || (reply.result ?? null) === null)
@@ -145,7 +145,7 @@ export class Transport {
     });
   }
 
-  #diagnostics({ status, body, truncated }: EgressResponse): Evidence {
+  #diagnostics({ status, body, truncated }: EgressResponse): Diagnostics {
     const { evidenceBytes = 0 } = this.options;
     const masked = this.#mask(body.subarray(0, evidenceBytes), truncated || body.length > evidenceBytes);
     return { statusCode: status, response: masked.subarray(0, evidenceBytes) };

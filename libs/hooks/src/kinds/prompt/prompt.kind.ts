@@ -13,25 +13,32 @@ import {
 import {
   type Completion,
   dateNote,
-  failureOf,
+  incompleteReason,
   isEmptyAnswer,
-  jsonOf,
+  parseJsonCompletion,
   MODEL_CONNECTION_KINDS,
   ModelClient,
   ModelError,
   type ModelRequest,
   NO_USAGE,
   requestTokens,
-  textOf,
+  joinTextParts,
   userText,
 } from '#llm';
 import { HookSkipped } from '../../chain.js';
-import { type Call, connectionOf, type Decision, defineKind, type DeliveryCall, type HookDraft } from '../../kind.js';
+import {
+  type HookCall,
+  requireConnection,
+  type Decision,
+  defineKind,
+  type DeliveryCall,
+  type HookDraft,
+} from '../../kind.js';
 import { delivered, giveUp, HookFailure, type Outcome, postpone, retry } from '../../outcome.js';
-import { compilePatterns } from '../../patterns.js';
+import { compileEventPatterns } from '../../event-patterns.js';
 import type { TokenRefusal } from '../../services.js';
 import { checkTemplate, DATA_RULES, parseTemplate, tagEventData } from './template.js';
-import { answerFrom, type AnswerFormat, verdictFormat } from './verdict.js';
+import { toHookAnswer, type AnswerFormat, verdictFormat } from './verdict.js';
 
 const DEFAULT_MAX_TOKENS = 4096;
 
@@ -82,7 +89,7 @@ export const promptKind = defineKind<PromptConfig>({
   async check(draft) {
     const warnings = checkTemplate(draft.config.prompt, draft.events);
     checkRaise(draft);
-    await connectionOf(draft.config, draft.services, MODEL_CONNECTION_KINDS);
+    await requireConnection(draft.config, draft.services, MODEL_CONNECTION_KINDS);
     return [...warnings, ...stageWarnings(draft.events)];
   },
   decide,
@@ -96,7 +103,7 @@ function checkRaise({ config: { raise }, mode }: HookDraft<PromptConfig>): void 
 }
 
 export function stageWarnings(patterns: readonly string[]): string[] {
-  const stages = MESSAGE_STAGES.filter(compilePatterns(patterns));
+  const stages = MESSAGE_STAGES.filter(compileEventPatterns(patterns));
   if (stages.length < 2) return [];
   return [
     `events matches ${stages.length} stages of a message (${stages.join(', ')}), so the model is called at each ` +
@@ -104,7 +111,7 @@ export function stageWarnings(patterns: readonly string[]): string[] {
   ];
 }
 
-async function decide(call: Call<PromptConfig>): Promise<Decision> {
+async function decide(call: HookCall<PromptConfig>): Promise<Decision> {
   const { event } = call.envelope;
   const { answerBytes, jsonDepth, responseBytes } = call.services.limits;
   const deadline = performance.now() + call.timeoutMs;
@@ -117,12 +124,12 @@ async function decide(call: Call<PromptConfig>): Promise<Decision> {
   // Not a failure of the hook: an open circuit breaker would delay recovery after the budget is raised.
   if ('refused' in result) throw new HookSkipped(result.refused);
   if (result instanceof ModelError) throw new HookFailure(result.message, { statusCode: result.status });
-  const text = textOf(result.message);
+  const text = joinTextParts(result.message);
   const diagnostics = { statusCode: 200, response: truncateToBytes(text, responseBytes) };
   try {
     if (Buffer.byteLength(text) > answerBytes)
       throw new HookFailure(`the model's answer is larger than ${answerBytes} bytes`);
-    return { ...diagnostics, answer: answerFrom(jsonOf(result, jsonDepth), event, jsonDepth) };
+    return { ...diagnostics, answer: toHookAnswer(parseJsonCompletion(result, jsonDepth), event, jsonDepth) };
   } catch (error) {
     throw error instanceof ModelError || error instanceof HookFailure
       ? new HookFailure(error.message, diagnostics)
@@ -140,10 +147,10 @@ async function deliver(call: DeliveryCall<PromptConfig>): Promise<Outcome> {
     // A wrong key or model is retried too, since its owner may fix it in the meantime.
     return kind === 'context_too_long' ? giveUp(message, { statusCode }) : retry(message, { statusCode, afterMs });
   }
-  const content = textOf(answer.message).trim();
+  const content = joinTextParts(answer.message).trim();
   const diagnostics = { statusCode: 200, response: truncateToBytes(content, responseBytes) };
   // Asking again would cost as much, and most likely end the same way.
-  const failure = failureOf(answer);
+  const failure = incompleteReason(answer);
   if (failure) return giveUp(failure, diagnostics);
   if (Buffer.byteLength(content) > answerBytes)
     return giveUp(`the model's answer is larger than ${answerBytes} bytes`, diagnostics);
@@ -158,17 +165,17 @@ async function deliver(call: DeliveryCall<PromptConfig>): Promise<Outcome> {
 
 /** The answer, if it is a JSON object or list. */
 function structuredResult(answer: Completion, maxDepth: number): Json | undefined {
-  const json = attempt(() => jsonOf(answer, maxDepth));
+  const json = attempt(() => parseJsonCompletion(answer, maxDepth));
   return json?.kind === 'object' || json?.kind === 'array' ? json : undefined;
 }
 
-type PromptCall = Call<PromptConfig> & Partial<Pick<DeliveryCall<PromptConfig>, 'signal' | 'beforeSend'>>;
+type PromptCall = HookCall<PromptConfig> & Partial<Pick<DeliveryCall<PromptConfig>, 'signal' | 'beforeSend'>>;
 
 /** Sends a hook's prompt to its model, within the tenant's token budget, and records the usage. */
 async function callModel(call: PromptCall, form?: AnswerFormat): Promise<Completion | ModelError | TokenRefusal> {
   const { hookId, config, services, signal, timeoutMs } = call;
   const deadline = performance.now() + timeoutMs;
-  const connection = await connectionOf(config, services, MODEL_CONNECTION_KINDS).catch((error: unknown) => {
+  const connection = await requireConnection(config, services, MODEL_CONNECTION_KINDS).catch((error: unknown) => {
     if (error instanceof Problem) return new ModelError('not_found', error.message);
     throw error;
   });

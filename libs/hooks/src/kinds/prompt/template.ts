@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import { type Envelope, invalidField, Json, nearest, rejectField, truncateName } from '#contracts';
+import { type Envelope, invalidField, Json, closestMatch, rejectField, truncateName } from '#contracts';
 import { findPathMistakes } from '../../filter/field-mistakes.js';
 
 /** A prompt, split into what its author wrote and what it wants of the event. */
@@ -50,7 +50,7 @@ function parsePlaceholder(placeholder: string, path: string): string {
   if (steps[0] === WHOLE_EVENT && steps.length > 1) steps.shift();
   const root = steps[0] as string;
   if (ROOTS.includes(root)) return steps.join('.');
-  const meant = nearest(root, ROOTS);
+  const meant = closestMatch(root, ROOTS);
   const advice = meant ? `did you mean "${meant}"?` : `start it with one of ${ROOTS.join(', ')}`;
   rejectField(path, `has ${shown}, but an event has no "${truncateName(root)}"; ${advice}`);
 }

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import { DEFAULT_LIMITS, type HookEvent, Json } from '#contracts';
-import { judge } from '../../answer.js';
+import { applyAnswerJson } from '../../answer.js';
 import { HookFailure } from '../../outcome.js';
-import { answerFrom } from './verdict.js';
+import { toHookAnswer } from './verdict.js';
 
 function judged(said: unknown, type = 'message.receive', data: unknown = { role: 'user', content: 'hi' }) {
   const event = {
@@ -11,7 +11,7 @@ function judged(said: unknown, type = 'message.receive', data: unknown = { role:
     metadata: Json.EMPTY_OBJECT,
     reply: Json.of({ text: 'kept' }),
   } as HookEvent;
-  return judge(event, answerFrom(Json.of(said), event, 64), DEFAULT_LIMITS);
+  return applyAnswerJson(event, toHookAnswer(Json.of(said), event, 64), DEFAULT_LIMITS);
 }
 
 test.each([

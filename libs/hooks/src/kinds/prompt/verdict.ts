@@ -47,7 +47,7 @@ export function verdictFormat(event: HookEvent): AnswerFormat {
 }
 
 /** Turns what a model said into a hook's answer. Other fields pass through, for the chain to use or refuse. */
-export function answerFrom(modelAnswer: Json, event: HookEvent, maxDepth: number): Json {
+export function toHookAnswer(modelAnswer: Json, event: HookEvent, maxDepth: number): Json {
   const members = modelAnswer.members();
   if (!members) throw new HookFailure(`the model's answer must be a JSON object, not ${modelAnswer.kind}`);
   // Models fill in every field, so null and "" mean nothing to say, and must not clear a reply.

@@ -1,5 +1,5 @@
 import { Inject, Injectable, type OnApplicationBootstrap } from '@nestjs/common';
-import { type Album, firstProgress, type MessageProgress, type Wait } from '#chat';
+import { type Album, initialProgress, type MessageProgress, type StageWait } from '#chat';
 import { Json, Problem } from '#contracts';
 import { Database, type Settings, Vault } from '#platform';
 import { SETTINGS } from '../../../infra/index.js';
@@ -56,7 +56,10 @@ export class AlbumsService implements OnApplicationBootstrap {
   }
 
   /** Closes the album and builds its message, or says how long to wait for more parts. */
-  async assemble({ id, tenantId, ownerId }: LeasedMessage, progress: MessageProgress): Promise<MessageProgress | Wait> {
+  async assemble(
+    { id, tenantId, ownerId }: LeasedMessage,
+    progress: MessageProgress,
+  ): Promise<MessageProgress | StageWait> {
     const channel = await this.channels.find(tenantId, ownerId);
     const album = await this.change(id, (stored) =>
       stored.open && this.waitMs(stored, channel) <= 0
@@ -71,7 +74,7 @@ export class AlbumsService implements OnApplicationBootstrap {
     const enriched = await this.builder.enrich(channel, inbound);
     const originalId = await this.builder.originalId(channel, inbound.address);
     const message = await this.builder.build(channel, enriched, originalId);
-    return { ...progress, ...firstProgress(message), sessionKey: progress.sessionKey, album: { keys: album.keys } };
+    return { ...progress, ...initialProgress(message), sessionKey: progress.sessionKey, album: { keys: album.keys } };
   }
 
   /**

@@ -2,7 +2,7 @@ import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy }
 import { PlatformError } from '#chat';
 import { Problem } from '#contracts';
 import { type Backoff, backoffMs } from '#contracts/backoff';
-import { Budget, isDatabaseUnavailable, type Log } from '#platform';
+import { FairShareLimiter, isDatabaseUnavailable, type Log } from '#platform';
 import { type DueRow, LeaseRunner, LeaseRunners, LOG } from '../../../infra/index.js';
 import { getPlatform } from '../channel-spec.js';
 import { type ChannelLease, ChannelStateStore } from '../channel-state.store.js';
@@ -32,7 +32,7 @@ export class ChannelConnectorService implements OnApplicationBootstrap, OnModule
     @Inject(LOG) private readonly log: Log,
   ) {
     // A polled channel keeps its slot for good, so one tenant may have them all.
-    const slots = new Budget(CHANNELS_AT_ONCE, CHANNELS_AT_ONCE);
+    const slots = new FairShareLimiter(CHANNELS_AT_ONCE, CHANNELS_AT_ONCE);
     this.runner = runners.create<DueRow, ChannelLease>({
       actions: { claim: 'attend to a channel', renew: 'attend to a channel', work: 'attend to a channel' },
       workKinds: ['channels'],

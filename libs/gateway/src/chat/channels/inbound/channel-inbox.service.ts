@@ -1,5 +1,12 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type ChatMessage, type Incoming, isUrgent, type Migration, type Report, type Transport } from '#chat';
+import {
+  type ChatMessage,
+  type InboundMessage,
+  isUrgent,
+  type ChatMigration,
+  type PlatformRequest,
+  type ChannelTransport,
+} from '#chat';
 import { type Json, Problem } from '#contracts';
 import type { Log } from '#platform';
 import { isTransient, LOG } from '../../../infra/index.js';
@@ -12,7 +19,11 @@ import { KeyedQueue } from './keyed-queue.js';
 import { MessageBuilderService, channelSessionKey } from './message-builder.service.js';
 
 /** Throws unless the platform sent the request, over the channel's own transport: each has its own secret. */
-export function verifyPlatformRequest({ spec }: StoredChannel, transport: Transport, request: Report): void {
+export function verifyPlatformRequest(
+  { spec }: StoredChannel,
+  transport: ChannelTransport,
+  request: PlatformRequest,
+): void {
   const platform = getPlatform(spec);
   if (platform.transport(spec.config) !== transport)
     throw new Problem('not_found', `this channel has no ${transport}; its state.transport says how it takes messages`);
@@ -21,7 +32,7 @@ export function verifyPlatformRequest({ spec }: StoredChannel, transport: Transp
 }
 
 /** Parses an update early, to find its ordering key. Null if it is not a message, or cannot be parsed. */
-export function tryParseUpdate(channel: StoredChannel, update: Json): Incoming | null {
+export function tryParseUpdate(channel: StoredChannel, update: Json): InboundMessage | null {
   try {
     return getPlatform(channel.spec).read(update, channel.bot);
   } catch {
@@ -36,8 +47,8 @@ export function tryParseUpdate(channel: StoredChannel, update: Json): Incoming |
  */
 export function updateOrderingKey(
   channel: StoredChannel,
-  inbound: Incoming | null,
-  migrations: Migration[] = [],
+  inbound: InboundMessage | null,
+  migrations: ChatMigration[] = [],
 ): string {
   if (!inbound) return '';
   const { address } = inbound;
@@ -64,7 +75,7 @@ export class ChannelInboxService {
    *
    * The poller passes `parsed`, from `tryParseUpdate`, and has already recorded the migrations of its whole page.
    */
-  async receive(channel: StoredChannel, update: Json, parsed?: Incoming | null): Promise<void> {
+  async receive(channel: StoredChannel, update: Json, parsed?: InboundMessage | null): Promise<void> {
     try {
       if (parsed === undefined && getPlatform(channel.spec).readMigration?.(update))
         await this.recordMigrations(channel, [update]);
@@ -77,7 +88,7 @@ export class ChannelInboxService {
   }
 
   /** Records the new ids that these updates give to chats. */
-  async recordMigrations({ id, spec }: StoredChannel, updates: Json[]): Promise<Migration[]> {
+  async recordMigrations({ id, spec }: StoredChannel, updates: Json[]): Promise<ChatMigration[]> {
     const migrations = updates.flatMap((update) => getPlatform(spec).readMigration?.(update) ?? []);
     for (const migration of migrations) await this.state.recordMigration(id, migration);
     return migrations;
@@ -93,7 +104,7 @@ export class ChannelInboxService {
   }
 
   /** A chat's messages are enriched concurrently, and committed in the order in which they arrived. */
-  private async acceptInOrder(channel: StoredChannel, inbound: Incoming, update: Json): Promise<void> {
+  private async acceptInOrder(channel: StoredChannel, inbound: InboundMessage, update: Json): Promise<void> {
     const { id, row } = channel;
     const { address, albumKey, repeatKey } = inbound;
     const enriching = albumKey ? inbound : this.builder.enrich(channel, inbound);
@@ -109,7 +120,7 @@ export class ChannelInboxService {
   private async acceptAlbumPart(
     { id, row }: StoredChannel,
     message: ChatMessage,
-    { albumKey, repeatKey: key }: Incoming,
+    { albumKey, repeatKey: key }: InboundMessage,
     { text: part }: Json,
   ): Promise<void> {
     const album = { keys: [key], parts: [part], open: true };
@@ -122,7 +133,7 @@ export class ChannelInboxService {
 }
 
 /** Whether the message was sent while the channel was disabled, and the platform kept it. */
-function isFromBacklog({ row: { dropBefore } }: StoredChannel, { sentAt }: Incoming): boolean {
+function isFromBacklog({ row: { dropBefore } }: StoredChannel, { sentAt }: InboundMessage): boolean {
   // Platforms give whole seconds.
   return dropBefore !== null && sentAt !== undefined && sentAt + 1000 <= dropBefore.getTime();
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import type { Incoming } from '#chat';
+import type { InboundMessage } from '#chat';
 import type { Json } from '#contracts';
 import { isTransient } from '../../../infra/index.js';
 import { SessionFull } from '../../messages/message-intake.service.js';
@@ -22,7 +22,7 @@ const FULL_PAGE = 100;
 
 interface Update {
   json: Json;
-  inbound: Incoming | null;
+  inbound: InboundMessage | null;
 }
 
 /** Long-polls a platform for a channel's updates, for as long as the lease lasts. */

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import type { Report } from '#chat';
-import { Json, messageOf, newId, Problem } from '#contracts';
-import { type Settings, within } from '#platform';
+import type { PlatformRequest } from '#chat';
+import { Json, errorMessage, newId, Problem } from '#contracts';
+import { type Settings, waitAtMost } from '#platform';
 import {
   CLOSE,
   isTransient,
@@ -36,7 +36,7 @@ const CALL_ID_FIELD = 'echo';
 
 interface Peer {
   channel: StoredChannel;
-  request: Report;
+  request: PlatformRequest;
   socket: OpenSocket;
 }
 
@@ -69,7 +69,7 @@ export class ChannelSocketsService implements OnModuleInit, OnModuleDestroy {
   }
 
   onModuleDestroy(): Promise<void> {
-    return within(this.settings.stopGraceMs, Promise.all(this.inFlight));
+    return waitAtMost(this.settings.stopGraceMs, Promise.all(this.inFlight));
   }
 
   private async accept({ params, headers, query }: UpgradeRequest): Promise<Opener> {
@@ -78,7 +78,7 @@ export class ChannelSocketsService implements OnModuleInit, OnModuleDestroy {
     return (socket) => this.open({ channel, request, socket });
   }
 
-  private async authenticate(id: string, request: Report): Promise<StoredChannel> {
+  private async authenticate(id: string, request: PlatformRequest): Promise<StoredChannel> {
     const channel = await this.channels.findById(id);
     verifyPlatformRequest(channel, 'socket', request);
     if (!channel.spec.enabled) throw new Problem('forbidden', 'the channel is disabled; enable it first');
@@ -130,7 +130,7 @@ export class ChannelSocketsService implements OnModuleInit, OnModuleDestroy {
       try {
         return await this.inbox.receive(await this.authenticate(channel.id, request), frame);
       } catch (error) {
-        if (error instanceof Problem && error.status < 429) return socket.close(CLOSE.policy, messageOf(error));
+        if (error instanceof Problem && error.status < 429) return socket.close(CLOSE.policy, errorMessage(error));
         if (!isTransient(error) || performance.now() > deadline) return this.inbox.drop(channel, error);
       }
     }

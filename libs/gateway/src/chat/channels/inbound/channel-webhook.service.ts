@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
-import type { Report } from '#chat';
+import type { PlatformRequest } from '#chat';
 import { Json, Problem } from '#contracts';
 import { Database, type Settings } from '#platform';
 import { databaseUnavailable, SETTINGS } from '../../../infra/index.js';
@@ -20,8 +20,8 @@ export class ChannelWebhookService {
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
-  async receive(id: string, request: Report): Promise<void> {
-    if (this.database.isAway) throw databaseUnavailable();
+  async receive(id: string, request: PlatformRequest): Promise<void> {
+    if (this.database.isUnavailable) throw databaseUnavailable();
     const channel = await this.channels.findById(id);
     verifyPlatformRequest(channel, 'webhook', request);
     let update: Json;

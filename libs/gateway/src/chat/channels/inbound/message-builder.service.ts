@@ -1,10 +1,18 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type Address, type ChatMessage, firstProgress, idIn, type Incoming, levelOf, reaches } from '#chat';
+import {
+  type ChatAddress,
+  type ChatMessage,
+  initialProgress,
+  metadataId,
+  type InboundMessage,
+  permissionLevel,
+  meetsLevel,
+} from '#chat';
 import { type HookEvent, Json } from '#contracts';
-import { FilterBudget, namesSender } from '#hooks';
+import { FilterBudget, whitelistNamesSender } from '#hooks';
 import type { Log } from '#platform';
 import { LOG } from '../../../infra/index.js';
-import { ConfigCacheStore, eventAbout, type TenantConfig } from '../../../tenancy/index.js';
+import { ConfigCacheStore, placeholderEvent, type TenantConfig } from '../../../tenancy/index.js';
 import { getPlatform } from '../channel-spec.js';
 import { ChannelStateStore } from '../channel-state.store.js';
 import type { StoredChannel } from '../channels.store.js';
@@ -15,7 +23,7 @@ const ENRICH_TIMEOUT_MS = 8000;
 const RECEIVE = 'message.receive';
 
 /** It holds the channel's id and not its name, so that renaming a channel keeps its conversations. */
-export function channelSessionKey({ id }: StoredChannel, { type, threadId }: Address, originalId: string): string {
+export function channelSessionKey({ id }: StoredChannel, { type, threadId }: ChatAddress, originalId: string): string {
   return [id, type, originalId, ...(threadId === undefined ? [] : [threadId])].join(':');
 }
 
@@ -32,14 +40,14 @@ export class MessageBuilderService {
   ) {}
 
   /** The id that the chat had first, by which Hookline knows it. */
-  async originalId({ id, spec }: StoredChannel, { type, chatId }: Address): Promise<string> {
+  async originalId({ id, spec }: StoredChannel, { type, chatId }: ChatAddress): Promise<string> {
     return type === 'group' && getPlatform(spec).readMigration ? this.state.originalChatId(id, chatId) : chatId;
   }
 
   /** Adds what needs further calls to the platform. Never rejects: if they fail, the message stays as it is. */
-  async enrich(channel: StoredChannel, inbound: Incoming): Promise<Incoming> {
+  async enrich(channel: StoredChannel, inbound: InboundMessage): Promise<InboundMessage> {
     const context = this.platforms.contextFor(channel, AbortSignal.timeout(ENRICH_TIMEOUT_MS), ENRICH_TIMEOUT_MS);
-    const enriching = getPlatform(channel.spec).complete?.(inbound, context);
+    const enriching = getPlatform(channel.spec).enrich?.(inbound, context);
     const enriched = (await enriching?.catch(() => undefined)) ?? inbound;
     if (enriched.warning) {
       this.log.warn({ tenantId: channel.row.tenantId, channelId: channel.id }, enriched.warning);
@@ -48,7 +56,7 @@ export class MessageBuilderService {
     return enriched;
   }
 
-  async build(channel: StoredChannel, inbound: Incoming, originalId: string): Promise<ChatMessage> {
+  async build(channel: StoredChannel, inbound: InboundMessage, originalId: string): Promise<ChatMessage> {
     const { id, row, spec } = channel;
     const { address, content } = inbound;
     const origin = {
@@ -74,9 +82,9 @@ export class MessageBuilderService {
   }
 }
 
-function metadataWithOriginalId({ metadata, address: { chatId } }: Incoming, originalId: string): Json {
+function metadataWithOriginalId({ metadata, address: { chatId } }: InboundMessage, originalId: string): Json {
   if (originalId === chatId) return metadata;
-  const userId = idIn(metadata, 'userId') === chatId ? originalId : undefined;
+  const userId = metadataId(metadata, 'userId') === chatId ? originalId : undefined;
   return metadata.merge(Json.of({ groupId: originalId, currentGroupId: chatId, userId }));
 }
 
@@ -87,15 +95,17 @@ function metadataWithOriginalId({ metadata, address: { chatId } }: Incoming, ori
  */
 function isListedSender(message: ChatMessage, config: TenantConfig): boolean {
   const { metadata, bot } = message;
-  if (reaches(levelOf(metadata, bot), 'admin')) return true;
+  if (meetsLevel(permissionLevel(metadata, bot), 'admin')) return true;
   const naming = config
     .hooksFor(RECEIVE)
-    .blocking.filter((hook) => hook.kind.name === 'whitelist' && !hook.shadow && namesSender(hook.config, metadata));
+    .blocking.filter(
+      (hook) => hook.kind.name === 'whitelist' && !hook.shadow && whitelistNamesSender(hook.config, metadata),
+    );
   return naming.some(({ filter }) => !filter || filter(receiveEvent(message), new FilterBudget()) === true);
 }
 
 function receiveEvent(message: ChatMessage): HookEvent {
   const { sessionKey, actor, content } = message;
-  const metadata = Json.trusted(firstProgress(message).metadata);
-  return eventAbout(RECEIVE, { sessionKey, actor, metadata, data: Json.of({ role: 'user', content }) });
+  const metadata = Json.trusted(initialProgress(message).metadata);
+  return placeholderEvent(RECEIVE, { sessionKey, actor, metadata, data: Json.of({ role: 'user', content }) });
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import type { ChatReply, Origin } from '#chat';
+import type { ChatReply, MessageOrigin } from '#chat';
 import { Envelope, Problem } from '#contracts';
 import { Database, isUniqueViolation, Vault } from '#platform';
 import {
@@ -21,7 +21,7 @@ export interface ReplyTarget {
   messageId: string;
   sessionKey: string;
   userKey?: string | null;
-  origin: Extract<Origin, { type: 'channel' }>;
+  origin: Extract<MessageOrigin, { type: 'channel' }>;
   /** The stored event behind it: `message.send` for a reply, and `message.receive` for the rest. */
   eventId: string;
 }

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { type Outgoing, PlatformError } from '#chat';
+import { type OutboundPart, PlatformError } from '#chat';
 import { type ChannelHookConfig, delivered, type DeliveryCall, type Outcome } from '#hooks';
 import { Vault } from '#platform';
 import { ChannelSender, DeliveriesStore } from '../../../delivery/index.js';
@@ -59,7 +59,7 @@ export class ChannelSenderService implements ChannelSender {
 }
 
 /** A chat that refuses the bot, or a platform with no reactions, must not open the breaker for every other chat. */
-function failureOutcome({ message, details }: PlatformError, { type }: Outgoing, hasFallback: boolean): Outcome {
+function failureOutcome({ message, details }: PlatformError, { type }: OutboundPart, hasFallback: boolean): Outcome {
   const { final, afterMs, uncertain, statusCode, response, chatOnly, maxAttempts } = details;
   const isRefused = response !== undefined && !uncertain && (statusCode ?? 200) < 429;
   if (final || type === 'reaction' || (hasFallback && isRefused))

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { type Address, type ChatReply, type Outgoing, splitText } from '#chat';
+import { type ChatAddress, type ChatReply, type OutboundPart, splitText } from '#chat';
 import { firstIdAt, timeOfId } from '#contracts';
 
 export const OUTGOING = 'hookline.channel.outgoing';
@@ -8,15 +8,15 @@ const ID_TAIL = 16;
 
 /** A piece of a reply that is sent as one delivery. */
 export interface ReplyPart {
-  outgoing: Outgoing;
+  outgoing: OutboundPart;
   /** How many of the parts after it are sent only if the platform refuses this one. */
   fallbacks?: number;
 }
 
 /** What an event of the type OUTGOING holds, encrypted. */
 export interface OutgoingPayload {
-  outgoing: Outgoing;
-  to: Address;
+  outgoing: OutboundPart;
+  to: ChatAddress;
   /** The deliveries that are not needed once this one has arrived. */
   replaces: string[];
   /** When it was queued, in milliseconds. A part that release 0.1.0 queued has none, and never goes stale. */
@@ -33,7 +33,7 @@ export function splitReply({ text, metadata }: ChatReply, maxTextLength: number)
     outgoing: { type: 'text', text: piece, quotes: index === 0 },
   }));
   const [image, audio] = [field('cardImage'), field('audio')];
-  const media: Outgoing[] = [];
+  const media: OutboundPart[] = [];
   if (image && metadata?.get('isCardImage')?.value === true) media.push({ type: 'image', data: image });
   if (audio) media.push({ type: 'voice', data: audio, mediaType: field('audioType') ?? 'audio/mpeg' });
   const [first, ...others] = media;

@@ -1,15 +1,15 @@
-import { type CommandOutcome, type Filling, type Level, unknownPlaceholder } from '#chat';
+import { type CommandOutcome, type PlaceholderValues, type PermissionLevel, unknownPlaceholder } from '#chat';
 import { invalidField, Json, type Shape } from '#contracts';
 import type { KindServices } from '#hooks';
 
 /** One use of a tenant's command. */
-export interface Invocation<Config> extends Filling {
+export interface Invocation<Config> extends PlaceholderValues {
   /** The id of the message, which is the same when it is resumed after a crash. */
   id: string;
   /** The command's own name, whichever alias was typed. */
   name: string;
   config: Config;
-  level: Level;
+  level: PermissionLevel;
   sessionKey: string;
   metadata: Json;
   resumed: boolean;

@@ -1,15 +1,15 @@
-import { decodeText, headerOf, SecretMask } from '#agent';
+import { decodeText, firstHeader, SecretMask } from '#agent';
 import type { CommandOutcome } from '#chat';
 import { Flag, HTTP_URL, Integer, Json, Text } from '#contracts';
 import { EgressError, type EgressResponse, MAX_URL_LENGTH } from '#egress';
 import {
   checkHttpConfig,
   decodeSecret,
-  endpointOf,
+  getRequestTemplate,
   HeaderMap,
   hideHttpConfig,
   restoreHttpConfig,
-  SECRET_OR_HIDDEN,
+  SECRET_OR_HIDDEN_PATTERN,
   signatureHeaders,
 } from '#hooks';
 import {
@@ -42,7 +42,7 @@ export class HttpCommandConfig {
     optional: true,
     max: 200,
     secret: true,
-    statedPattern: SECRET_OR_HIDDEN,
+    statedPattern: SECRET_OR_HIDDEN_PATTERN,
   })
   secret?: string;
 
@@ -82,7 +82,7 @@ export const httpCommand = defineCommandKind<HttpCommandConfig>({
 
 async function post(invocation: Invocation<HttpCommandConfig>): Promise<EgressResponse> {
   const { id, config, services, signal } = invocation;
-  const { target, headers } = endpointOf(config);
+  const { target, headers } = getRequestTemplate(config);
   const body = serializeInvocation(invocation);
   const signature = signatureHeaders(id, body, [decodeSecret(config.secret ?? '') as Buffer], Date.now());
   try {
@@ -108,7 +108,7 @@ function readResponse(response: EgressResponse, invocation: Invocation<HttpComma
     new CommandFailure(`the endpoint's answer ${fault}`, 'ran, but its answer cannot be shown.');
   if (response.status >= 300) throw new CommandFailure(`the endpoint answered ${response.status}`);
   if (response.truncated) throw unusable(`is larger than ${maxAnswerBytes(invocation)} bytes`);
-  const type = headerOf(response, 'content-type');
+  const type = firstHeader(response, 'content-type');
   const text = decodeText(response.body, type)?.trim();
   if (text === undefined) throw unusable('is not text');
   const mask = new SecretMask(config.url, config.headers ?? {});

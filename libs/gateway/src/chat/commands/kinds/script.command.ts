@@ -1,5 +1,5 @@
 import { Integer, Text } from '#contracts';
-import { callScriptWith, checkScript, HookFailure, SCRIPT_LIMITS } from '#hooks';
+import { callScriptWithInput, checkScript, HookFailure, SCRIPT_LIMITS } from '#hooks';
 import {
   CommandFailure,
   defineCommandKind,
@@ -33,7 +33,7 @@ export const scriptCommand = defineCommandKind<ScriptCommandConfig>({
     const timeoutMs = config.timeoutMs ?? DEFAULT_TIMEOUT_MS;
     try {
       return parseCommandAnswer(
-        (await callScriptWith(script, serializeInvocation(invocation), { timeoutMs, signal, services })).value,
+        (await callScriptWithInput(script, serializeInvocation(invocation), { timeoutMs, signal, services })).value,
       );
     } catch (error) {
       throw error instanceof HookFailure ? new CommandFailure(error.message) : error;

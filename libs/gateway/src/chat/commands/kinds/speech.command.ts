@@ -1,6 +1,6 @@
 import { fillPlaceholders, UsageError } from '#chat';
 import { Decimal, Integer, Json, OneOf, Text } from '#contracts';
-import { connectionOf } from '#hooks';
+import { requireConnection } from '#hooks';
 import { ModelClient, ModelError, SPEECH_TYPES, type SpeechFormat } from '#llm';
 import { checkTemplate, CommandFailure, defineCommandKind, replyWith } from './command-kind.js';
 
@@ -49,7 +49,7 @@ export const speechCommand = defineCommandKind<SpeechCommandConfig>({
   config: SpeechCommandConfig,
   async check(config, services) {
     checkTemplate(config.input ?? DEFAULTS.input, 'config.input');
-    await connectionOf(config, services, ['openai']);
+    await requireConnection(config, services, ['openai']);
   },
   async run(invocation) {
     const { config, services, metadata, signal } = invocation;

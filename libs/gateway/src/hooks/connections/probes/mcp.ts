@@ -1,4 +1,4 @@
-import { inspectMcpServer, MAX_TOOLS, type McpFindings, ServerRefusal, ToolError } from '#agent';
+import { inspectMcpServer, MAX_TOOLS, type McpInspection, McpServerError, ToolError } from '#agent';
 import type { Connection } from '#contracts';
 import type { Egress } from '#egress';
 import { failed, type ProbeResult, unexpectedAnswer, explainStatus, passed } from './probe-helpers.js';
@@ -10,13 +10,13 @@ export async function probeMcp(connection: Connection, egress: Egress): Promise<
   try {
     return describeInspection(await inspectMcpServer(connection, egress));
   } catch (error) {
-    if (error instanceof ServerRefusal) return explainServerError(error, connection);
+    if (error instanceof McpServerError) return explainServerError(error, connection);
     if (!(error instanceof ToolError)) throw error;
     return failed(error.kind === 'timeout' ? `timed out: ${error.message}` : error.message);
   }
 }
 
-function describeInspection({ dialect, usable, leftOut, renamed, shortened }: McpFindings): ProbeResult {
+function describeInspection({ dialect, usable, leftOut, renamed, shortened }: McpInspection): ProbeResult {
   const offer = usable > 0 ? `and offers tools: runs get ${usable}` : 'but offers no tools that runs can use';
   const detail = [
     `the MCP server speaks ${dialect}, ${offer}`,
@@ -33,7 +33,10 @@ function listNames(heading: string, names: string[]): string | false {
   return names.length > 0 && `${heading}: ${names.slice(0, MAX_NAMED).join(', ')}${more}`;
 }
 
-function explainServerError({ message, answer: { status, code } }: ServerRefusal, connection: Connection): ProbeResult {
+function explainServerError(
+  { message, answer: { status, code } }: McpServerError,
+  connection: Connection,
+): ProbeResult {
   if (UNSUPPORTED_REVISION.test(message))
     return failed('the MCP server speaks none of the revisions that Hookline does, which are 2024-11-05 to 2026-07-28');
   if (status === undefined)

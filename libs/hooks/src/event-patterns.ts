@@ -1,4 +1,12 @@
-import { BUILT_IN_TYPES, isNotice, isTypeName, MAX_TYPE_LENGTH, nearest, NOTICE_TYPES, quoteName } from '#contracts';
+import {
+  BUILT_IN_TYPES,
+  isNotice,
+  isTypeName,
+  MAX_TYPE_LENGTH,
+  closestMatch,
+  NOTICE_TYPES,
+  quoteName,
+} from '#contracts';
 
 const KNOWN_TYPES: readonly string[] = [...BUILT_IN_TYPES, ...NOTICE_TYPES];
 const KNOWN_PREFIXES = [...new Set(KNOWN_TYPES.flatMap(prefixPatterns))];
@@ -7,13 +15,13 @@ const KNOWN_PREFIXES = [...new Set(KNOWN_TYPES.flatMap(prefixPatterns))];
 export const EVENT_PATTERN = { max: MAX_TYPE_LENGTH, statedPattern: /\*|(?:[\w-]+\.)+(?:\*|[\w-]+)/ };
 
 /** An error message if the pattern is invalid. */
-export function checkPattern(pattern: string): string | undefined {
+export function checkEventPattern(pattern: string): string | undefined {
   if (pattern === '*' || isTypeName(pattern.replace(/\.\*$/, '.x'))) return undefined;
   if (pattern.length > MAX_TYPE_LENGTH) return `a pattern must be at most ${MAX_TYPE_LENGTH} characters`;
   return `${quoteName(pattern)} is not an event pattern; use a type such as "message.receive", a prefix such as "message.*", or "*"`;
 }
 
-export function compilePatterns(patterns: readonly string[]): (type: string) => boolean {
+export function compileEventPatterns(patterns: readonly string[]): (type: string) => boolean {
   const exact = new Set(patterns);
   const everything = exact.has('*');
   const prefixes = patterns.filter((pattern) => pattern.endsWith('.*')).map((pattern) => pattern.slice(0, -1));
@@ -22,7 +30,7 @@ export function compilePatterns(patterns: readonly string[]): (type: string) => 
 }
 
 /** Every pattern that matches a type, from the narrowest to the widest. */
-export function patternsMatching(type: string): string[] {
+export function eventPatternsMatching(type: string): string[] {
   return [type, ...prefixPatterns(type), ...(isNotice(type) ? [] : ['*'])];
 }
 
@@ -35,7 +43,7 @@ function prefixPatterns(type: string): string[] {
 }
 
 /** A warning for each pattern that looks like a typo. They are not errors, since any custom type is allowed. */
-export function patternWarnings(patterns: readonly string[]): string[] {
+export function eventPatternWarnings(patterns: readonly string[]): string[] {
   return [...new Set(patterns)].flatMap((pattern) => warningFor(pattern) ?? []);
 }
 
@@ -59,8 +67,8 @@ function likelyMeant(pattern: string, isPrefix: boolean): string | undefined {
     const parts = known.split('.');
     return (
       parts.length === segments.length &&
-      segments.every((segment, at) => segment === parts[at] || nearest(segment, parts.slice(at, at + 1)))
+      segments.every((segment, at) => segment === parts[at] || closestMatch(segment, parts.slice(at, at + 1)))
     );
   });
-  return nearest(pattern, close) ?? close[0];
+  return closestMatch(pattern, close) ?? close[0];
 }

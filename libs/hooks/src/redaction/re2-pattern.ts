@@ -19,7 +19,7 @@ const [EXACT, ALL_OF] = [1, 2];
  * A tenant's RE2 pattern. re2js compiles it, and the search is run here, because the library's own cannot be
  * paused: on a large event it would hold up every other request.
  */
-export class Pattern implements Finder {
+export class Re2Pattern implements Finder {
   readonly labelled?: LabelFinder;
   readonly matchesAnyWord: boolean;
   readonly #program: Program;

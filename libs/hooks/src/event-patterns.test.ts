@@ -1,7 +1,12 @@
 import { readFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkPattern, compilePatterns, patternsMatching, patternWarnings } from './patterns.js';
+import {
+  checkEventPattern,
+  compileEventPatterns,
+  eventPatternsMatching,
+  eventPatternWarnings,
+} from './event-patterns.js';
 
 test('the patterns in the manual do what it says', () => {
   const manual = readFileSync(new URL('../../../docs/filters.md', import.meta.url), 'utf8');
@@ -12,13 +17,13 @@ test('the patterns in the manual do what it says', () => {
       .split('|')
       .slice(1)
       .map((cell) => cell.match(/[\w.*]+/g));
-    expect(checkPattern(patterns[0])).toBeUndefined();
-    expect([...matched, ...unmatched].filter(compilePatterns(patterns))).toEqual(matched);
+    expect(checkEventPattern(patterns[0])).toBeUndefined();
+    expect([...matched, ...unmatched].filter(compileEventPatterns(patterns))).toEqual(matched);
   }
 });
 
 test.each(['', 'message', 'message*', '*.send', 'a.*.b', '.*', '**', '*.*', 'a.b, c.d'])('%j is refused', (pattern) => {
-  expect(checkPattern(pattern)).toContain('a prefix such as "message.*"');
+  expect(checkEventPattern(pattern)).toContain('a prefix such as "message.*"');
 });
 
 test('patternsMatching lists exactly the patterns that match', () => {
@@ -33,7 +38,7 @@ test('patternsMatching lists exactly the patterns that match', () => {
     fc.property(
       segments(2),
       patterns,
-      (type, pattern) => patternsMatching(type).includes(pattern) === compilePatterns([pattern])(type),
+      (type, pattern) => eventPatternsMatching(type).includes(pattern) === compileEventPatterns([pattern])(type),
     ),
     { seed: 7, numRuns: 1000 },
   );
@@ -49,11 +54,11 @@ test.each([
   ['hookline.delivery.faild', 'did you mean "hookline.delivery.failed"?'],
   ['hookline.anything', 'use "hookline.*"'],
 ])('%s gets a warning', (pattern, warning) => {
-  expect(patternWarnings([pattern])).toEqual([expect.stringContaining(warning)]);
+  expect(eventPatternWarnings([pattern])).toEqual([expect.stringContaining(warning)]);
 });
 
 test('built-in and clearly custom names get no warning', () => {
   expect(
-    patternWarnings(['*', 'message.*', 'message.sent', 'hookline.run.*', 'order.paid', 'order.*', 'message.read']),
+    eventPatternWarnings(['*', 'message.*', 'message.sent', 'hookline.run.*', 'order.paid', 'order.*', 'message.read']),
   ).toEqual([]);
 });

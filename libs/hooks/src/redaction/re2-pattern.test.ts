@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { RE2JS } from 're2js';
 import { expect, test } from 'vitest';
 import { runInSlices } from '../pace.js';
-import { Pattern } from './pattern.js';
+import { Re2Pattern } from './re2-pattern.js';
 
 const atoms = [
   'a',
@@ -48,7 +48,7 @@ function librarySpans(pattern, input) {
 
 test('it finds what the RE2 library finds, and the quick look never misses a match', async () => {
   const property = fc.asyncProperty(source, text, async (given, input) => {
-    const pattern = new Pattern(given);
+    const pattern = new Re2Pattern(given);
     const expected = librarySpans(given, input);
     expect(await runInSlices(pattern.find(input), 10_000)).toEqual(expected);
     if (expected.length > 0) expect(pattern.mayMatch(`x\n${input}\nx`)).toBe(true);
@@ -57,15 +57,15 @@ test('it finds what the RE2 library finds, and the quick look never misses a mat
 });
 
 test('a pattern that would backtrack for ever takes work in step with the text', () => {
-  const pauses = (length) => [...new Pattern('(a+)+$').find(`${'a'.repeat(length)}!`)].length;
+  const pauses = (length) => [...new Re2Pattern('(a+)+$').find(`${'a'.repeat(length)}!`)].length;
   expect(pauses(20_000)).toBeGreaterThan(0);
   expect(pauses(200_000)).toBeLessThanOrEqual(10 * (pauses(20_000) + 1));
 });
 
 test('a short search is not starved by endless ones, which end at their timeout', async () => {
   const endless = () =>
-    runInSlices(new Pattern('a.*b|a').find('a'.repeat(500_000)), 300).catch(({ message }) => message);
+    runInSlices(new Re2Pattern('a.*b|a').find('a'.repeat(500_000)), 300).catch(({ message }) => message);
   const others = [endless(), endless()];
-  expect(await runInSlices(new Pattern('a+').find('a'.repeat(100_000)), 20_000)).toEqual([0, 100_000]);
+  expect(await runInSlices(new Re2Pattern('a+').find('a'.repeat(100_000)), 20_000)).toEqual([0, 100_000]);
   expect(await Promise.all(others)).toEqual(Array(2).fill(expect.stringContaining('timed out after 300 ms')));
 });
