@@ -58,17 +58,18 @@ export class DeliveryModule {}
 })
 export class DeliveryApiModule {}
 
-/** Claims and attempts due deliveries, in a hook worker. It is global so that the modules below it find its dispatcher. */
+/** Global, so that DeliveryModule finds the dispatcher. Nest stops global modules last, so the dispatcher is not in it. */
 @Global()
 @Module({
-  imports: [InfraModule, TenancyModule, DeliveryModule],
-  providers: [
-    OutagesStore,
-    DispatcherService,
-    SweeperService,
-    lateBinding(LocalDispatcher, DispatcherService, ['isRunning', 'wake', 'consider']),
-  ],
-  exports: [OutagesStore, LocalDispatcher],
+  providers: [lateBinding(LocalDispatcher, DispatcherService, ['isRunning', 'wake', 'consider'])],
+  exports: [LocalDispatcher],
+})
+class LocalDispatcherModule {}
+
+/** Claims and attempts due deliveries, in a hook worker. */
+@Module({
+  imports: [InfraModule, TenancyModule, DeliveryModule, LocalDispatcherModule],
+  providers: [OutagesStore, DispatcherService, SweeperService],
 })
 export class DeliveryWorkerModule {}
 

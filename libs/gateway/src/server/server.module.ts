@@ -40,9 +40,12 @@ export class ServerModule {}
 })
 export class ApiRoleModule {}
 
-/** Makes a process a hook worker. */
+/**
+ * Makes a process a hook worker. Nest stops these imports from last to first. Deliveries come last in the list, so that
+ * none is claimed while schedules and chat messages get their grace periods.
+ */
 @Module({
-  imports: [InfraModule, DeliveryWorkerModule, SchedulesWorkerModule, ChatWorkerModule],
+  imports: [InfraModule, SchedulesWorkerModule, ChatWorkerModule, DeliveryWorkerModule],
   providers: [HousekeepingRunner],
 })
 export class HookWorkerRoleModule {}
