@@ -15,7 +15,6 @@ export type RequestClass = (typeof REQUEST_CLASSES)[number];
 export interface AnswerReview {
   needsRevision: boolean;
   feedback: string;
-  confidence: number;
   issues: string[];
 }
 
@@ -96,8 +95,7 @@ export async function reviewAnswer(
   });
   if (typeof answer?.needsRevision !== 'boolean') return undefined;
   const issues = asArray(answer.issues).map(trimmedText).filter(Boolean);
-  const confidence = typeof answer.confidence === 'number' ? Math.min(Math.max(answer.confidence, 0), 1) : 0;
-  return { needsRevision: answer.needsRevision, feedback: trimmedText(answer.feedback), confidence, issues };
+  return { needsRevision: answer.needsRevision, feedback: trimmedText(answer.feedback), issues };
 }
 
 async function askForJson(host: RunHost, agent: AgentSettings, prompt: JsonPrompt): Promise<JsonObject | undefined> {

@@ -16,3 +16,14 @@ export interface Connection {
 
 /** Shown in place of a secret. Sending it back in a change keeps the stored value. */
 export const HIDDEN = '[hidden]';
+
+/** The headers that sign in to a connection's service. The connection's own win over the one made from its key. */
+export function connectionHeaders(
+  { apiKey, headers }: Connection,
+  keyHeader = 'authorization',
+): Record<string, string> {
+  return {
+    ...(apiKey !== null && { [keyHeader]: keyHeader === 'authorization' ? `Bearer ${apiKey}` : apiKey }),
+    ...Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
+  };
+}

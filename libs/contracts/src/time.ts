@@ -23,3 +23,16 @@ export function parseTime(text: string): Date | undefined {
   const year = time.getUTCFullYear();
   return part(1) >= 1 && year >= 1 && year <= 9999 ? time : undefined;
 }
+
+/** Undefined once the time is up. The work itself goes on. */
+export async function orTimeout<Result>(work: Promise<Result>, ms: number): Promise<Result | undefined> {
+  let timer: NodeJS.Timeout | undefined;
+  try {
+    return await Promise.race([
+      work,
+      new Promise<undefined>((resolve) => (timer = setTimeout(resolve, ms, undefined))),
+    ]);
+  } finally {
+    clearTimeout(timer);
+  }
+}

@@ -49,7 +49,8 @@ export function isUndercounted(request: ModelRequest, { counted, least }: InputS
   if (counted >= MIN_MEANINGFUL_COUNT && counted < least) return true;
   if (!previous) return false;
   // If messages were only added since the previous request, the count must have grown with them.
-  const before = messages.slice(0, Math.max(messages.findLastIndex(isAnswer), 0));
+  const lastAnswer = messages.findLastIndex(({ role }) => role === 'assistant');
+  const before = messages.slice(0, Math.max(lastAnswer, 0));
   if (leastTokens({ ...request, messages: before }) !== previous.least) return false;
   return counted < previous.counted + (least - previous.least) / 2 - omittableTokens(before);
 }
@@ -177,10 +178,6 @@ function textsOf({ system = [], messages }: Input): string[] {
   return [...system, ...messages.flatMap(({ content }): Part[] => content)]
     .flatMap((part): Part[] => (part.type === 'tool_result' ? part.content : [part]))
     .flatMap((part) => (part.type === 'text' ? part.text : []));
-}
-
-function isAnswer({ role }: Message): boolean {
-  return role === 'assistant';
 }
 
 /** Chat templates leave earlier thinking out at some turns, so the count may fall by this much with nothing lost. */

@@ -28,7 +28,7 @@ export interface ToolGroup {
   name: DeviceToolGroup;
   tools: readonly DeviceTool[];
   isAllowed(machine: Machine): boolean;
-  /** Why it cannot work on this computer, if it cannot. */
+  /** Why it cannot work on this computer, if it cannot. An error that it throws counts as the reason. */
   whyUnavailable?(machine: Machine): Promise<string | undefined>;
   /** Frees its resources for one run, or for all runs if no id is given. */
   release?(runId?: string): Promise<void>;

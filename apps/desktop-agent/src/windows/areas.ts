@@ -41,3 +41,13 @@ export function mostOverlapping<T>(items: readonly T[], areaOf: (item: T) => Bou
   const share = (item: T): number => sizeOf(bounds && overlap(bounds, areaOf(item)));
   return items.toSorted((a, b) => share(b) - share(a))[0];
 }
+
+/** Grows an area. Sides are numbered as in X11's _NET_FRAME_EXTENTS: left, right, top, bottom. */
+export function expandBounds({ x, y, width, height }: Bounds, margin: (side: number) => number): Bounds {
+  return {
+    x: x - margin(0),
+    y: y - margin(2),
+    width: Math.max(0, width + margin(0) + margin(1)),
+    height: Math.max(0, height + margin(2) + margin(3)),
+  };
+}

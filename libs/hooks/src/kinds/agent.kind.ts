@@ -1,4 +1,4 @@
-import { HOOK_MODES, invalidField, Problem, Text } from '#contracts';
+import { HOOK_MODES, invalidField, orTimeout, Problem, Text } from '#contracts';
 import { parseJsonAnswer, ModelError } from '#llm';
 import { type HookCall, type Decision, defineKind, type DeliveryCall } from '../kind.js';
 import { delivered, giveUp, HookFailure, type Outcome, retry } from '../outcome.js';
@@ -68,6 +68,7 @@ async function runToEnd(call: HookCall<AgentConfig>): Promise<HookRunState> {
   const deadline = performance.now() + timeoutMs;
   const rules = `${verdictFormat(envelope.event).rules}\n${LAST_MESSAGE}`;
   const starting = startRun(call, { rules, blockingTimeoutMs: timeoutMs });
+  // Starting can take long, since the input passes the other blocking hooks.
   const started = await orTimeout(starting, timeoutMs);
   if (!started) {
     // If this fails, the run's own time budget ends it.
@@ -142,19 +143,6 @@ async function startRun(
   } catch (error) {
     if (error instanceof Problem) return error;
     throw error;
-  }
-}
-
-/** Undefined once the time is up. Starting can take long, since the input passes the other blocking hooks. */
-async function orTimeout<Result>(work: Promise<Result>, ms: number): Promise<Result | undefined> {
-  let timer: NodeJS.Timeout | undefined;
-  try {
-    return await Promise.race([
-      work,
-      new Promise<undefined>((resolve) => (timer = setTimeout(resolve, ms, undefined))),
-    ]);
-  } finally {
-    clearTimeout(timer);
   }
 }
 

@@ -1,7 +1,7 @@
 // Finds the keys, strings and numbers of JSON, even if it is embedded in other text or truncated. It reads for as long
 // as the text is valid JSON, keeps the fields so far, and resumes from there, so no character is read more than twice.
 
-import { endOfString, isKey, isSpace } from '#contracts';
+import { endOfString, isKey, isSpace, tryParseJson } from '#contracts';
 import type { Pausable, WorkMeter } from '../pace.js';
 import type { Range } from './edits.js';
 import { decodeJson } from './escapes.js';
@@ -151,11 +151,7 @@ function parseString(token: string): string | undefined {
   if (!NEEDS_PARSING.test(token)) return token.length > 1 && token.endsWith('"') ? token.slice(1, -1) : undefined;
   // Spares the exception, which is slow, for each line of a log that cuts its strings.
   if (LINE_END.test(token)) return undefined;
-  try {
-    return JSON.parse(token) as string;
-  } catch {
-    return undefined;
-  }
+  return tryParseJson(token) as string | undefined;
 }
 
 /** The content of an unclosed string, up to the end of its line or of the text. */

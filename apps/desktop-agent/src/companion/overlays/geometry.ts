@@ -1,7 +1,7 @@
 import type { Bounds } from '#contracts';
 import type { NativeWindow } from '../../native/desktop.js';
 import type { Screen } from '../../native/native-ui.js';
-import { boundingBox, mostOverlapping, overlap, sizeOf, subtractArea } from '../../windows/areas.js';
+import { boundingBox, expandBounds, mostOverlapping, overlap, sizeOf, subtractArea } from '../../windows/areas.js';
 
 /** How far a maximised window's border may reach past the work area, at a scale of 1. */
 const MAX_OVERHANG = 16;
@@ -31,20 +31,25 @@ export function frameAreas(
   if (!screen || !overlap(bounds, screen.bounds)) return [];
   const limit = isMaximised(bounds, screen) ? screen.workArea : boundingBox(screens.map((each) => each.bounds));
   const outer = overlap(bounds, limit)!;
-  const ring = subtractArea(outer, expand(outer, -Math.max(1, Math.round(thickness * screen.scale))));
+  const ring = subtractArea(
+    outer,
+    expandBounds(outer, () => -Math.max(1, Math.round(thickness * screen.scale))),
+  );
   return stack
     .slice(0, depth)
     .reduce((areas, cover) => areas.flatMap((area) => subtractArea(area, cover.bounds)), ring);
 }
 
 function isMaximised(bounds: Bounds, { workArea, scale }: Screen): boolean {
-  return containsArea(bounds, workArea) && containsArea(expand(workArea, MAX_OVERHANG * scale), bounds);
+  return (
+    containsArea(bounds, workArea) &&
+    containsArea(
+      expandBounds(workArea, () => MAX_OVERHANG * scale),
+      bounds,
+    )
+  );
 }
 
 function containsArea(outer: Bounds, inner: Bounds): boolean {
   return sizeOf(inner) > 0 && sizeOf(overlap(outer, inner)) === sizeOf(inner);
-}
-
-function expand({ x, y, width, height }: Bounds, by: number): Bounds {
-  return { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
 }

@@ -107,7 +107,7 @@ export class CompanionServer {
     }
     this.auth.check(headers.authorization);
     if (needsUserConsent(method, url.pathname)) this.checkIsUser();
-    if (isChatRoute(method, url.pathname)) return relay(request, response, url, this.host.gateway);
+    if (CHAT_ROUTES.some((chatRoute) => chatRoute.test(route))) return relay(request, response, url, this.host.gateway);
     if (route === 'GET /local/view') return this.addViewer(response);
     if (route === 'GET /local/chat') return sendJson(response, 200, this.chat);
     if (route === 'POST /local/chat') this.chat = JSON.stringify(parse(await readBody(request)));
@@ -160,10 +160,6 @@ function sendError(response: ServerResponse, error: unknown): void {
   if (response.headersSent) return void response.destroy();
   const status = error instanceof HttpError ? error.status : error instanceof CommandError ? 400 : 500;
   sendJson(response, status, JSON.stringify({ status, detail: errorMessage(error) }));
-}
-
-function isChatRoute(method: string, path: string): boolean {
-  return CHAT_ROUTES.some((route) => route.test(`${method} ${path}`));
 }
 
 /** Whether the request starts a run, or decides on a run's plan or approval. */

@@ -1,7 +1,8 @@
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
 import { basename } from 'node:path';
-import { attempt, type Bounds } from '#contracts';
+import { attempt } from '#contracts';
+import { expandBounds } from '../../windows/areas.js';
 import type { NativeWindow } from '../desktop.js';
 import type { XConnection } from './connection.js';
 import { type Done, EVENT_MASKS } from './protocol.js';
@@ -94,16 +95,6 @@ export async function readWindow(
     visible: attributes.mapState === VIEWABLE && !states.includes(hidden) && !elsewhere,
     system: attributes.overrideRedirect !== 0 || types.some((type) => systemTypes.includes(type)),
     translucent: opacity !== OPAQUE || (size.depth === 32 && solid.length === 0),
-  };
-}
-
-/** Grows an area. Sides are numbered as in _NET_FRAME_EXTENTS: left, right, top, bottom. */
-export function expandBounds({ x, y, width, height }: Bounds, margin: (side: number) => number): Bounds {
-  return {
-    x: x - margin(0),
-    y: y - margin(2),
-    width: Math.max(0, width + margin(0) + margin(1)),
-    height: Math.max(0, height + margin(2) + margin(3)),
   };
 }
 

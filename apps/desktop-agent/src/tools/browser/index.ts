@@ -81,12 +81,9 @@ export function createBrowserTools(overrides: Partial<BrowserLimits> = {}): Tool
     tools: tools.map((tool) => ({ ...tool, timeoutMs: TIMEOUT_MS })),
     isAllowed: ({ permissions }) => permissions.browser,
     async whyUnavailable({ browser, permissions }) {
-      try {
-        if (!browser.devToolsUrl) findBrowser(browser.executable, permissions);
-        return undefined;
-      } catch (error) {
-        return (error as Error).message;
-      }
+      // It throws the reason if there is no browser.
+      if (!browser.devToolsUrl) findBrowser(browser.executable, permissions);
+      return undefined;
     },
     release: (runId) => pool.release(runId),
   };

@@ -24,7 +24,8 @@ export class BrowserSession {
   private notes: string[] = [];
 
   static async open(machine: Machine): Promise<BrowserSession> {
-    const opened = await openBrowser(machine);
+    const { devToolsUrl } = machine.browser;
+    const opened = await (devToolsUrl ? attach(devToolsUrl) : launch(machine));
     try {
       const browserSession = await opened.browser.newBrowserCDPSession();
       const session = new BrowserSession(opened, browserSession, machine);
@@ -121,11 +122,6 @@ export interface OpenedBrowser {
   /** If this is the user's own browser, closing it only disconnects. */
   browser: Browser;
   context: BrowserContext;
-}
-
-function openBrowser(machine: Machine): Promise<OpenedBrowser> {
-  const { devToolsUrl } = machine.browser;
-  return devToolsUrl ? attach(devToolsUrl) : launch(machine);
 }
 
 async function attach(devToolsUrl: string): Promise<OpenedBrowser> {

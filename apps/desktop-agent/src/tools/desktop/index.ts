@@ -199,10 +199,9 @@ export const desktopTools: ToolGroup = {
   tools: [listWindows, focus, click, type, hotkey, screenshot],
   isAllowed: (machine) => machine.permissions.desktop,
   whyUnavailable: whyDesktopIsUnavailable,
-  release(runId) {
+  async release(runId) {
     // Only the end of a run clears its screenshot. After a pause, its clicks are still in that screenshot's
     // coordinates.
     if (runId !== undefined) lastViews.delete(runId);
-    return Promise.resolve();
   },
 };

@@ -8,6 +8,7 @@ import {
   SSEClientTransport,
   StreamableHTTPClientTransport,
 } from '@modelcontextprotocol/client';
+import { orTimeout } from '#contracts';
 import { type Egress, EgressError } from '#egress';
 import { readHttpError, timeoutError } from './failures.js';
 import { McpHttpAdapter } from './http-adapter.js';
@@ -82,18 +83,14 @@ async function connect(
       })(url, options);
   // oxlint-disable-next-line typescript/no-deprecated -- Servers that speak nothing else are still in use.
   const transport = streamable ?? new SSEClientTransport(url, options);
-  let timer: NodeJS.Timeout | undefined;
   try {
-    await new Promise((resolve, reject) => {
-      timer = setTimeout(() => reject(timeoutError(OPEN_TIMEOUT_MS)), deadline - performance.now());
-      client.connect(transport, { prior }).then(resolve, reject);
-    });
-    return { client, adapter, streamable };
+    const connecting = client.connect(transport, { prior }).then(() => ({ client, adapter, streamable }));
+    const connected = await orTimeout(connecting, deadline - performance.now());
+    if (!connected) throw timeoutError(OPEN_TIMEOUT_MS);
+    return connected;
   } catch (error) {
     await transport.close();
     throw error;
-  } finally {
-    clearTimeout(timer);
   }
 }
 

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { RequestOptions, StandardSchemaV1, Tool as ListedTool } from '@modelcontextprotocol/client';
-import { type Connection, Json } from '#contracts';
+import { type Connection, connectionHeaders, Json } from '#contracts';
 import type { Egress } from '#egress';
 import { SecretMask } from '../secret-mask.js';
 import { ToolError } from '../tool-error.js';
@@ -20,6 +20,9 @@ import { readToolList } from './tool-list.js';
 const CLOSE_MS = 1000;
 /** A slower call also opens the notification stream, on which some servers send progress. */
 const QUICK_CALL_MS = 1000;
+const MIN_POLL_MS = 100;
+const MAX_POLL_MS = 5000;
+const CANCEL_MS = 5000;
 /** The caller's signal sets the real limit. */
 const NO_TIMEOUT_MS = 2 ** 31 - 1;
 /** McpHttpAdapter reads the results, so the SDK need not validate them. */
@@ -49,12 +52,8 @@ export class McpSession {
     egress: Pick<Egress, 'fetch'>,
     onListChanged?: () => void,
   ): Promise<McpSession> {
-    const { baseUrl, apiKey, headers: own } = connection;
-    const url = baseUrl as string;
-    const headers = {
-      ...(apiKey !== null && { authorization: `Bearer ${apiKey}` }),
-      ...Object.fromEntries(Object.entries(own).map(([name, value]) => [name.toLowerCase(), value])),
-    };
+    const url = connection.baseUrl as string;
+    const headers = connectionHeaders(connection);
     const mask = new SecretMask(url, headers);
     try {
       const connected = await handshake({
@@ -139,7 +138,7 @@ export class McpSession {
 
   async #run(tool: RemoteTool, input: Json, signal: AbortSignal, onProgress: () => void): Promise<Json> {
     const { name } = tool;
-    const { timeoutMs, idleTimeoutMs } = callTimeouts(this.connection);
+    const { timeoutMs } = callTimeouts(this.connection);
     const isTask = tool.isTask && !this.#isStateless;
     // The SDK builds the headers that mirror arguments from this. The output schema is left out: the SDK would compile
     // it with backtracking regexes, and on a mismatch drop the result of a call that already took effect.
@@ -156,8 +155,27 @@ export class McpSession {
       input,
     );
     const task = isTask && result.get('task');
-    if (!task) return result;
-    return pollTask(task, { ask: this.#request.bind(this), signal, onProgress, maxPollMs: idleTimeoutMs / 2 });
+    return task ? this.#pollTask(task, signal, onProgress) : result;
+  }
+
+  /** The result of a call that the server runs as a task (revision 2025-11-25). A task given up is cancelled. */
+  async #pollTask(task: Json, signal: AbortSignal, onProgress: () => void): Promise<Json> {
+    const maxPollMs = Math.min(MAX_POLL_MS, callTimeouts(this.connection).idleTimeoutMs / 2);
+    const params = { taskId: String(task.get('taskId')?.value) };
+    try {
+      for (let state = task; state.get('status')?.value === 'working';) {
+        onProgress();
+        const requestedMs = Number(state.get('pollInterval')?.value) || MAX_POLL_MS;
+        await sleep(Math.min(Math.max(requestedMs, MIN_POLL_MS), maxPollMs), undefined, { signal });
+        state = await this.#request('tasks/get', params, signal);
+      }
+      return await this.#request('tasks/result', params, signal);
+    } catch (error) {
+      this.#request('tasks/cancel', params, AbortSignal.timeout(CANCEL_MS)).catch(() => undefined);
+      signal.throwIfAborted();
+      // The task has started, so even a lost session must not cause a retry.
+      throw error instanceof ToolError ? new ToolError(error.kind, error.message, { isFinal: true }) : error;
+    }
   }
 
   #request(method: string, params: object, signal: AbortSignal): Promise<Json> {
@@ -212,38 +230,5 @@ export class McpSession {
       this.#listening = undefined;
       listening.stream.abort();
     };
-  }
-}
-
-const MIN_POLL_MS = 100;
-const MAX_POLL_MS = 5000;
-const CANCEL_MS = 5000;
-
-export interface TaskPolling {
-  ask(method: string, params: { taskId: string }, signal: AbortSignal): Promise<Json>;
-  signal: AbortSignal;
-  /** The server has said that it is still working. */
-  onProgress(): void;
-  /** The longest wait between two polls. */
-  maxPollMs: number;
-}
-
-/** The result of a call that the server runs as a task (revision 2025-11-25). A task that is given up is cancelled. */
-async function pollTask(task: Json, polling: TaskPolling): Promise<Json> {
-  const { signal } = polling;
-  const params = { taskId: String(task.get('taskId')?.value) };
-  try {
-    for (let state = task; state.get('status')?.value === 'working';) {
-      polling.onProgress();
-      const requestedMs = Number(state.get('pollInterval')?.value) || MAX_POLL_MS;
-      await sleep(Math.min(Math.max(requestedMs, MIN_POLL_MS), MAX_POLL_MS, polling.maxPollMs), undefined, { signal });
-      state = await polling.ask('tasks/get', params, signal);
-    }
-    return await polling.ask('tasks/result', params, signal);
-  } catch (error) {
-    polling.ask('tasks/cancel', params, AbortSignal.timeout(CANCEL_MS)).catch(() => undefined);
-    signal.throwIfAborted();
-    // The task has started, so even a lost session must not cause a retry.
-    throw error instanceof ToolError ? new ToolError(error.kind, error.message, { isFinal: true }) : error;
   }
 }

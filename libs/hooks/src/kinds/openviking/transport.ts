@@ -1,4 +1,4 @@
-import { type Connection, Json, tryParseJson } from '#contracts';
+import { type Connection, connectionHeaders, Json, tryParseJson } from '#contracts';
 import {
   EchoMask,
   type Egress,
@@ -18,8 +18,6 @@ export class OpenVikingError extends Error {
     message: string,
     readonly details: {
       diagnostics?: Diagnostics;
-      /** OpenViking's own name for the error. Unset when something else answered, or nothing did. */
-      code?: string;
       /** `maybe`: it may have been carried out. `running`: it may still be. */
       effect?: 'maybe' | 'running';
       retryAfterMs?: number;
@@ -107,8 +105,7 @@ export class Transport {
         headers: {
           'user-agent': 'Hookline',
           ...this.options.headers,
-          ...(connection.apiKey !== null && { authorization: `Bearer ${connection.apiKey}` }),
-          ...Object.fromEntries(Object.entries(connection.headers).map(([name, value]) => [name.toLowerCase(), value])),
+          ...connectionHeaders(connection),
           ...(body && { 'content-type': 'application/json' }),
         },
         // OpenViking stores UTF-8, which has no way to write half of a surrogate pair.
@@ -138,7 +135,6 @@ export class Transport {
     else if (truncated) cause = 'the answer is too large to read';
     return new OpenVikingError(`${own ? 'OpenViking' : 'the server'} answered ${status}: ${cause}`, {
       diagnostics: this.#diagnostics(response),
-      code: own ? code : undefined,
       // A proxy that stops waiting does not stop the server behind it.
       effect: status === 504 ? 'running' : status >= 500 || status < 300 ? 'maybe' : undefined,
       retryAfterMs: retryAfterMs(headers['retry-after'], Date.now()),

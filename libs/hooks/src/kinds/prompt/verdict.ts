@@ -1,4 +1,4 @@
-import { type HookEvent, Json, Problem, type Verdict, VERDICTS } from '#contracts';
+import { type HookEvent, Json, type Verdict, VERDICTS } from '#contracts';
 import type { JsonSchema } from '#llm';
 import { HookFailure } from '../../outcome.js';
 
@@ -107,11 +107,6 @@ function coerceRewrite(current: Json | undefined, rewrite: Json, maxDepth: numbe
 }
 
 function parseRewrite(text: Json, maxDepth: number): Json | undefined {
-  try {
-    // It goes two levels down in the event.
-    return Json.parse(text.value as string, maxDepth - 2);
-  } catch (error) {
-    if (error instanceof Problem) return undefined;
-    throw error;
-  }
+  // It goes two levels down in the event.
+  return Json.tryParse(text.value as string, maxDepth - 2);
 }

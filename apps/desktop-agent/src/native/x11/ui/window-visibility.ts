@@ -1,10 +1,11 @@
 import pLimit from 'p-limit';
 import type { Bounds } from '#contracts';
+import { expandBounds } from '../../../windows/areas.js';
 import { pollUntil } from '../../native-ui.js';
 import { ignoreDestroyed, type XConnection } from '../connection.js';
 import { EVENT_MASKS, FROM_PAGER, POINTER_ROOT } from '../protocol.js';
 import { isManaged } from '../stack.js';
-import { expandBounds, HIDDEN_MARK, readWindow, setMark, VIEWABLE } from '../window.js';
+import { HIDDEN_MARK, readWindow, setMark, VIEWABLE } from '../window.js';
 
 const TO_MANAGER = EVENT_MASKS.substructure | (1 << 20);
 const NORTH_WEST_GRAVITY = 1;

@@ -1,4 +1,4 @@
-import type { Connection } from '#contracts';
+import { type Connection, connectionHeaders } from '#contracts';
 import { type Egress, parseTarget } from '#egress';
 
 export const PROBE_TIMEOUT_MS = 10_000;
@@ -21,14 +21,8 @@ export function failed(detail: string): ProbeResult {
   return { ok: false, detail };
 }
 
-/** The connection's own headers win over those made from its key. */
-export function requestHeaders({ apiKey, headers }: Connection, keyHeader = 'authorization'): Record<string, string> {
-  const key = keyHeader === 'authorization' ? `Bearer ${apiKey}` : apiKey;
-  return {
-    'user-agent': 'Hookline',
-    ...(apiKey !== null && { [keyHeader]: key }),
-    ...Object.fromEntries(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value])),
-  };
+export function requestHeaders(connection: Connection, keyHeader?: string): Record<string, string> {
+  return { 'user-agent': 'Hookline', ...connectionHeaders(connection, keyHeader) };
 }
 
 /** `body` is undefined unless it is JSON. */
