@@ -8,7 +8,7 @@ export function ApprovalSummary({ approval }: { approval: Schemas['Approval'] })
   const { eventType, question, preview } = approval;
   return (
     <span className="approval-line">
-      <span>
+      <span className="truncate">
         <strong>{visibleName(preview?.toolName ?? eventType)}</strong>
         {preview && (
           <span className="muted">
@@ -17,8 +17,8 @@ export function ApprovalSummary({ approval }: { approval: Schemas['Approval'] })
           </span>
         )}
       </span>
-      {preview && <code>{escapeInvisible(preview.excerpt)}</code>}
-      {question && <span>{escapeInvisible(question)}</span>}
+      {preview && <code className="truncate">{escapeInvisible(preview.excerpt)}</code>}
+      {question && <span className="truncate">{escapeInvisible(question)}</span>}
     </span>
   );
 }

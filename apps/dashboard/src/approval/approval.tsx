@@ -71,7 +71,7 @@ export function Approval({ id, canDecide, outdated, compact, details, afterwards
       {(approval) => {
         const pending = approval.status === 'pending';
         return (
-          <div className="approval">
+          <div className="stack approval">
             <Subject approval={approval} brief={compact === true && !pending} details={details?.(approval)} />
             <div role="status">{!pending && <Outcome approval={approval} tooLate={tooLate} />}</div>
             {decide.error && !tooLate && <Callout tone="danger">{sentenceCase(decide.error.message)}</Callout>}
@@ -96,7 +96,7 @@ function Subject(props: { approval: ApprovalDetail; brief: boolean; details: Rea
   const { toolName, isInput, content } = approvalSubject(eventType, data);
   return (
     <>
-      <div className="approval-head">
+      <div className="bar box-head">
         <ShieldQuestion />
         <strong>
           Approval for <code>{visibleName(toolName ?? eventType)}</code>

@@ -71,7 +71,7 @@ export function Composer({
           if (target.value.trim()) onTyping(mode);
         }}
       />
-      <div className="chat-composer-foot">
+      <div className="bar chat-composer-foot">
         <div className="chat-modes" role="group" aria-label="Mode">
           {MODES.map((each) => (
             <Button
@@ -86,7 +86,7 @@ export function Composer({
             </Button>
           ))}
         </div>
-        <span className="chat-glimpse">{MODES.find((each) => each.mode === mode)?.hint}</span>
+        <span className="truncate chat-glimpse">{MODES.find((each) => each.mode === mode)?.hint}</span>
         {stop ? (
           // Stop replaces Send, so it ignores the second click of a double click.
           <Button icon={Square} busy={stop.busy} onClick={({ detail }) => detail < 2 && stop.act()}>

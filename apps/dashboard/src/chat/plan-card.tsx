@@ -46,7 +46,7 @@ export function PlanCard({ runId, plan, awaitsConfirmation, canConfirm }: PlanPr
   const done = steps.filter(({ status }) => status === 'done').length;
   return (
     <div className="chat-box" role="group" aria-label="Plan" data-asking={open}>
-      <div className="chat-box-head">
+      <div className="bar box-head">
         <ListChecks />
         <strong>Plan</strong>
         {!open && (
@@ -141,7 +141,7 @@ function PlanEditor({ draft: { goal, steps }, onChange, action, onCancel }: Plan
         const change = (changes: object): void => setSteps(steps.with(at, { ...step, ...changes }));
         const look = { small: true, variant: 'ghost' } as const;
         return (
-          <div key={step.key} className="chat-step-editor">
+          <div key={step.key} className="stack chat-step-editor">
             <TextField
               label={`Step ${at + 1}`}
               path={`steps[${at}].title`}

@@ -110,13 +110,10 @@ function describeProgress({
   return at === -1 ? 'Working…' : `Step ${at + 1} of ${steps.length}: ${steps[at]!.title}`;
 }
 
-function summarizeRun({ status, usage, createdAt, finishedAt }: Schemas['Run']): string {
+function summarizeRun(run: Schemas['Run']): string {
+  const { status, usage } = run;
   const tokens = usage.inputTokens + usage.outputTokens;
-  return [
-    status === 'cancelled' && 'Cancelled',
-    formatRunDuration({ createdAt, finishedAt }),
-    tokens > 0 && pluralize(tokens, 'token'),
-  ]
+  return [status === 'cancelled' && 'Cancelled', formatRunDuration(run), tokens > 0 && pluralize(tokens, 'token')]
     .filter(Boolean)
     .join(' · ');
 }
@@ -157,10 +154,10 @@ function Collapsible({ icon: Icon, busy, title, preview, badge, children }: Coll
   const [open, setOpen] = useState(false);
   return (
     <details className="chat-fold" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
-      <summary>
+      <summary className="bar">
         {busy ? <LoaderCircle className="spin" /> : <Icon />}
         <span className="chat-fold-title">{title}</span>
-        <span className="chat-glimpse">{!open && preview.slice(0, PREVIEW_LENGTH)}</span>
+        <span className="truncate chat-glimpse">{!open && preview.slice(0, PREVIEW_LENGTH)}</span>
         {badge}
         <ChevronRight />
       </summary>

@@ -105,7 +105,7 @@ function DeviceChat({ agents, deviceId, canApprove, saved }: DeviceChatProps): R
   };
   return (
     <>
-      <div className="chat-bar" ref={bar}>
+      <div className="bar chat-bar" ref={bar}>
         <select
           aria-label="Agent"
           value={agent}

@@ -28,8 +28,10 @@ export function Companion(): ReactNode {
   const { link, paused } = view;
   return (
     <div className="companion">
-      <header>
-        <h1 title={link.url}>{view.name}</h1>
+      <header className="bar">
+        <h1 className="truncate" title={link.url}>
+          {view.name}
+        </h1>
         <span role="status">
           <Badge tone={CONNECTION_BADGES[link.state].tone}>{CONNECTION_BADGES[link.state].label}</Badge>
         </span>

@@ -12,7 +12,7 @@ export function SharingPane({ view }: { view: CompanionView }): ReactNode {
   const windows = [...new Set([...view.windows.map(({ id }) => `app:${id}`), ...shared('app:')])];
   const rows = (ids: string[]): ReactNode => ids.map((id) => <SourceRow key={id} {...getSourceInfo(id, view)} />);
   return (
-    <div className="sharing">
+    <div className="stack sharing">
       <section aria-labelledby="windows">
         <h2 id="windows">Windows</h2>
         <div className="sources">
@@ -46,8 +46,10 @@ function SourceRow({ id, label, detail, icon: Icon, colour, state, error }: Sour
         <Icon />
       </span>
       <span className="source-text">
-        <strong title={label}>{label}</strong>
-        <span className={error ? 'field-error' : 'muted'} title={detail}>
+        <strong className="truncate" title={label}>
+          {label}
+        </strong>
+        <span className={error ? 'field-error' : 'muted truncate'} title={detail}>
           {error ? sentenceCase(error) : detail}
         </span>
       </span>
@@ -119,7 +121,7 @@ function AllowedTools({ view: { allowed, folders, unavailable } }: { view: Compa
 export function SharedSources({ view }: { view: CompanionView }): ReactNode {
   const rows = view.sources.map(({ id }) => getSourceInfo(id, view));
   return (
-    <div className="shared-strip" role="group" aria-label="Shared">
+    <div className="row shared-strip" role="group" aria-label="Shared">
       <span className="muted">{rows.length === 0 ? 'Nothing is shared' : view.paused ? 'Paused' : 'Shared'}</span>
       {rows.map(({ id, label, icon: Icon, colour, state, error }) => (
         <span
@@ -130,7 +132,7 @@ export function SharedSources({ view }: { view: CompanionView }): ReactNode {
           style={{ borderColor: colour }}
         >
           <Icon color={colour} />
-          <span>{label}</span>
+          <span className="truncate">{label}</span>
           <button
             type="button"
             aria-label={`Stop sharing ${label}`}

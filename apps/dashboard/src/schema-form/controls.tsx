@@ -141,7 +141,7 @@ interface MapProps {
 
 export function MapInput({ control, label, entries, onChange }: MapProps): ReactNode {
   return (
-    <div className="entries" role="group" aria-label={label} aria-describedby={control['aria-describedby']}>
+    <div className="stack entries" role="group" aria-label={label} aria-describedby={control['aria-describedby']}>
       {entries.map(([name, value], at) => (
         <div key={at} className="beside">
           <input

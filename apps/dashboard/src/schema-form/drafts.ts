@@ -1,4 +1,5 @@
 import { exactText, prettyPrint, rawJson } from '../api/exact.js';
+import { tryParseJson } from '../ui/format.js';
 import type { Property, Scalar, Shape } from './shapes.js';
 import {
   InvalidInputError,
@@ -120,9 +121,5 @@ function readMap(rows: Entry[]): object | undefined {
 }
 
 function isList(text: string): boolean {
-  try {
-    return Array.isArray(JSON.parse(text));
-  } catch {
-    return false;
-  }
+  return Array.isArray(tryParseJson(text));
 }

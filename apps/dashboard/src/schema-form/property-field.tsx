@@ -130,7 +130,7 @@ function ObjectField(props: PropertyFieldProps & { members: Property[]; label: s
   const items = (typeof draft === 'string' ? [] : [draft].flat()) as Drafts[];
   const setItems = (next: Drafts[]): void => onChange(many ? next : (next[0] ?? ''));
   return (
-    <fieldset className="entries">
+    <fieldset className="stack entries">
       <legend>{label}</legend>
       {hint && <p className="field-notes muted">{hint}</p>}
       {items.map((item, at) => (

@@ -69,10 +69,12 @@ export function SchemaDialog<Result>({ title, onClose, onDone, ...form }: Schema
   );
 }
 
-interface EditorProps<Result> extends SchemaFormProps<Result> {
+export interface EditorOptions<Result> extends SchemaFormOptions {
   /** A secret in the response that the API returns only once. */
   secret?: { label: string; of: (result: Result) => string | undefined };
 }
+
+type EditorProps<Result> = SchemaFormProps<Result> & EditorOptions<Result>;
 
 type SchemaButtonProps<Result> = EditorProps<Result> & ButtonStyle & { label: string; title?: string };
 

@@ -1,3 +1,5 @@
+import { tryParseJson } from '../ui/format.js';
+
 /** The subset of JSON Schema that the OpenAPI document uses. */
 interface Schema {
   $ref?: string;
@@ -81,14 +83,6 @@ export function listProperties(schema: Schema | undefined, components: Component
 /** The schema of a kind's `config`. The document lists those in the order of the kinds. */
 export function configSchema({ properties }: Schema, kind: string): Schema | undefined {
   return properties?.config?.anyOf?.[properties.kind?.enum?.indexOf(kind) ?? -1];
-}
-
-function tryParseJson(json: string): unknown {
-  try {
-    return JSON.parse(json);
-  } catch {
-    return undefined;
-  }
 }
 
 function resolveRef(schema: Schema, components: Components): Schema {

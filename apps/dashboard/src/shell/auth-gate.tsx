@@ -38,7 +38,7 @@ export function AuthGate({ children }: { children: ReactNode }): ReactNode {
         </Activity>
       )}
       {auth.state !== 'signedIn' && (
-        <main className="entrance" data-state={auth.state}>
+        <main className="stack sign-in" data-state={auth.state}>
           {auth.state === 'loading' && <Loading />}
           {auth.state === 'failed' && <LoadError error={auth.error} retry={() => refreshAuth()} />}
           {auth.state === 'signedOut' && <SignIn notice={auth.notice} />}

@@ -25,7 +25,7 @@ export function Shell(): ReactNode {
       <a className="skip" href="#main">
         Skip to the page
       </a>
-      <aside className="side" data-open={menuOpen}>
+      <aside className="stack side" data-open={menuOpen}>
         <div className="side-head">
           <Link className="brand" to="/">
             <img src={logo} alt="" />

@@ -12,18 +12,20 @@ export function SidebarFooter(): ReactNode {
   const leave = useAction(() => signOut());
   const [who, where] = admin ? ['Admin', 'Every tenant'] : [name, tenant?.name];
   return (
-    <div className="side-foot">
-      <div>
+    <div className="stack side-foot">
+      <div className="bar">
         <a className="side-docs" href="/docs" target="_blank" rel="noreferrer">
           <BookOpen />
           API docs
         </a>
         <ThemeSwitcher />
       </div>
-      <div>
+      <div className="bar">
         <p className="side-who">
-          <strong title={who}>{who}</strong>
-          <span className="muted" title={where}>
+          <strong className="truncate" title={who}>
+            {who}
+          </strong>
+          <span className="muted truncate" title={where}>
             {where}
           </span>
         </p>

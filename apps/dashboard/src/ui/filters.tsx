@@ -41,7 +41,7 @@ interface FilterProps<Name extends string> {
 
 export function FilterBar<Name extends string>(props: { filters: Filters<Name>; children: ReactNode }): ReactNode {
   return (
-    <div className="filters" role="search">
+    <div className="row filters" role="search">
       {props.children}
       {props.filters.active && (
         <Button variant="ghost" onClick={props.filters.clear}>
@@ -91,16 +91,16 @@ export function SelectOptions({ choices }: { choices: readonly Choice[] }): Reac
 }
 
 export function ChoiceFilter<Name extends string>(
-  props: FilterProps<Name> & { choices: readonly Choice[] },
+  props: FilterProps<Name> & { choices: readonly Choice[]; unset?: string },
 ): ReactNode {
-  const { filters, name, label, choices } = props;
+  const { filters, name, label, choices, unset = `Any ${label.toLowerCase()}` } = props;
   return (
     <select
       aria-label={label}
       value={filters.values[name] ?? ''}
       onChange={({ target }) => filters.set({ [name]: target.value } as Filters<Name>['values'])}
     >
-      <option value="">Any {label.toLowerCase()}</option>
+      <option value="">{unset}</option>
       <SelectOptions choices={choices} />
     </select>
   );

@@ -1,3 +1,5 @@
+import type { Schemas } from '#sdk';
+
 const UNITS = [
   ['d', 86_400_000],
   ['h', 3_600_000],
@@ -19,13 +21,7 @@ export function formatDuration(ms: number): string {
   return `${(ms / size).toLocaleString('en', { maximumFractionDigits: ms / size < 10 ? 1 : 0 })} ${unit}`;
 }
 
-export function formatRunDuration({
-  createdAt,
-  finishedAt,
-}: {
-  createdAt: string;
-  finishedAt: string | null;
-}): string | null {
+export function formatRunDuration({ createdAt, finishedAt }: Schemas['RunSummary']): string | null {
   return finishedAt && formatDuration(Math.max(0, Date.parse(finishedAt) - Date.parse(createdAt)));
 }
 
@@ -44,4 +40,13 @@ export function formatTime(time: string): string {
 /** Capitalises an API message, unless it starts with a field name such as `sessionKey`. */
 export function sentenceCase(text: string): string {
   return /^[a-z]+[ :,]/.test(text) ? text.charAt(0).toUpperCase() + text.slice(1) : text;
+}
+
+/** Undefined if the text is not JSON. */
+export function tryParseJson(json: string): unknown {
+  try {
+    return JSON.parse(json);
+  } catch {
+    return undefined;
+  }
 }

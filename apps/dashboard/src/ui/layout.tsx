@@ -17,9 +17,9 @@ interface PageProps {
 
 export function Page({ title, description, badges, actions, back, tabs, children }: PageProps): ReactNode {
   return (
-    <div className="page">
+    <div className="stack page">
       <title>{`${title} · Hookline`}</title>
-      <header className="page-head">
+      <header className="row page-head">
         <div>
           {back && (
             <Link className="back" to={back.to}>
@@ -54,7 +54,7 @@ export function Card({ title, description, actions, flush, children }: CardProps
   return (
     <section className="card">
       {title && (
-        <header className="card-head">
+        <header className="row card-head">
           <div>
             <h2>{title}</h2>
             {description && <p className="muted">{description}</p>}

@@ -31,7 +31,7 @@ export function Time({ value, exact }: { value: string; exact?: boolean }): Reac
 export function Id({ value, to }: { value: string; to?: string }): ReactNode {
   return (
     <span className="id">
-      <code>{to ? <Link to={to}>{value}</Link> : value}</code>
+      <code className="truncate">{to ? <Link to={to}>{value}</Link> : value}</code>
       <CopyButton text={value} label={value} />
     </span>
   );

@@ -5,7 +5,18 @@ import type { Schemas } from '#sdk';
 import { MAX_PAGE, useGet, usePages } from '../../api/queries.js';
 import { Chat, UserMessage, useSessionState } from '../../chat/index.js';
 import { useCan } from '../../shell/me.js';
-import { Button, Dialog, Empty, Loaded, Paged, SelectOptions, TextFilter, Time, useFilters } from '../../ui/index.js';
+import {
+  Button,
+  type Choice,
+  ChoiceFilter,
+  Dialog,
+  Empty,
+  Loaded,
+  Paged,
+  TextFilter,
+  Time,
+  useFilters,
+} from '../../ui/index.js';
 import {
   type ChatParams,
   chatPath,
@@ -45,6 +56,11 @@ function OpenChat({ agent, sessionKey }: Props & { sessionKey: string }): ReactN
   const permissionsFor = useRunPermissions();
   // Only a key with `manage` may give a run a device that is not its own.
   const devices = useGet('/v1/devices', MAX_PAGE, { enabled: useCan('manage') }).data?.items ?? [];
+  const deviceChoices: Choice[] = devices.map(({ id, name, online }) => ({
+    value: id,
+    label: online ? name : `${name} (offline)`,
+  }));
+  if (device && !devices.some(({ id }) => id === device)) deviceChoices.push(device);
   const startAnew = (): void => void navigate(toQueryString({ session: newSessionKey(), user, device }));
   const more = runs.more && (
     <Button small variant="ghost" busy={runs.isFetchingMore} onClick={runs.more}>
@@ -53,23 +69,10 @@ function OpenChat({ agent, sessionKey }: Props & { sessionKey: string }): ReactN
   );
   return (
     <section className="card agent-chat" aria-label="Chat">
-      <div className="filters">
+      <div className="row filters">
         {agent.memory && <TextFilter key={sessionKey} filters={filters} name="user" label="User id, for memory" />}
-        {(devices.length > 0 || device) && (
-          <select
-            aria-label="Device"
-            value={device ?? ''}
-            onChange={({ target }) => filters.set({ device: target.value })}
-          >
-            <option value="">No device</option>
-            <SelectOptions
-              choices={devices.map(({ id, name, online }) => ({
-                value: id,
-                label: online ? name : `${name} (offline)`,
-              }))}
-            />
-            {device && !devices.some(({ id }) => id === device) && <option>{device}</option>}
-          </select>
+        {deviceChoices.length > 0 && (
+          <ChoiceFilter filters={filters} name="device" label="Device" unset="No device" choices={deviceChoices} />
         )}
         <EarlierChats agent={agent} />
         <Button icon={SquarePen} onClick={startAnew}>

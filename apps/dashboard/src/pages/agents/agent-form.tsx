@@ -61,7 +61,7 @@ function ToolPicker({ text, onChange, control }: ToolPickerProps): ReactNode {
     const named = listed?.includes(name) ?? false;
     const pattern = listed?.find((each) => each !== name && toolPatternMatches(each, name));
     return (
-      <label key={name} title={description}>
+      <label key={name} className="bar" title={description}>
         <input
           type="checkbox"
           aria-label={name}
@@ -72,7 +72,7 @@ function ToolPicker({ text, onChange, control }: ToolPickerProps): ReactNode {
           }
         />
         <code>{name}</code>
-        <span className="muted">{pattern ? `Through ${pattern}` : description}</span>
+        <span className="muted truncate">{pattern ? `Through ${pattern}` : description}</span>
         {!readOnly && <Badge tone="warning">side effects</Badge>}
       </label>
     );
@@ -102,7 +102,7 @@ function ToolPicker({ text, onChange, control }: ToolPickerProps): ReactNode {
           {({ items, unreachable }) => {
             const found = items.filter(fits);
             return (
-              <div className="tool-groups">
+              <div className="stack tool-groups">
                 {unreachable.map(({ connection, detail }) => (
                   <Callout key={connection} tone="warning">
                     The tools of {connection} are missing: {detail}

@@ -103,25 +103,20 @@ export function Memories(): ReactNode {
         <TextFilter filters={filters} name="query" label="Search" />
         <ChoiceFilter filters={filters} name="kind" label="Kind" choices={KINDS} />
         {searching && semantic.length > 0 && (
-          <select
-            aria-label="Way to search"
-            value={agent ?? ''}
-            onChange={({ target }) => filters.set({ agent: target.value })}
-          >
-            <option value="">By words</option>
-            {semantic.map(({ name }) => (
-              <option key={name} value={name}>
-                By meaning, as {name}
-              </option>
-            ))}
-          </select>
+          <ChoiceFilter
+            filters={filters}
+            name="agent"
+            label="Way to search"
+            unset="By words"
+            choices={semantic.map(({ name }) => ({ value: name, label: `By meaning, as ${name}` }))}
+          />
         )}
       </FilterBar>
       <Warnings warnings={found.data?.warnings} />
       <Card flush>
         <Paged pages={pages} empty={empty}>
           {(items) => (
-            <ul className="memories" aria-label="Memories">
+            <ul className="divided memories" aria-label="Memories">
               {items.map((memory, at) => (
                 <Memory key={memory.id ?? at} memory={memory} onUser={(user) => filters.set({ userId: user })} />
               ))}

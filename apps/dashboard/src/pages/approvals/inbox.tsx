@@ -78,7 +78,7 @@ export function Inbox(): ReactNode {
 function ApprovalList({ label, items }: { label: string; items: Schemas['Approval'][] }): ReactNode {
   const [params] = useSearchParams();
   return (
-    <ul className="inbox-entries" aria-label={label}>
+    <ul className="divided inbox-entries" aria-label={label}>
       {items.map((approval) => {
         const { id, status, sessionKey, decidedBy, decidedAt, expiresAt } = approval;
         return (
@@ -89,7 +89,7 @@ function ApprovalList({ label, items }: { label: string; items: Schemas['Approva
             >
               <ApprovalSummary approval={approval} />
               {status !== 'pending' && <Status value={status} />}
-              <span className="muted">{escapeInvisible(decidedBy ? `By ${decidedBy.name}` : (sessionKey ?? ''))}</span>
+              <span className="muted truncate">{escapeInvisible(decidedBy ? `By ${decidedBy.name}` : (sessionKey ?? ''))}</span>
               <span className="muted">
                 {decidedAt ? (
                   <Time value={decidedAt} />

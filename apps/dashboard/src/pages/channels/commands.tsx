@@ -3,17 +3,18 @@ import type { ReactNode } from 'react';
 import type { Schemas } from '#sdk';
 import { call } from '../../api/client.js';
 import { useGet, usePages } from '../../api/queries.js';
-import { AddButton, EditButton, toLabel, type SchemaFormOptions } from '../../schema-form/index.js';
+import { AddButton, EditButton, toLabel, type EditorOptions } from '../../schema-form/index.js';
 import { actionsColumn, DeleteButton } from '../../shared/resource-actions.js';
 import { Badge, Card, type Column, Empty, Loaded, Page, Table, TableCard } from '../../ui/index.js';
 import { CHANNELS_PAGE } from './layout.js';
 
 type Command = Schemas['Command'];
 
-const FORM: SchemaFormOptions = {
+const FORM: EditorOptions<{ secret?: string }> = {
   schema: 'CreateCommand',
   order: ['name', 'kind', 'config', 'description', 'level'],
   fields: { enabled: { hint: 'While it is off, it counts as unknown.' } },
+  secret: { label: 'signing secret', of: ({ secret }) => secret },
 };
 
 const COLUMNS: Column<Command>[] = [
@@ -47,14 +48,7 @@ const BUILT_IN_COLUMNS: Column<Schemas['BuiltInCommand']>[] = [
 export function Commands(): ReactNode {
   const pages = usePages('/v1/commands');
   const builtIn = useGet('/v1/built-in-commands');
-  const add = (
-    <AddButton
-      noun="command"
-      {...FORM}
-      save={(body) => call('post', '/v1/commands', { body })}
-      secret={{ label: 'signing secret', of: ({ secret }) => secret }}
-    />
-  );
+  const add = <AddButton noun="command" {...FORM} save={(body) => call('post', '/v1/commands', { body })} />;
   const empty = (
     <Empty title="No commands of your own yet" icon={SquareSlash}>
       Add one that answers with a text, runs a script, calls your server or asks an agent.
@@ -83,7 +77,6 @@ function renderActions(command: Command): ReactNode {
         {...FORM}
         stored={command}
         save={(body) => call('patch', '/v1/commands/{id}', { params, body })}
-        secret={{ label: 'signing secret', of: ({ secret }) => secret }}
       />
       <DeleteButton noun="command" name={`/${command.name}`} path="/v1/commands/{id}" id={command.id}>
         Your bots no longer answer it.

@@ -5,7 +5,7 @@ import { exactText } from '../../api/exact.js';
 import { useGet } from '../../api/queries.js';
 import { toCurlCommand } from '../../shared/curl.js';
 import { StatusCode } from '../../shared/delivery-parts.js';
-import { Badge, Code, CopyButton, formatDuration, Loaded, sentenceCase, Time } from '../../ui/index.js';
+import { Badge, Code, CopyButton, formatDuration, Loaded, sentenceCase, Time, tryParseJson } from '../../ui/index.js';
 
 interface AttemptProps {
   attempt: Schemas['Attempt'];
@@ -14,13 +14,7 @@ interface AttemptProps {
   latest: boolean;
 }
 
-function isJson(text: string): boolean {
-  try {
-    return typeof JSON.parse(text) === 'object';
-  } catch {
-    return false;
-  }
-}
+const isJson = (text: string): boolean => typeof tryParseJson(text) === 'object';
 
 export function Attempt({ attempt, number, eventId, latest }: AttemptProps): ReactNode {
   const { startedAt, durationMs, statusCode, error, response, request } = attempt;
@@ -28,7 +22,7 @@ export function Attempt({ attempt, number, eventId, latest }: AttemptProps): Rea
   const open = chosen ?? latest;
   return (
     <details className="attempt" open={open}>
-      <summary onClick={(event) => (event.preventDefault(), setChosen(!open))}>
+      <summary className="row" onClick={(event) => (event.preventDefault(), setChosen(!open))}>
         <ChevronRight />
         <strong>Attempt {number}</strong>
         {statusCode === null ? (

@@ -18,7 +18,7 @@ export function formatHookDuration(ms: number): string {
 export function Trace({ hooks }: { hooks: Entry[] }): ReactNode {
   const total = totalMs(hooks) || 1;
   return (
-    <ol className="trace" aria-label="Hook trace">
+    <ol className="divided trace" aria-label="Hook trace">
       {hooks.map((entry, at) => {
         const start = totalMs(hooks.slice(0, at));
         return <Step key={at} entry={entry} start={start / total} share={entry.durationMs / total} />;

@@ -111,13 +111,13 @@ function HookOrderList({ type, mode, hooks, updatedAt }: HookOrderListProps): Re
     <>
       <ol
         ref={list}
-        className="stage"
+        className="divided stage"
         aria-label={`${mode} hooks`}
         onPointerMove={drag}
         onLostPointerCapture={({ target, currentTarget }) => target === currentTarget && setDragged(undefined)}
       >
         {shown.map((hook, at) => (
-          <li key={hook.id} data-dragged={hook.id === dragged}>
+          <li key={hook.id} className="bar" data-dragged={hook.id === dragged}>
             {movable && (
               <Button
                 variant="ghost"
@@ -131,7 +131,11 @@ function HookOrderList({ type, mode, hooks, updatedAt }: HookOrderListProps): Re
             {mode !== 'async' && <span className="stage-place">{at + 1}</span>}
             <div>
               <Link to={`/hooks/${hook.id}`}>{hook.name}</Link> <span className="muted">{hook.kind}</span>
-              {hook.filter && <code title={hook.filter}>if {hook.filter.replaceAll(COMMENT_LINES, '')}</code>}
+              {hook.filter && (
+                <code className="truncate" title={hook.filter}>
+                  if {hook.filter.replaceAll(COMMENT_LINES, '')}
+                </code>
+              )}
             </div>
             <StateBadge hook={hook} />
             <HealthBadge hook={hook} />
@@ -142,7 +146,7 @@ function HookOrderList({ type, mode, hooks, updatedAt }: HookOrderListProps): Re
         {announcement}
       </span>
       {movable && (
-        <div className="stage-foot">
+        <div className="row stage-foot">
           <p id={`moving-${mode}`} className="muted">
             Drag a handle, or press ↑ and ↓ on it. A move sets priorities, which hold for a hook's other types too.
           </p>

@@ -3,7 +3,7 @@ import type { ReactNode } from 'react';
 import { Link } from 'react-router';
 import { useGet } from '../../api/queries.js';
 import { Can } from '../../shell/me.js';
-import { Callout, LinkButton, Page, Tabs } from '../../ui/index.js';
+import { Callout, LinkButton, Page } from '../../ui/index.js';
 
 const TABS = [
   { to: '/hooks', label: 'All hooks' },
@@ -32,8 +32,12 @@ export function HooksOffWarning(): ReactNode {
 
 export function HooksLayout({ children }: { children: ReactNode }): ReactNode {
   return (
-    <Page title="Hooks" description="What checks, changes and receives your events." actions={<NewHookButton />}>
-      <Tabs label="Hooks" tabs={TABS} />
+    <Page
+      title="Hooks"
+      description="What checks, changes and receives your events."
+      actions={<NewHookButton />}
+      tabs={{ label: 'Hooks', tabs: TABS }}
+    >
       <HooksOffWarning />
       {children}
     </Page>

@@ -87,7 +87,7 @@ function Tile({
   children: string;
 }): ReactNode {
   return (
-    <Link className="card hook-tile" to={to}>
+    <Link className="card stack hook-tile" to={to}>
       <strong>{title}</strong>
       <span className="muted">{children}</span>
       <span className="row">

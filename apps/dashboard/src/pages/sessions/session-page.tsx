@@ -80,7 +80,7 @@ function Timeline({ id }: { id: string }): ReactNode {
               They are older than the tenant’s retention.
             </Empty>
           ) : (
-            <ol className="timeline" aria-label="Timeline">
+            <ol className="stack timeline" aria-label="Timeline">
               {shown.map((item) => (
                 <TimelineRow key={item.entries[0].event.id} item={item} />
               ))}
