@@ -1,7 +1,6 @@
 import { Check, Copy, LoaderCircle, type LucideIcon } from 'lucide-react';
 import { type ComponentProps, type MouseEvent, type ReactNode, useState } from 'react';
 import { Link, type LinkProps } from 'react-router';
-import { type ActionOptions, useAction } from '../api/queries.js';
 import { toast } from './toast.js';
 
 export interface ButtonStyle {
@@ -10,7 +9,7 @@ export interface ButtonStyle {
   small?: boolean;
 }
 
-type ButtonProps = ButtonStyle & ComponentProps<'button'> & { busy?: boolean };
+export type ButtonProps = ButtonStyle & ComponentProps<'button'> & { busy?: boolean };
 
 const COPIED_MS = 1500;
 
@@ -37,15 +36,6 @@ export function Button({ variant = 'plain', icon, small, busy, children, onClick
       {children}
     </button>
   );
-}
-
-type ActionButtonProps<Result> = ButtonProps &
-  Pick<ActionOptions<Result, void>, 'done'> & { act: () => Promise<Result> };
-
-/** A button that acts at once, and is busy meanwhile. A failure is shown as a toast. */
-export function ActionButton<Result>({ act, done, ...button }: ActionButtonProps<Result>): ReactNode {
-  const action = useAction(act, { done });
-  return <Button {...button} busy={action.isPending} onClick={() => action.mutate()} />;
 }
 
 export function LinkButton({

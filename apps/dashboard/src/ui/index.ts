@@ -1,3 +1,4 @@
+export * from './action-buttons.js';
 export * from './badge.js';
 export * from './button.js';
 export * from './dialog.js';

@@ -89,7 +89,9 @@ function ApprovalList({ label, items }: { label: string; items: Schemas['Approva
             >
               <ApprovalSummary approval={approval} />
               {status !== 'pending' && <Status value={status} />}
-              <span className="muted truncate">{escapeInvisible(decidedBy ? `By ${decidedBy.name}` : (sessionKey ?? ''))}</span>
+              <span className="muted truncate">
+                {escapeInvisible(decidedBy ? `By ${decidedBy.name}` : (sessionKey ?? ''))}
+              </span>
               <span className="muted">
                 {decidedAt ? (
                   <Time value={decidedAt} />
