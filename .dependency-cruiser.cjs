@@ -63,7 +63,12 @@ module.exports = {
     ),
     forbid('libs-by-name', 'Import another library as #name.', source('^(apps/[^/]+|libs/[^/]+)/'), {
       path: '^libs/',
-      pathNot: ['^$1/', '^libs/[^/]+/src/index\\.ts$', '^libs/sdk/src/http/index\\.ts$', PORTABLE],
+      pathNot: [
+        '^$1/',
+        '^libs/[^/]+/src/index\\.ts$',
+        '^libs/(sdk/src/http|contracts/src/command)/index\\.ts$',
+        PORTABLE,
+      ],
     }),
     forbid('no-grab-bags', 'Name a file after its job.', {}, { path: '^(apps|libs).*/(common|utils?)[/.]' }),
     forbid('no-test-code', 'Tests are not shipped.', source('^(apps|libs)/'), {
