@@ -1,14 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Json, parseShape, Problem, textOfContent } from '#contracts';
 import { type Settings, ShutdownController } from '#platform';
-import {
-  ApprovalsStore,
-  ApprovalWatchStore,
-  eventFrom,
-  IngestService,
-  PostEventDto,
-  reasonOf,
-} from '../events/index.js';
+import { ApprovalsStore, eventFrom, IngestService, PostEventDto, reasonOf } from '../events/index.js';
 import { SETTINGS } from '../infra/index.js';
 import { placeholderEvent, type KeyHolder, RedactionService } from '../tenancy/index.js';
 import { type Adapter, type AdapterDecision, type AdapterEvent, isPreToolEvent, parseAdapterEvent } from './adapter.js';
@@ -46,7 +39,6 @@ export class AdaptersService {
     private readonly ingest: IngestService,
     private readonly redaction: RedactionService,
     private readonly approvals: ApprovalsStore,
-    private readonly approvalWatch: ApprovalWatchStore,
     private readonly stopping: ShutdownController,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
@@ -164,7 +156,7 @@ export class AdaptersService {
     const waitMs = until - Date.now();
     let row = await this.approvals.find(tenantId, id);
     try {
-      if (waitMs > 0) await this.approvalWatch.wait(tenantId, id, waitMs, gone);
+      if (waitMs > 0) await this.approvals.wait(tenantId, id, waitMs, gone);
     } finally {
       // This does nothing if someone has decided already.
       row = (await this.approvals.settle(row, { status: 'expired' })) ?? (await this.approvals.find(tenantId, id));

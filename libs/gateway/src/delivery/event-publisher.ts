@@ -5,34 +5,38 @@ import { causedBy } from './notices/causes.js';
 import type { EventPayload } from './queue/delivery-queue.store.js';
 import type { Delivery } from './queue/delivery.js';
 
-export interface InternalEvent {
-  /** For a raiser that must know the event's id beforehand. */
-  id?: string;
-  /** The key that may wait on its approval. */
+/** How an event is to be handled, besides what it holds. */
+export interface IngestOptions {
+  /** The key that may wait on its approval, if that is not its actor. */
   ownerId?: string;
-  /** The run, message, delivery or device that raises it. Once that is erased, the event is refused. */
+  /** The run, message, delivery or device that raises it. If that has been erased meanwhile, the event is refused. */
   producerId?: string;
+  /** A member of the data that hooks judge, and that is neither stored nor delivered. */
+  offRecord?: string;
+  /** May change the blocking hooks' result before it is stored. */
+  finalize?: (result: ChainResult) => ChainResult;
+  /** Set when a hook is behind it. */
+  causes?: EventLineage;
+  traceparent?: string;
+}
+
+export interface InternalEvent extends IngestOptions {
+  /** For a caller that must know the event's id beforehand. */
+  id?: string;
   type: string;
   /** Now, unless given. */
   timestamp?: string;
   sessionKey?: string | null;
   data?: Json;
-  /** A member of the data that hooks judge, and that is neither stored nor delivered. */
-  offRecord?: string;
   metadata?: Json;
   /** The user of what it descends from, or null for nobody. Unset: the one whom its metadata names. */
   userKey?: string | null;
   reply?: Reply;
-  /** Has the last word on what the blocking hooks left, before it is stored. */
-  finalize?: (result: ChainResult) => ChainResult;
   actor: Actor;
   /** The chat message that it is a stage of. */
   messageId?: string;
-  /** Set when a hook is behind it. */
-  causes?: EventLineage;
-  /** A repeat gets the first answer, even if its data differs. These keys are apart from those of callers. */
+  /** A repeat gets the first answer, even if its data differs. These keys never collide with those of API callers. */
   idempotencyKey?: string;
-  traceparent?: string;
 }
 
 /** What a delivery raises stays in its event's session, keeps its metadata and its user, and is raised once. */
@@ -58,5 +62,5 @@ export function eventRaisedBy(
 
 /** Lets a hook raise an event, which then takes the same way as any other. The events room implements it. */
 export abstract class EventPublisher {
-  abstract raise(tenantId: string, raising: InternalEvent): Promise<unknown>;
+  abstract raise(tenantId: string, event: InternalEvent): Promise<unknown>;
 }

@@ -1,7 +1,7 @@
 // Stores events with their deliveries, calls the kinds of hook, and records each attempt.
 
 export * from './delivery.module.js';
-export { EventPublisher, type InternalEvent } from './event-publisher.js';
+export { EventPublisher, type IngestOptions, type InternalEvent } from './event-publisher.js';
 export { HealthStore } from './health/health.store.js';
 export { HookStatesStore } from './health/hook-states.store.js';
 export { KindCallerService } from './kinds/kind-caller.service.js';
@@ -15,7 +15,7 @@ export { deleteEvents } from './queue/delete-events.js';
 export { DeliveryAnnouncer } from './queue/delivery-announcer.js';
 export { DeliveryQueueStore, type EventPayload } from './queue/delivery-queue.store.js';
 export * from './queue/delivery.js';
-export { type FilterWatcher, newDelivery, shouldDeliver } from './subscription.js';
+export { newDelivery, shouldDeliver } from './subscription.js';
 export { attemptOf, AttemptsService, type LeasedDelivery } from './worker/attempts.service.js';
 export { LeasesService } from './worker/leases.service.js';
 export { WorkerPoolService } from './worker/worker-pool.service.js';

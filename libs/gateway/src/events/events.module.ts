@@ -1,7 +1,6 @@
 import { Module } from '@nestjs/common';
 import { DeliveryModule } from '../delivery/index.js';
 import { TenancyModule } from '../tenancy/index.js';
-import { ApprovalWatchStore } from './approvals/approval-watch.store.js';
 import { ApprovalsController } from './approvals/approvals.controller.js';
 import { ApprovalsService } from './approvals/approvals.service.js';
 import { ApprovalsStore } from './approvals/approvals.store.js';
@@ -29,7 +28,6 @@ import { SessionsService } from './sessions/sessions.service.js';
 import { SessionsStore } from './sessions/sessions.store.js';
 
 const EXPORTED = [
-  ApprovalWatchStore,
   ApprovalsStore,
   DeletedTenantsStore,
   ErasureService,

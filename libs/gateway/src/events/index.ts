@@ -1,6 +1,5 @@
 // Takes events through the blocking hooks to the commit. Also their history, sessions, approvals and erasure.
 
-export { ApprovalWatchStore } from './approvals/approval-watch.store.js';
 export { approvalDto } from './approvals/approvals.dto.js';
 export { ApprovalsStore, decisionOf, reasonOf } from './approvals/approvals.store.js';
 export * from './erasure/data-eraser.js';

@@ -1,4 +1,4 @@
-import { fieldNames, type HookMode, invalidField, Json, parseShape } from '#contracts';
+import { rejectField, fieldNames, type HookMode, invalidField, Json, parseShape } from '#contracts';
 import { DEFAULT_PRIORITY, DEFAULT_RETRY_DELAYS_MS, type Kind, getKind } from '#hooks';
 import { changedFields, pickChanged, checkKindUnchanged } from '../tenancy/index.js';
 import type { CreateHookDto, UpdateHookDto } from './hooks.dto.js';
@@ -103,9 +103,8 @@ function changedConfig(stored: HookSpec, change: Json, unset: string[]): object 
   let merged = Json.of(hiddenConfig(stored)).merge(change);
   for (const [index, field] of unset.entries()) {
     const path = `unset[${index}]`;
-    if (!known.includes(field)) throw invalidField(path, `${path} must be a field of the config: ${known.join(', ')}`);
-    if (change.get(field))
-      throw invalidField(path, `${path} removes ${field}, which config sets; give only one of them`);
+    if (!known.includes(field)) rejectField(path, `must be a field of the config: ${known.join(', ')}`);
+    if (change.get(field)) rejectField(path, `removes ${field}, which config sets; give only one of them`);
     merged = merged.without(field);
   }
   const config = parseShape(kind.config, merged, { path: 'config' });

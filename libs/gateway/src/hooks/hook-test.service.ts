@@ -9,6 +9,8 @@ import { HooksService } from './hooks.service.js';
 
 const SAMPLE_TEXT = 'This is a test event from Hookline.';
 
+type TestCall = { outcome: Outcome; answer?: Json };
+
 /** Calls one hook with a made-up event, whatever its state. It stores nothing and leaves its health alone. */
 @Injectable()
 export class HookTestService {
@@ -37,8 +39,10 @@ export class HookTestService {
       return { ...attempt, ok: false, matches: false, mismatch, eventId: event.id, answer: null };
     }
     const began = performance.now();
-    const { outcome, answer } =
-      hook.mode === 'blocking' ? await this.ask(hook, event) : await this.deliver(hook, event);
+    const timeoutMs = Math.min(hook.timeoutMs, this.kinds.limits.chainMs);
+    const { outcome, answer } = await (hook.mode === 'blocking'
+      ? this.ask(hook, event, timeoutMs)
+      : this.deliver(hook, event, timeoutMs));
     const attempt = attemptDto(attemptOf(outcome, startedAt, performance.now() - began));
     return {
       ...attempt,
@@ -51,7 +55,7 @@ export class HookTestService {
     };
   }
 
-  private async deliver(hook: ActiveHook, event: HookEvent): Promise<{ outcome: Outcome; answer?: Json }> {
+  private async deliver(hook: ActiveHook, event: HookEvent, timeoutMs: number): Promise<TestCall> {
     const attempt = {
       batch: [Envelope.of({ ...event, verdict: 'allow' })],
       sync: hook.mode === 'sync',
@@ -59,28 +63,20 @@ export class HookTestService {
       signal: new AbortController().signal,
       beforeSend(): void {},
     };
-    return { outcome: await this.kinds.deliver(hook, this.cappedTimeout(hook), attempt) };
+    return { outcome: await this.kinds.deliver(hook, timeoutMs, attempt) };
   }
 
-  private async ask(hook: ActiveHook, event: HookEvent): Promise<{ outcome: Outcome; answer?: Json }> {
-    let evidence: Diagnostics = {};
+  private async ask(hook: ActiveHook, event: HookEvent, timeoutMs: number): Promise<TestCall> {
+    let diagnostics: Diagnostics = {};
     try {
-      const { answer, statusCode, response, logs } = await this.kinds.askForAnswer(
-        hook,
-        Envelope.of(event),
-        this.cappedTimeout(hook),
-      );
-      evidence = { statusCode, response, logs };
+      const { answer, statusCode, response, logs } = await this.kinds.askForAnswer(hook, Envelope.of(event), timeoutMs);
+      diagnostics = { statusCode, response, logs };
       applyAnswerJson(event, answer, this.kinds.limits);
-      return { outcome: delivered(evidence), answer };
+      return { outcome: delivered(diagnostics), answer };
     } catch (error) {
       if (!(error instanceof HookFailure)) throw error;
-      return { outcome: giveUp(error.message, { ...evidence, ...error.diagnostics }) };
+      return { outcome: giveUp(error.message, { ...diagnostics, ...error.diagnostics }) };
     }
-  }
-
-  private cappedTimeout(hook: ActiveHook): number {
-    return Math.min(hook.timeoutMs, this.kinds.limits.chainMs);
   }
 }
 

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId, notFound, timeOfId } from '#contracts';
 import { channelKind, getKind, newSecret } from '#hooks';
-import { Database, type Reader, type Settings, type Transaction, Vault } from '#platform';
+import { Database, type Reader, type Rows, type Settings, type Transaction, Vault } from '#platform';
 import { HookStatesStore } from '../delivery/index.js';
 import { newestFirst, type PageQuery, SETTINGS } from '../infra/index.js';
 import {
@@ -23,7 +23,8 @@ interface CreatedHook {
   secret?: string;
 }
 
-const include = { state: true } as const;
+type HookQuery = Pick<Rows.Prisma.HookFindManyArgs, 'where' | 'orderBy' | 'take'>;
+
 /** A channel's hook is reached only through its channel. */
 const WITHOUT_CHANNEL_HOOKS = { kind: { not: channelKind.name } };
 
@@ -36,28 +37,25 @@ export class HooksStore {
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
-  async list(tenantId: string, query: PageQuery): Promise<StoredHook[]> {
-    const rows = await this.database.prisma.hook.findMany({
-      ...newestFirst('hk', query, { tenantId, ...WITHOUT_CHANNEL_HOOKS }),
-      include,
-    });
-    return rows.map((row) => decryptHook(row, this.vault));
+  list(tenantId: string, query: PageQuery): Promise<StoredHook[]> {
+    return this.read(this.database, newestFirst('hk', query, { tenantId }));
   }
 
   /** Oldest first. */
-  async all(tenantId: string, { prisma }: Reader = this.database): Promise<StoredHook[]> {
-    const rows = await prisma.hook.findMany({
-      where: { tenantId, ...WITHOUT_CHANNEL_HOOKS },
-      orderBy: { id: 'asc' },
-      include,
-    });
-    return rows.map((row) => decryptHook(row, this.vault));
+  all(tenantId: string, reader: Reader = this.database): Promise<StoredHook[]> {
+    return this.read(reader, { where: { tenantId }, orderBy: { id: 'asc' } });
   }
 
-  async find(tenantId: string, id: string, { prisma }: Reader = this.database): Promise<StoredHook> {
-    const row = await prisma.hook.findFirst({ where: { tenantId, id, ...WITHOUT_CHANNEL_HOOKS }, include });
-    if (!row) throw notFound('hook', id);
-    return decryptHook(row, this.vault);
+  async find(tenantId: string, id: string, reader: Reader = this.database): Promise<StoredHook> {
+    const [hook] = await this.read(reader, { where: { tenantId, id } });
+    if (!hook) throw notFound('hook', id);
+    return hook;
+  }
+
+  private async read({ prisma }: Reader, query: HookQuery): Promise<StoredHook[]> {
+    const where = { ...query.where, ...WITHOUT_CHANNEL_HOOKS };
+    const rows = await prisma.hook.findMany({ ...query, where, include: { state: true } });
+    return rows.map((row) => decryptHook(row, this.vault));
   }
 
   /** Each count is capped, so that a dead endpoint with millions of deliveries costs one short index scan. */
@@ -126,7 +124,8 @@ export class HooksStore {
   ): Promise<void> {
     const changes = updates
       .map(({ stored, wanted: { spec, secret: given } }) => {
-        const secret = given !== undefined && this.signsOnlyWith(stored, given) ? undefined : given;
+        const isSameSecret = given !== undefined && this.secretsOf(stored).every((each) => each.secret === given);
+        const secret = isSameSecret ? undefined : given;
         const fields = [...changedFields(stored.spec, spec), ...(secret === undefined ? [] : ['secret'])];
         return { id: stored.id, row: stored.row, spec, secret, fields };
       })
@@ -168,10 +167,6 @@ export class HooksStore {
       data: { secrets: this.vault.encrypt(secrets, id), ...nextRevision() },
     });
     transaction.changed({ resource: 'hook', action: 'updated', id, name: spec.name, fields: ['secret'] });
-  }
-
-  private signsOnlyWith(hook: StoredHook, secret: string): boolean {
-    return this.secretsOf(hook).every((each) => each.secret === secret);
   }
 }
 

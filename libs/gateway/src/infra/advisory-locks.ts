@@ -4,6 +4,7 @@
 const ORDERING_LOCK = 0x686c_0001;
 /** Shared by commits of events, exclusive to a change of configuration. */
 export const TENANT_LOCK = 0x686c_0002;
+export const SHARE_TENANT_LOCK = `SELECT pg_advisory_xact_lock_shared(${TENANT_LOCK}, hashtext($1))::text`;
 /** Where changes of configuration queue, so that waiting ones do not keep events from the tenant lock. */
 export const TURNSTILE_LOCK = 0x686c_0004;
 /** Held while a hook's leases are counted and added to. */

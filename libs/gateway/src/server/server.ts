@@ -1,6 +1,7 @@
 import type { AddressInfo } from 'node:net';
 import type { Type } from '@nestjs/common';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
+import { attempt } from '#contracts';
 import { Sandbox } from '#hooks';
 import {
   createLog,
@@ -36,35 +37,27 @@ export async function startServer(settings: ServiceSettings, modules: Type[], fi
   const platform = await openPlatform(settings);
   let app: NestFastifyApplication | undefined;
   try {
-    app = await createApplication(platform, modules);
-    if (findTenantsService(app)) {
+    const started = (app = await createApplication(platform, modules));
+    // Undefined in a process that is not an api.
+    const tenants = attempt(() => started.get(TenantsService));
+    if (tenants) {
       serveDocumentation(app);
       serveDashboard(app.getHttpAdapter().getInstance(), new ProblemFilter(platform.log, platform.metrics));
     }
     // Before the workers start, or the first tenant's unfinished work would be refused loopback.
-    if (settings.grantsLoopback) await findTenantsService(app)?.migrateLoopbackGrant(firstKey);
+    if (settings.grantsLoopback) await tenants?.migrateLoopbackGrant(firstKey);
     const drain = prepareDrain(app, settings.stopGraceMs);
     const url = await listen(app, settings);
-    const started = app;
     let closing: Promise<void> | undefined;
     return {
       url,
       close: () => (closing ??= stop(started, platform, drain)),
-      ensureFirstTenant: async (knownKey) => findTenantsService(started)?.ensureFirst(knownKey),
+      ensureFirstTenant: async (knownKey) => tenants?.ensureFirst(knownKey),
       adminLink: async () => (await started.get(SignInsService).link(settings.adminKey)).path,
     };
   } catch (error) {
     await stop(app, platform);
     throw error;
-  }
-}
-
-/** Undefined in a process that is not an api. */
-function findTenantsService(app: NestFastifyApplication): TenantsService | undefined {
-  try {
-    return app.get(TenantsService);
-  } catch {
-    return undefined;
   }
 }
 

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { closeSync, createReadStream, openSync, readSync, realpathSync, rmSync, statSync } from 'node:fs';
 import { open, writeFile } from 'node:fs/promises';
+import { attempt, readAtMost } from '#contracts';
 import { readMigrations, pendingMigrations } from '../database/migrate.js';
 import { renameDurably } from '../local/secret-file.js';
 import { unwrapDataKey } from '../secrets/cipher.js';
@@ -13,7 +14,7 @@ const MAX_CONTENTS_BYTES = 4 * 1024 * 1024;
 /** Passes each table's rows to `take`, which must read them all. Damage may be found, and thrown, only at the end. */
 export async function readBackup(
   file: string,
-  take: (table: Table, rows: Section) => Promise<void> = skip,
+  take: (table: Table, rows: Section) => Promise<void> = (_, rows) => skipRows(rows),
 ): Promise<BackupContents> {
   // A pipe could not be read twice: once to check it, and once to load it.
   if (!statSync(file).isFile()) throw new StartupError(`${file} is not a file`);
@@ -46,22 +47,15 @@ export async function checkBackup(
   );
 }
 
-async function skip(_: Table, rows: Section): Promise<void> {
+export async function skipRows(rows: Section): Promise<void> {
   for await (const chunk of rows) void chunk;
 }
 
 async function readContents(archive: ArchiveReader): Promise<BackupContents> {
-  let bytes = Buffer.alloc(0);
-  for await (const chunk of archive.section()) {
-    bytes = Buffer.concat([bytes, chunk]);
-    if (bytes.length > MAX_CONTENTS_BYTES) throw archive.damaged('its table of contents is too long');
-  }
-  try {
-    const contents = JSON.parse(bytes.toString()) as BackupContents;
-    if ([contents.tables, contents.migrations, contents.wrappedKeys].every(Array.isArray)) return contents;
-  } catch {
-    // Reported below, as a wrong shape is.
-  }
+  const bytes = await readAtMost(archive.section(), MAX_CONTENTS_BYTES);
+  if (!bytes) throw archive.damaged('its table of contents is too long');
+  const contents = attempt(() => JSON.parse(bytes.toString()) as BackupContents);
+  if (contents && [contents.tables, contents.migrations, contents.wrappedKeys].every(Array.isArray)) return contents;
   throw archive.damaged('its table of contents cannot be read');
 }
 

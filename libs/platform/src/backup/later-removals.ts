@@ -3,7 +3,7 @@ import { Readable } from 'node:stream';
 import type pg from 'pg';
 import { firstIdAt } from '#contracts';
 import { withMigrationLock } from '../database/migrate.js';
-import { readBackup } from './backup-file.js';
+import { readBackup, skipRows } from './backup-file.js';
 import { type BackupContents, listTables, qualified } from './catalog.js';
 
 /** Something that a restore would bring back. */
@@ -53,10 +53,7 @@ export async function findLaterRemovals(
 async function comparedRows(file: string): Promise<Map<string, Row[]>> {
   const saved = new Map<string, Row[]>();
   await readBackup(file, async ({ name, columns }, section) => {
-    if (!(name in COMPARED)) {
-      for await (const chunk of section) void chunk;
-      return;
-    }
+    if (!(name in COMPARED)) return skipRows(section);
     const rows: Row[] = [];
     // COPY escapes the tabs and line breaks in values, and ids need no unescaping.
     for await (const line of createInterface({ input: Readable.from(section) })) {

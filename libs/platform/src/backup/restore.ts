@@ -10,7 +10,7 @@ import {
   withMigrationLock,
 } from '../database/migrate.js';
 import { StartupError } from '../settings/startup-error.js';
-import { readBackup } from './backup-file.js';
+import { readBackup, skipRows } from './backup-file.js';
 import { type BackupContents, COPY_SETTINGS, copyTarget, listSequences, listTables, qualified } from './catalog.js';
 
 /** More than any database takes from a sequence. */
@@ -86,8 +86,7 @@ async function load(client: pg.Client, file: string, checked: BackupContents): P
   const { createdAt } = await readBackup(file, async (table, rows) => {
     if (!known.includes(table.name)) {
       loaded.skipped.push(table.name);
-      for await (const chunk of rows) void chunk;
-      return;
+      return skipRows(rows);
     }
     try {
       // A migration may have put rows there, which the backup has too.

@@ -100,3 +100,13 @@ export class PeriodicTask {
     }
   }
 }
+
+/** Writes a buffer out once a second, `limit` entries at a time. The function returned stops that, and writes the rest. */
+export function startFlushing(
+  flush: (limit: number) => Promise<void>,
+  limit: number,
+  onError: (error: unknown) => void,
+): () => Promise<void> {
+  const task = new PeriodicTask({ pauseMs: 1000, task: (): Promise<void> => flush(limit), onError }).start();
+  return () => task.stop().then(() => flush(Infinity).catch(onError));
+}

@@ -1,6 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { attempt } from '#contracts';
 import { StartupError } from '../settings/startup-error.js';
 import { type ConnectionParameters, setParameter } from './connection-url.js';
 
@@ -15,11 +16,7 @@ export function userFile(env: Environment, onUnix: string, onWindows: string): s
 }
 
 export function readIfThere(path: string): string | undefined {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    return undefined;
-  }
+  return attempt(() => readFileSync(path, 'utf8'));
 }
 
 /** The parameters of a section of `pg_service.conf`: the user's, or else the system's. */

@@ -34,12 +34,10 @@ export interface AppliedMigration {
   finished: boolean;
 }
 
+type Work<Result> = (client: pg.Client) => Promise<Result>;
+
 /** Brings the database up to date. Processes that start together take turns, `afterwards` included. */
-export function migrate(
-  databaseUrl: string,
-  afterwards?: (client: pg.Client) => Promise<void>,
-  migrations?: Migration[],
-): Promise<void> {
+export function migrate(databaseUrl: string, afterwards?: Work<void>, migrations?: Migration[]): Promise<void> {
   return withMigrationLock(databaseUrl, async (client) => {
     await applyPendingMigrations(client, migrations);
     await afterwards?.(client);
@@ -47,15 +45,25 @@ export function migrate(
 }
 
 /** No process can start on this database until `work` has ended. */
-export async function withMigrationLock<Result>(
+export function withMigrationLock<Result>(
   databaseUrl: string,
-  work: (client: pg.Client) => Promise<Result>,
+  work: Work<Result>,
   signal?: AbortSignal,
 ): Promise<Result> {
-  const client = await connectForMigration(databaseUrl, signal);
+  return withWritableClient(databaseUrl, signal, async (client) => {
+    await client.query(`SELECT pg_advisory_lock(${MIGRATION_LOCK})`);
+    return work(client);
+  });
+}
+
+async function withWritableClient<Result>(
+  url: string,
+  signal: AbortSignal | undefined,
+  work: Work<Result>,
+): Promise<Result> {
+  const client = await connectForMigration(url, signal);
   try {
     await checkWritable(client);
-    await client.query(`SELECT pg_advisory_lock(${MIGRATION_LOCK})`);
     return await work(client);
   } catch (error) {
     throw explainPrivilege(error, client);
@@ -154,13 +162,8 @@ function sha256(text: string): string {
 }
 
 /** Makes the checks of a start, and changes nothing. Throws the error that the start would print. */
-export async function checkDatabase(
-  url: string,
-  signal?: AbortSignal,
-): Promise<{ version: string; isMigrated: boolean }> {
-  const client = await connectForMigration(url, signal);
-  try {
-    await checkWritable(client);
+export function checkDatabase(url: string, signal?: AbortSignal): Promise<{ version: string; isMigrated: boolean }> {
+  return withWritableClient(url, signal, async (client) => {
     const { rows } = await client.query<{ server_version: string }>('SHOW server_version');
     const version = rows[0]!.server_version;
     if (await hasHistoryTable(client)) return { version, isMigrated: (await readAppliedMigrations(client)).length > 0 };
@@ -168,9 +171,5 @@ export async function checkDatabase(
     await client.query('BEGIN');
     await createHistoryTable(client);
     return { version, isMigrated: false };
-  } catch (error) {
-    throw explainPrivilege(error, client);
-  } finally {
-    await client.end();
-  }
+  });
 }

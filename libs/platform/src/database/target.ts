@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { userInfo } from 'node:os';
 import { isAbsolute, join } from 'node:path';
-import { StartupError } from '../settings/startup-error.js';
+import { namingVariable, StartupError } from '../settings/startup-error.js';
 import {
   type ConnectionParameters,
   type ParameterName,
@@ -40,12 +40,12 @@ const SOCKET_FOLDERS = ['/var/run/postgresql', '/tmp'];
 
 /** The one reading of DATABASE_URL. The URL wins over its service, and that over the PG* variables. */
 export function readTarget(url: string, env: Environment = process.env): Target {
-  const given = named('DATABASE_URL', () => parseDatabaseUrl(url));
+  const given = namingVariable('DATABASE_URL', () => parseDatabaseUrl(url));
   const service = given.service ?? env.PGSERVICE;
   const parameters = { ...(service ? readService(service, env) : {}), ...given };
   for (const [name, variable] of variables()) {
     const value = env[variable];
-    if (value && !(name in parameters)) named(variable, () => setParameter(parameters, name, value));
+    if (value && !(name in parameters)) namingVariable(variable, () => setParameter(parameters, name, value));
   }
   const user = parameters.user || accountName();
   const { connect_timeout: seconds } = parameters;
@@ -77,14 +77,6 @@ function variables(): [ParameterName, string][] {
   return Object.entries(PARAMETERS).flatMap(([name, parameter]) =>
     'variable' in parameter && parameter.variable ? [[name as ParameterName, parameter.variable]] : [],
   );
-}
-
-function named<Result>(variable: string, read: () => Result): Result {
-  try {
-    return read();
-  } catch (error) {
-    throw new StartupError(`${variable} ${(error as Error).message}`);
-  }
 }
 
 function accountName(): string {

@@ -5,7 +5,14 @@ import { StartupError } from '../settings/startup-error.js';
 import { spawnPostgres } from './postgres-account.js';
 import { program } from './postgres-binaries.js';
 import type { Cluster } from './postgres-cluster.js';
-import { clusterName, isAlive, postmasterFile, readPostmaster, servesCluster } from './postmaster-file.js';
+import {
+  clusterName,
+  isAlive,
+  type Postmaster,
+  postmasterFile,
+  readPostmaster,
+  servesCluster,
+} from './postmaster-file.js';
 
 const POLL_MS = 20;
 const CLEAN_STOP_MS = 30_000;
@@ -14,10 +21,7 @@ const WINDOWS = process.platform === 'win32';
 
 export type ServerSettings = Record<string, string | number>;
 
-export interface Server {
-  pid: number;
-  port: number;
-}
+export type Server = Pick<Postmaster, 'pid' | 'port'>;
 
 /** The server that an earlier Hookline left running, once it is ready; undefined if there is none or it ends. */
 export async function adoptServer({ folder }: Cluster, signal?: AbortSignal): Promise<Server | undefined> {

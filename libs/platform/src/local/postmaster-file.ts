@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
+import { attempt } from '#contracts';
 
 const MAX_PID = 2 ** 31 - 1;
 
@@ -24,11 +25,7 @@ export function readPostmaster(cluster: string): Postmaster | undefined {
 }
 
 export function isAlive(pid: number): boolean {
-  try {
-    process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+  if (!attempt(() => process.kill(pid, 0))) return false;
   // In a container with no init, a process whose parent died stays a zombie.
   return !/\) Z /.test(readOrNothing(`/proc/${pid}/stat`));
 }
@@ -55,9 +52,5 @@ function outputOf(program: string, ...args: string[]): string {
 }
 
 function readOrNothing(path: string): string {
-  try {
-    return readFileSync(path, 'utf8');
-  } catch {
-    return '';
-  }
+  return attempt(() => readFileSync(path, 'utf8')) ?? '';
 }

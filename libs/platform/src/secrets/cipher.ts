@@ -1,4 +1,5 @@
 import { createCipheriv, createDecipheriv, hkdfSync, randomBytes } from 'node:crypto';
+import { attempt } from '#contracts';
 
 const NONCE_BYTES = 12;
 const TAG_BYTES = 16;
@@ -30,11 +31,8 @@ export function wrapDataKey(secretKey: string, dataKey: Buffer): Buffer<ArrayBuf
 /** Undefined if the secret key opens none of them. */
 export function unwrapDataKey(secretKey: string, wrapped: (Uint8Array | null | undefined)[]): Buffer | undefined {
   for (const each of wrapped) {
-    try {
-      if (each) return unseal(deriveKey(secretKey, 'wrapping'), each, OWNER);
-    } catch {
-      // It is wrapped by another key.
-    }
+    const dataKey = each && attempt(() => unseal(deriveKey(secretKey, 'wrapping'), each, OWNER));
+    if (dataKey) return dataKey;
   }
   return undefined;
 }

@@ -2,7 +2,7 @@ import { isIPv4 } from 'node:net';
 import { closest, distance } from 'fastest-levenshtein';
 import type { Limits } from '#contracts';
 import { EgressProxy, type Network } from '#egress';
-import { StartupError } from './startup-error.js';
+import { namingVariable } from './startup-error.js';
 import { KNOWN_NAMES, LIMIT_VARIABLES, NEW_SECRET_KEY, VARIABLES, type Variable } from './variables.js';
 
 type Environment = Readonly<Record<string, string | undefined>>;
@@ -53,11 +53,7 @@ function readTable<Table extends Record<string, Variable<unknown>>>(table: Table
 function readVariable({ names, parse, fallback }: Variable<unknown>, env: Environment): unknown {
   const name = names.find((candidate) => cleanValue(env[candidate]));
   if (!name) return fallback === undefined ? undefined : parse(fallback);
-  try {
-    return parse(cleanValue(env[name]));
-  } catch (error) {
-    throw new StartupError(`${name} ${(error as Error).message}`);
-  }
+  return namingVariable(name, () => parse(cleanValue(env[name])));
 }
 
 /** Env files keep their quotes under Docker, and their carriage returns when saved on Windows. */

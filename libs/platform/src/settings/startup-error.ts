@@ -6,3 +6,12 @@ export class StartupError extends Error {
     super(message.replace(/\s+/g, (gap) => (/[\r\n]/.test(gap) ? ' ' : gap)).trim(), options);
   }
 }
+
+/** Turns the error of a parser, which is the rest of a sentence, into one that names the variable. */
+export function namingVariable<Result>(variable: string, read: () => Result): Result {
+  try {
+    return read();
+  } catch (error) {
+    throw new StartupError(`${variable} ${(error as Error).message}`);
+  }
+}

@@ -1,10 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type Log, PeriodicTask, storableText } from '#platform';
+import { BREAKER_THRESHOLDS } from '#hooks';
+import { Database, type Log, storableText, startFlushing } from '#platform';
 import { LOG } from '../../infra/index.js';
-import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
-import type { HealthCounts } from './add-health-counts.js';
+import { addHealthCounts, type HealthCounts } from './add-health-counts.js';
 
-const FLUSH_MS = 1000;
 /** One write covers every failing hook, but at most this many healthy ones. The others wait for the next. */
 const MAX_FLUSHED = 1000;
 
@@ -12,15 +11,14 @@ const MAX_FLUSHED = 1000;
 @Injectable()
 export class HealthStore {
   private readonly counts = new Map<string, HealthCounts>();
-  private readonly flusher: PeriodicTask;
+  readonly stop: () => Promise<void>;
 
   constructor(
-    private readonly queue: DeliveryQueueStore,
-    @Inject(LOG) private readonly log: Log,
+    private readonly database: Database,
+    @Inject(LOG) log: Log,
   ) {
-    const onError = (error: unknown): void => this.report(error);
-    this.flusher = new PeriodicTask({ pauseMs: FLUSH_MS, task: (): Promise<void> => this.flush(MAX_FLUSHED), onError });
-    this.flusher.start();
+    const onError = (error: unknown): void => log.warn({ err: error }, "could not write the hooks' health");
+    this.stop = startFlushing((limit) => this.flush(limit), MAX_FLUSHED, onError);
   }
 
   called(hook: { id: string }, error: string | null, eventId: string, startedAt?: number): void {
@@ -68,11 +66,6 @@ export class HealthStore {
       });
   }
 
-  async stop(): Promise<void> {
-    await this.flusher.stop();
-    await this.flush(Infinity).catch((error: unknown) => this.report(error));
-  }
-
   private countsOf(hookId: string): HealthCounts {
     let counts = this.counts.get(hookId);
     if (!counts) this.counts.set(hookId, (counts = { successes: 0, failures: 0, streak: 0 }));
@@ -81,16 +74,13 @@ export class HealthStore {
 
   private async flush(limit: number): Promise<void> {
     if (this.counts.size === 0) return;
-    const taken = new Map([...this.counts].filter(([, counts], index) => index < limit || counts.failures > 0));
+    const taken = new Map([...this.counts].filter(([, { failures }], index) => index < limit || failures > 0));
     for (const hookId of taken.keys()) this.counts.delete(hookId);
+    const counts = Object.fromEntries(taken);
     // If this fails the counts are dropped: they may have been written, and health need not be exact.
-    const locked = await this.queue.addHealthCounts(Object.fromEntries(taken));
+    const locked = await addHealthCounts.call(this.database, { counts, breaker: BREAKER_THRESHOLDS });
     for (const hookId of locked)
       this.counts.set(hookId, combine(taken.get(hookId) as HealthCounts, this.countsOf(hookId)));
-  }
-
-  private report(error: unknown): void {
-    this.log.warn({ err: error }, "could not write the hooks' health");
   }
 }
 

@@ -44,7 +44,7 @@ export class HookStatesStore {
     }
   }
 
-  /** An error may quote its event, so its text goes if that is about to be erased, or is not stored. */
+  /** An error may quote its event, so its text is removed if that event is about to be erased or is already gone. */
   async eraseErrors(transaction: Transaction, tenantId: string, erasedEventIds: string[]): Promise<void> {
     const unlessErased = (error: string): string => {
       const stays = `${error}_event_id <> ALL ($4) AND ${isStored(`s.${error}_event_id`)}`;
@@ -89,21 +89,18 @@ export class HookStatesStore {
     });
   }
 
+  /** Disables async hooks whose calls have all failed, from the first to the latest, for `disableAfterMs`. */
   @Housekeeping('disable failing hooks', { duty: 0.05 })
   async disableFailing({ disableAfterMs }: Settings): Promise<void> {
-    for (const hook of await this.failingFor(disableAfterMs))
-      await this.disable(hook, `every attempt has failed since ${hook.failingSince.toISOString()}`);
-  }
-
-  /** Async hooks whose calls have all failed, from the first to the latest, for this long. */
-  private failingFor(ms: number): Promise<(HookRevision & { failingSince: Date })[]> {
-    return this.database.query(
+    const hooks = await this.database.query<HookRevision & { failingSince: Date }>(
       `SELECT h.id, h.tenant_id AS "tenantId", h.revision, h.name, s.failing_since AS "failingSince"
        FROM hookline.hook_states s JOIN hookline.hooks h ON h.id = s.hook_id
        WHERE s.last_failure_at - s.failing_since >= $1 * interval '1 ms' AND h.enabled AND h.mode = 'async'
          AND h.kind <> 'channel' LIMIT 100`,
-      [ms],
+      [disableAfterMs],
     );
+    for (const hook of hooks)
+      await this.disable(hook, `every attempt has failed since ${hook.failingSince.toISOString()}`);
   }
 
   /** A retry by hand does not wait for the next probe. */

@@ -1,7 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
 import { Database, type Settings } from '#platform';
-import { Housekeeping, SETTINGS, TENANT_LOCK } from '../../infra/index.js';
+import { Housekeeping, SETTINGS, SHARE_TENANT_LOCK } from '../../infra/index.js';
 import type { HookRef, Notice } from '../../tenancy/index.js';
 import { causedBy } from '../notices/causes.js';
 import { NoticesStore } from '../notices/notices.store.js';
@@ -83,7 +83,7 @@ export class OutagesStore {
   private async raiseFor(tenantId: string): Promise<number> {
     const [count, subscribers] = await this.database.transaction(async (transaction) => {
       // Before the rows: a change of configuration takes this lock first too.
-      await transaction.query(`SELECT pg_advisory_xact_lock_shared(${TENANT_LOCK}, hashtext($1))::text`, [tenantId]);
+      await transaction.query(SHARE_TENANT_LOCK, [tenantId]);
       const transitions = await transaction.query<Transition>(
         `WITH changing AS (
            SELECT s.hook_id, s.down_since, h.name, h.kind, h.mode

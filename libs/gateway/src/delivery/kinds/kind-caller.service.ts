@@ -106,8 +106,26 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     });
     if (outcome.result === 'delivered' && !outcome.response?.length) return outcome;
     const config = await this.configs.cachedOrLoad(hook.tenantId);
-    if (config.redactingRules.length === 0) return outcome;
-    return redactedOutcome(outcome, envelope, { config, redaction: this.redaction, limits: this.limits });
+    return config.redactingRules.length === 0 ? outcome : this.redacted(outcome, envelope, config);
+  }
+
+  /**
+   * An attempt's error and response go into the attempt log, the hook's health, a sync hook's trace and the notice of a
+   * failure, so they are redacted here first. An event that the hook raises is redacted later, by its own chain.
+   */
+  private async redacted(outcome: Outcome, { event }: Envelope, config: TenantConfig): Promise<Outcome> {
+    const redact = (value: Json): Promise<Json> => this.redaction.value(config, event, value, 'record');
+    const redacted = { ...outcome };
+    if (redacted.result !== 'delivered') redacted.error = (await redact(Json.of(redacted.error))).value as string;
+    if (!outcome.response?.length) return redacted;
+    const text = outcome.response.toString();
+    // A JSON response is redacted as JSON, so that rules see its field names, and it still parses afterwards.
+    const json = /^\s*[[{]/.test(text) ? Json.tryParse(text, this.limits.jsonDepth) : undefined;
+    const given = json ?? Json.of(text);
+    const left = await redact(given);
+    // Otherwise the bytes stay as they came, even those that are not text.
+    if (left.text !== given.text) redacted.response = Buffer.from(json ? left.text : (left.value as string));
+    return redacted;
   }
 
   called(hook: ActiveHook, error: string | null, eventId: string): void {
@@ -165,27 +183,4 @@ export class KindCallerService implements ChainHost<ActiveHook> {
   private logCrash(hook: ActiveHook, envelope: Envelope, error: unknown): void {
     this.log.error({ err: error, tenantId: hook.tenantId, hookId: hook.id, eventId: envelope.id }, 'a hook kind threw');
   }
-}
-
-/**
- * What an attempt brought back goes into the attempt log, the hook's health, a sync hook's trace and the notice of a
- * failure. It is redacted here, before any of them has it. An event that the hook raises passes the chain itself.
- */
-async function redactedOutcome(
-  outcome: Outcome,
-  envelope: Envelope,
-  { config, redaction, limits }: { config: TenantConfig; redaction: RedactionService; limits: Limits },
-): Promise<Outcome> {
-  const redact = (value: Json): Promise<Json> => redaction.value(config, envelope.event, value, 'record');
-  const redacted = { ...outcome };
-  if (redacted.result !== 'delivered') redacted.error = (await redact(Json.of(redacted.error))).value as string;
-  if (!outcome.response?.length) return redacted;
-  const text = outcome.response.toString();
-  // A JSON response is redacted as JSON, so that rules see its field names, and it still parses afterwards.
-  const json = /^\s*[[{]/.test(text) ? Json.tryParse(text, limits.jsonDepth) : undefined;
-  const given = json ?? Json.of(text);
-  const left = await redact(given);
-  // Otherwise the bytes stay as they came, even those that are not text.
-  if (left.text !== given.text) redacted.response = Buffer.from(json ? left.text : (left.value as string));
-  return redacted;
 }

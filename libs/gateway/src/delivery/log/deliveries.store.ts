@@ -13,10 +13,8 @@ import {
   type RetryFailedDto,
 } from './deliveries.dto.js';
 
-export interface Located {
-  pending: Rows.PendingDelivery | null;
-  settled: Rows.SettledDelivery | null;
-}
+/** Where a delivery is: exactly one of the two is set. */
+type Located = { pending: Rows.PendingDelivery | null; settled: Rows.SettledDelivery | null };
 
 const MAX_ATTEMPTS_SHOWN = 200;
 const MAX_MANUAL_RETRIES = 100;

@@ -21,10 +21,10 @@ import { DeliveriesStore } from './deliveries.store.js';
 export const REDELIVERY_PAGE = 500;
 /** One request looks at no more than this, and returns a cursor for the rest. */
 const MAX_PER_REQUEST = 50_000;
-/** Past the end of any schedule, so that a retry by hand is one attempt and no more. */
-const NO_RETRIES_LEFT = 1_000_000;
+/** The index is past the end of any schedule, so that a retry by hand is one attempt and no more. */
+const ONE_MANUAL_ATTEMPT = { retryIndex: 1_000_000, manualRetries: 1 };
 
-/** With the status `any`, a cursor that starts so has passed the pending deliveries. */
+/** With the status `any`, this prefix marks a cursor that has finished the pending deliveries. */
 const FAILED_CURSOR = 'failed:';
 
 type RetryRange = RetryFailedDto & { until: string };
@@ -47,7 +47,7 @@ export class RedeliveryService {
   ) {}
 
   async retry(tenantId: string, id: string): Promise<void> {
-    // The delivery may move between the two tables at any moment, so each retryIndex can miss it.
+    // The delivery may move between the two tables at any moment, so each step can miss it.
     for (;;) {
       const { pending, settled } = await this.deliveries.locate(tenantId, id);
       const { hookId } = pending ?? (settled as Rows.SettledDelivery);
@@ -56,12 +56,7 @@ export class RedeliveryService {
       await this.states.closeBreaker(hookId);
       const done = pending
         ? await this.deliveries.addManualRetry(tenantId, id)
-        : (
-            await this.requeue(tenantId, [settled as Rows.SettledDelivery], {
-              retryIndex: NO_RETRIES_LEFT,
-              manualRetries: 1,
-            })
-          ).length > 0;
+        : (await this.requeue(tenantId, [settled as Rows.SettledDelivery], ONE_MANUAL_ATTEMPT)).length > 0;
       if (done) return this.announcer.announce([{ tenantId, hookId }]);
       if (settled && (await readEventOutlines(this.database, tenantId, [settled.eventId])).size === 0)
         throw notFound('event', settled.eventId);
@@ -179,7 +174,7 @@ export class RedeliveryService {
   }
 }
 
-/** It ends now at the latest, so that a request never chases what happens while it runs. */
+/** The range ends now at the latest, so that a request does not take in what happens while it runs. */
 export function pastRange({ since, until }: { since: string; until?: string }): { since: string; until: string } {
   const end = Math.min(until === undefined ? Infinity : Date.parse(until), Date.now() + 1);
   if (Date.parse(since) > end) throw invalidField('since', 'since must be earlier than until, and not in the future');

@@ -1,13 +1,14 @@
 import { Injectable } from '@nestjs/common';
-import { Envelope, type HookEvent, Json, newId } from '#contracts';
-import { compileEventPatterns, FilterBudget, eventPatternsMatching } from '#hooks';
+import { Envelope, type HookEvent, Json } from '#contracts';
+import { compileEventPatterns, eventPatternsMatching, FilterBudget } from '#hooks';
 import type { Transaction } from '#platform';
-import { TENANT_LOCK } from '../../infra/index.js';
+import { SHARE_TENANT_LOCK } from '../../infra/index.js';
 import {
   compileStoredFilter,
   type HookRef,
   type Notice,
   NoticePublisher,
+  placeholderEvent,
   SYSTEM,
   userKeyToColumn,
 } from '../../tenancy/index.js';
@@ -33,7 +34,7 @@ export class NoticesStore implements NoticePublisher {
 
   async raise(transaction: Transaction, tenantId: string, notices: Notice[]): Promise<HookRef[]> {
     if (notices.length === 0) return [];
-    await transaction.query(`SELECT pg_advisory_xact_lock_shared(${TENANT_LOCK}, hashtext($1))::text`, [tenantId]);
+    await transaction.query(SHARE_TENANT_LOCK, [tenantId]);
     const tenant = await transaction.prisma.tenant.findUnique({ where: { id: tenantId } });
     if (!tenant) return [];
     const subscribers = tenant.hooksEnabled ? await this.subscribers(transaction, tenantId, notices) : [];
@@ -83,24 +84,8 @@ export class NoticesStore implements NoticePublisher {
   }
 }
 
-export function noticeEvent({
-  id = newId('evt'),
-  type,
-  data,
-  actor = SYSTEM,
-  sessionKey = null,
-  about,
-}: Notice): HookEvent {
-  return {
-    id,
-    type,
-    timestamp: new Date().toISOString(),
-    sessionKey,
-    actor,
-    metadata: Json.EMPTY_OBJECT,
-    data: Json.of(data),
-    reply: null,
-    verdict: 'allow',
-    userKey: about ? about.userKey : null,
-  };
+export function noticeEvent({ id, type, data, actor = SYSTEM, sessionKey = null, about }: Notice): HookEvent {
+  const userKey = about ? about.userKey : null;
+  const event = placeholderEvent(type, { actor, sessionKey, data: Json.of(data), verdict: 'allow', userKey });
+  return id ? { ...event, id } : event;
 }

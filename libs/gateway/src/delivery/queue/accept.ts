@@ -12,7 +12,6 @@
 // The input is JSON. Event bodies travel beside it in one binary blob, and rows give their place in it.
 
 import { newId } from '#contracts';
-import type { EventLineage } from '#hooks';
 import { BlobBuilder, Routine, type Slice, sliceOf } from '#platform';
 import { HOOK_LOCK, orderingLockName, TAKE_ORDERING_LOCKS, TENANT_LOCK } from '../../infra/index.js';
 import type { NewApproval, NewDelivery, NewEvent, Submission } from './delivery.js';
@@ -24,20 +23,15 @@ export const PRODUCER_ERASED = 'HL002';
 export interface AcceptInput {
   checks: { tenant: string; version: number }[];
   orderingLocks: string[];
-  events: {
+  events: (Pick<NewEvent, 'id' | 'type' | 'verdict' | 'causes' | 'traceparent'> & {
     check: number;
-    id: string;
-    type: string;
     session?: string;
-    verdict: string;
     body: Slice;
     decision?: Slice;
-    causes?: EventLineage;
     user?: string;
     parent?: string;
     key?: string;
-    traceparent?: string;
-  }[];
+  })[];
   /** The ids of runs, messages, pending deliveries and devices that must still exist. */
   producers: string[];
   sessions: { check: number; key: string; id: string }[];
@@ -45,7 +39,7 @@ export interface AcceptInput {
   approvals: (NewApproval & { check: number; event: string; type: string; session?: string })[];
   /** Hooks whose deliveries the caller could start at once. */
   offers: { hook: string; concurrency: number }[];
-  deliveries: {
+  deliveries: (Partial<Pick<NewDelivery, 'attempts' | 'retryIndex' | 'manualRetries'>> & {
     check: number;
     id: string;
     hook: string;
@@ -60,11 +54,8 @@ export interface AcceptInput {
     offer?: number;
     /** Its place among the rows with that offer. */
     rank?: number;
-    attempts?: number;
-    retryIndex?: number;
-    manualRetries?: number;
     uncertain?: true;
-  }[];
+  })[];
   lease?: string;
   leaseMs?: number;
 }

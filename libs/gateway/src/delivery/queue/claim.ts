@@ -149,13 +149,7 @@ BEGIN
 END`,
 );
 
-export interface NextInLineInput {
-  hookId: string;
-  orderingKey: string;
-  headId: string;
-  count: number;
-  bytes: number;
-}
+type NextInLineInput = Pick<Delivery, 'hookId' | 'orderingKey'> & { headId: string; count: number; bytes: number };
 
 /**
  * Reads the deliveries behind the head of a line, for a kind that sends several at once. They need no lease, since only

@@ -1,10 +1,9 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Envelope, newId, Problem } from '#contracts';
 import { BREAKER_THRESHOLDS, type EventLineage } from '#hooks';
-import { Database, type Settings, type Sql } from '#platform';
+import { Database, type Rows, type Settings, type Sql } from '#platform';
 import { Housekeeping, orderingLockName, SETTINGS } from '../../infra/index.js';
-import { type HookRef, userKeyFromColumn } from '../../tenancy/index.js';
-import { addHealthCounts, type HealthCounts } from '../health/add-health-counts.js';
+import { causesFromRow, type HookRef, userKeyFromColumn } from '../../tenancy/index.js';
 import { accept, AcceptInputBuilder, PRODUCER_ERASED } from './accept.js';
 import { claim, type Claimed, type ClaimRequest, nextInLine } from './claim.js';
 import type { Delivery, Settlement, Submission } from './delivery.js';
@@ -37,13 +36,7 @@ export interface EventPayload {
   traceparent?: string;
 }
 
-interface PayloadRow {
-  id: string;
-  body: Buffer;
-  causes: EventLineage | null;
-  traceparent: string | null;
-  userKey: string | null;
-}
+type PayloadRow = Pick<Rows.Event, 'id' | 'causes' | 'traceparent' | 'userKey'> & { body: Buffer };
 
 /** Calls the batch statements that every event and delivery passes through. Each is explained in its own file. */
 @Injectable()
@@ -87,14 +80,10 @@ export class DeliveryQueueStore {
       [[...tenantByEvent.keys()], [...tenantByEvent.values()]],
     );
     return new Map(
-      rows.map(({ id, body, causes, traceparent, userKey }) => [
-        id,
-        {
-          envelope: new Envelope(id, body, userKeyFromColumn(userKey)),
-          causes: causes ?? undefined,
-          traceparent: traceparent ?? undefined,
-        },
-      ]),
+      rows.map((row) => {
+        const envelope = new Envelope(row.id, row.body, userKeyFromColumn(row.userKey));
+        return [row.id, { envelope, causes: causesFromRow(row), traceparent: row.traceparent ?? undefined }];
+      }),
     );
   }
 
@@ -127,10 +116,6 @@ export class DeliveryQueueStore {
 
   sweep(): Promise<DueHook[]> {
     return sweep.call(this.database, { lookaheadMs: LOOKAHEAD_MS });
-  }
-
-  addHealthCounts(counts: Record<string, HealthCounts>): Promise<string[]> {
-    return addHealthCounts.call(this.database, { counts, breaker: BREAKER_THRESHOLDS });
   }
 
   @Housekeeping('vacuum the queue', { duty: 0.05 })

@@ -10,10 +10,11 @@
 
 import { BlobBuilder, Routine, type Slice, sliceOf, storableText } from '#platform';
 import { orderingLockName, TAKE_ORDERING_LOCKS } from '../../infra/index.js';
-import type { Settlement } from './delivery.js';
+import type { AttemptRecord, Settlement } from './delivery.js';
 import { LOOKAHEAD_MS } from './leases.js';
 
-export interface SettleRow {
+/** The fields of the attempt are unset when none was made. */
+export interface SettleRow extends Partial<Omit<AttemptRecord, 'response' | 'request'>> {
   /** The lease that the row must still carry. */
   lease?: string;
   /** In place of that, for a delivery that was sent in a batch: the head of its line, which holds the lease. */
@@ -25,11 +26,6 @@ export interface SettleRow {
   counted?: boolean;
   postponed?: boolean;
   uncertain?: boolean;
-  /** Unset when no attempt was made. */
-  startedAt?: number;
-  durationMs?: number;
-  statusCode?: number;
-  error?: string;
   response?: Slice;
   request?: Slice;
 }

@@ -24,7 +24,7 @@ export interface LeasedDelivery {
 }
 
 export interface AttemptResult extends AttemptReport {
-  /** Raises the hook's event, and gives the final report. It is apart so that a sync hook's caller need not wait for it. */
+  /** Raises the hook's event, and gives the final report. It is a separate step so that a sync hook's caller need not wait for it. */
   followUp?: () => Promise<AttemptReport>;
 }
 
@@ -101,12 +101,7 @@ export class AttemptsService {
     if (!isBlameless) this.health.called(hook, attempt.error ?? null, delivery.eventId, startedAt);
     if (outcome.result === 'retry' && outcome.afterMs && !isBlameless)
       this.health.recordRetryAfter(hook, outcome.afterMs);
-    const report: AttemptResult = {
-      delivery,
-      lease: lease.token,
-      attempt,
-      ...settlementOf(outcome, hook.retryDelaysMs, delivery),
-    };
+    const report: AttemptResult = reportOf(work, outcome, attempt);
     if (outcome.result === 'delivered') {
       const { raise } = outcome;
       report.batched = batched.slice(0, (outcome.count ?? Infinity) - 1);
@@ -132,13 +127,7 @@ export class AttemptsService {
       const error = `its event could not be raised: ${known ? failure.message : "Hookline's log has the cause"}`;
       const outcome =
         known && failure.retryAfterSeconds === undefined ? giveUp(error) : retry(error, { uncertain: true });
-      const attempt = report.attempt && { ...report.attempt, error };
-      const failed = {
-        delivery,
-        lease: lease.token,
-        attempt,
-        ...settlementOf(outcome, hook.retryDelaysMs, delivery),
-      };
+      const failed = reportOf(work, outcome, report.attempt && { ...report.attempt, error });
       await this.afterFailure(work, failed, { result: 'give-up', error });
       return failed;
     }
@@ -181,6 +170,10 @@ export function attemptOf(outcome: Outcome, startedAt: number, elapsedMs: number
     response: outcome.response,
     error,
   };
+}
+
+function reportOf({ delivery, lease, hook }: LeasedDelivery, outcome: Outcome, attempt?: AttemptRecord): AttemptReport {
+  return { delivery, lease: lease.token, attempt, ...settlementOf(outcome, hook.retryDelaysMs, delivery) };
 }
 
 function idsOf({ id, tenantId, hookId, eventId }: Delivery): object {

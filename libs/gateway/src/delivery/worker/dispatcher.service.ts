@@ -25,7 +25,7 @@ export class DispatcherService implements LocalDispatcher, OnApplicationBootstra
   private readonly dueHooks = new DueHooks();
   private readonly timers = new Map<string, NodeJS.Timeout>();
   private readonly abandoned = new Set<string>();
-  private readonly starting = new Set<Promise<void>>();
+  private readonly starting = new Set<Promise<unknown>>();
   private loop?: Promise<void>;
   private stopped = false;
 
@@ -101,7 +101,9 @@ export class DispatcherService implements LocalDispatcher, OnApplicationBootstra
     }
     const taken = claims.filter(({ deliveries }) => deliveries.length > 0);
     if (taken.length === 0) return;
-    const starting: Promise<void> = this.start(taken, lease).finally(() => this.starting.delete(starting));
+    const payloads = this.queue.payloads(taken.flatMap(({ deliveries }) => deliveries));
+    const starts = taken.map((claimed) => this.startHook(claimed, lease, payloads));
+    const starting: Promise<unknown> = Promise.all(starts).finally(() => this.starting.delete(starting));
     this.starting.add(starting);
   }
 
@@ -129,11 +131,6 @@ export class DispatcherService implements LocalDispatcher, OnApplicationBootstra
         this.log.warn({ err: error, tenantId, hookId }, "could not cancel a deleted hook's deliveries"),
       )
       .finally(() => this.abandoned.delete(hookId));
-  }
-
-  private async start(claims: Claimed[], lease: Lease): Promise<void> {
-    const payloads = this.queue.payloads(claims.flatMap(({ deliveries }) => deliveries));
-    await Promise.all(claims.map((claimed) => this.startHook(claimed, lease, payloads)));
   }
 
   private async startHook(claimed: Claimed, lease: Lease, loading: Promise<Map<string, EventPayload>>): Promise<void> {

@@ -8,17 +8,15 @@ import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
 export class LeasesService {
   /** Holds each lease with the ids of its unfinished deliveries. */
   private readonly keeper: LeaseKeeper<Set<string>>;
-  private readonly leaseMs: number;
 
   constructor(
     database: Database,
     private readonly queue: DeliveryQueueStore,
     metrics: Metrics,
-    @Inject(SETTINGS) { leaseMs }: Settings,
+    @Inject(SETTINGS) private readonly settings: Settings,
   ) {
-    this.leaseMs = leaseMs;
     const renew = (held: [Lease, Set<string>][]): Promise<Lease[]> => this.renew(held);
-    this.keeper = new LeaseKeeper(database, { action: 'renew leases', leaseMs, renew });
+    this.keeper = new LeaseKeeper(database, { action: 'renew leases', leaseMs: settings.leaseMs, renew });
     metrics.watchAttemptsInFlight(() => this.deliveryCount);
   }
 
@@ -28,7 +26,7 @@ export class LeasesService {
 
   /** Call it before the statement that leases the deliveries. */
   create(): Lease {
-    return new Lease(this.leaseMs);
+    return new Lease(this.settings.leaseMs);
   }
 
   hold(lease: Lease, deliveryId: string): void {

@@ -5,7 +5,6 @@ import { type Page, pageOf } from '../../infra/index.js';
 import { type Caller, ConfigCacheStore, eventFromRow, type KeyHolder } from '../../tenancy/index.js';
 import { eventJson } from '../history/events.dto.js';
 import { EventsStore } from '../history/events.store.js';
-import { ApprovalWatchStore } from './approval-watch.store.js';
 import {
   type ApprovalDetailDto,
   approvalDto,
@@ -29,7 +28,6 @@ const RESTART_MS = 60_000;
 export class ApprovalsService {
   constructor(
     private readonly approvals: ApprovalsStore,
-    private readonly watch: ApprovalWatchStore,
     private readonly events: EventsStore,
     private readonly configs: ConfigCacheStore,
     private readonly stopping: ShutdownController,
@@ -51,7 +49,7 @@ export class ApprovalsService {
     const { tenantId } = caller;
     const row = await this.visibleTo(caller, id);
     if (row.status !== 'pending' || waitMs === 0) return this.detail(caller, row);
-    await this.watch.wait(tenantId, id, waitMs, gone);
+    await this.approvals.wait(tenantId, id, waitMs, gone);
     caller.recheck(await this.configs.current(tenantId));
     return this.detail(caller, await this.approvals.find(tenantId, id));
   }

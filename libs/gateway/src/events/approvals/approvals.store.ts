@@ -1,17 +1,20 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import { type Actor, Envelope, Json, notFound, Problem, type Verdict } from '#contracts';
-import { Database, type Rows, storableText, type Transaction, Vault } from '#platform';
+import { Database, type Log, type Rows, ShutdownController, storableText, type Transaction, Vault } from '#platform';
 import { DeliveryAnnouncer, DeliveryQueueStore, NoticesStore } from '../../delivery/index.js';
-import { Housekeeping, newestFirst } from '../../infra/index.js';
+import { Housekeeping, LOG, LongPollWatcher, newestFirst } from '../../infra/index.js';
 import { causesFromRow, ConfigCacheStore, eventFromRow, type HookRef, RedactionService } from '../../tenancy/index.js';
 import type { ApprovalQuery } from './approvals.dto.js';
 
 export type ApprovalDecision = { status: 'approved' | 'denied'; by: Actor; reason?: string } | { status: 'expired' };
 
 const EXPIRY_BATCH = 100;
+const POLL_MS = 100;
 
 @Injectable()
 export class ApprovalsStore {
+  private readonly watch: LongPollWatcher;
+
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
@@ -20,7 +23,17 @@ export class ApprovalsStore {
     private readonly announcer: DeliveryAnnouncer,
     private readonly configs: ConfigCacheStore,
     private readonly redaction: RedactionService,
-  ) {}
+    stopping: ShutdownController,
+    @Inject(LOG) log: Log,
+  ) {
+    this.watch = new LongPollWatcher({
+      doing: 'waiting on approvals',
+      pollMs: POLL_MS,
+      stop: stopping.signal,
+      stillOpen: (ids): Promise<string[]> => this.stillOpen(ids),
+      log,
+    });
+  }
 
   list(tenantId: string, query: ApprovalQuery): Promise<Rows.Approval[]> {
     const status = query.status === 'decided' ? { not: 'pending' } : query.status;
@@ -58,8 +71,14 @@ export class ApprovalsStore {
     return this.database.prisma.approval.findMany({ where, orderBy: { id: 'asc' }, take });
   }
 
+  /** Returns when the approval is settled, the time is up, the caller has gone or the process is stopping. */
+  wait(tenantId: string, id: string, ms: number, signal?: AbortSignal): Promise<void> {
+    this.watch.checkCapacity(tenantId);
+    return this.watch.wait(tenantId, id, ms, signal);
+  }
+
   /** Those of these ids that can still be decided. */
-  async stillOpen(ids: string[]): Promise<string[]> {
+  private async stillOpen(ids: string[]): Promise<string[]> {
     const rows = await this.database.query<{ id: string }>(
       `SELECT id FROM hookline.approvals WHERE id = ANY ($1) AND status = 'pending' AND expires_at > $2`,
       [ids, new Date()],

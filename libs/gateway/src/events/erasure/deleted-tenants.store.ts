@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database } from '#platform';
 import { Housekeeping } from '../../infra/index.js';
 import { TenantEraser } from '../../tenancy/index.js';
+import { EventsStore } from '../history/events.store.js';
 import { ErasureStore } from './erasure.store.js';
 
 const BATCH = 1000;
@@ -23,6 +24,7 @@ export class DeletedTenantsStore implements TenantEraser {
   constructor(
     private readonly database: Database,
     private readonly erasure: ErasureStore,
+    private readonly events: EventsStore,
   ) {}
 
   @Housekeeping("remove deleted tenants' history", { duty: 0.5 })
@@ -33,22 +35,15 @@ export class DeletedTenantsStore implements TenantEraser {
   }
 
   async purge(tenantId: string): Promise<boolean> {
-    const { event, deletedTenant } = this.database.prisma;
     if (await this.removeBatch(PRODUCERS, tenantId)) return true;
-    const events = await event.findMany({
-      where: { tenantId },
-      orderBy: { id: 'asc' },
-      select: { id: true },
-      take: BATCH,
-    });
-    if (events.length > 0) {
-      const ids = events.map(({ id }) => id);
+    const ids = await this.events.ids({ tenantId }, BATCH);
+    if (ids.length > 0) {
       await this.erasure.stopWorkFor(tenantId, ids);
       await this.erasure.removeEvents(tenantId, ids);
       return true;
     }
     if (await this.removeBatch([...PRODUCERS, ...LEFTOVERS], tenantId)) return true;
-    await deletedTenant.deleteMany({ where: { id: tenantId } });
+    await this.database.prisma.deletedTenant.deleteMany({ where: { id: tenantId } });
     return false;
   }
 

@@ -5,7 +5,7 @@
 // 3. waits for the commits under way. A later commit checks that its producer exists, so nothing more can come;
 // 4. deletes the events, descendants first.
 //
-// What leads to a row is always deleted after that row, so an erasure that was cut off can simply be repeated.
+// A row is always deleted before the rows through which it is found, so an erasure that was cut off can be repeated.
 
 import { Inject, Injectable } from '@nestjs/common';
 import { invalidField, notFound } from '#contracts';
@@ -116,8 +116,7 @@ class Erasure {
   async finish(notice?: Omit<ConfigChange, 'action'>): Promise<void> {
     const { store, tenantId, namedSession } = this;
     await this.changes.change(this.caller, async (transaction) => {
-      if (namedSession !== undefined) await store.removeEmptiedSessions(transaction, tenantId, [namedSession], []);
-      await store.removeErrors(transaction, tenantId, []);
+      await store.removeReferences(transaction, tenantId, namedSession === undefined ? [] : [namedSession], []);
       if (notice) transaction.changed({ ...notice, action: 'deleted' });
     });
   }
@@ -161,10 +160,9 @@ class Erasure {
     const { store, tenantId } = this;
     const ids = events.map(({ id }) => id);
     const others = sessionsOf(events).filter((key) => key !== this.namedSession);
-    const sessions = await this.changes.change(this.caller, async (transaction) => {
-      await store.removeErrors(transaction, tenantId, ids);
-      return store.removeEmptiedSessions(transaction, tenantId, others, ids);
-    });
+    const sessions = await this.changes.change(this.caller, (transaction) =>
+      store.removeReferences(transaction, tenantId, others, ids),
+    );
     this.add({ sessions });
   }
 

@@ -7,7 +7,7 @@ import { eventFromRow } from '../../tenancy/index.js';
 import { EventsStore } from '../history/events.store.js';
 import { DATA_ERASERS, type DataEraser, type ErasureOwner, type Removed } from './data-eraser.js';
 
-/** That, or one event. */
+/** What an erasure removes: all of an owner's rows, or one event. */
 export type ErasureScope = ErasureOwner | { id: string };
 
 export type EventToErase = Pick<Rows.Event, 'id' | 'notice' | 'sessionKey'>;
@@ -107,8 +107,9 @@ export class ErasureStore {
     for (const eraser of this.erasers) await eraser.wakeWaiters?.(open.map(({ id }) => id));
   }
 
-  /** Those of these sessions that have no events but those being erased. */
-  async removeEmptiedSessions(sql: Transaction, tenantId: string, keys: string[], toErase: string[]): Promise<number> {
+  /** Removes the hooks' errors that may quote these events, and the sessions left empty. Returns how many sessions. */
+  async removeReferences(sql: Transaction, tenantId: string, keys: string[], toErase: string[]): Promise<number> {
+    await this.hookStates.eraseErrors(sql, tenantId, toErase);
     const removed = await sql.query(
       `DELETE FROM hookline.sessions s WHERE tenant_id = $1 AND key = ANY ($2) AND coalesce((
          SELECT false FROM hookline.events WHERE tenant_id = $1 AND session_key = s.key AND id <> ALL ($3) LIMIT 1), true)
@@ -116,10 +117,6 @@ export class ErasureStore {
       [tenantId, keys, toErase],
     );
     return removed.length;
-  }
-
-  removeErrors(transaction: Transaction, tenantId: string, toErase: string[]): Promise<void> {
-    return this.hookStates.eraseErrors(transaction, tenantId, toErase);
   }
 
   private async isGroup(tenantId: string, sessionKey: string): Promise<boolean> {

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { firstIdAt, invalidField, type Json, notFound } from '#contracts';
 import { checkEventPattern } from '#hooks';
 import { Database, type Rows } from '#platform';
-import { badCursor, idCursor, type Page, type PageQuery, rowsToRead } from '../../infra/index.js';
+import { badCursor, DEFAULT_PAGE, idCursor, type Page, type PageQuery } from '../../infra/index.js';
 import { DELIVERY_FAILED, type EventOutline, readEventOutlines } from '../../tenancy/index.js';
 import { eventJson, type EventQuery, TYPE_START } from './events.dto.js';
 
@@ -37,34 +37,20 @@ export class EventsStore {
     return (await this.database.prisma.event.count({ where: { tenantId, id } })) > 0;
   }
 
-  /** Newest first. Within one session that is the order of acceptance, which its index holds. */
+  /** Newest first. Within one session they are ordered by `seq`, as the session's index is, and otherwise by id. */
   list(tenantId: string, query: EventCriteria, withNotices = false): Promise<EventBatch> {
     const prefix = typePrefixOf(query);
     const types = prefix ? startingWith(prefix) : withNotices && !query.type ? {} : ofType(query.type ?? '*');
     const where = { ...matching(query), ...types };
-    if (query.sessionKey !== undefined) {
-      return this.readPage(
-        tenantId,
-        { ...where, seq: { lt: seqCursor(query) } },
-        { seq: 'desc' },
-        rowsToRead(query) - 1,
-      );
-    }
-    return this.readPage(
-      tenantId,
-      { ...where, AND: { id: { lt: idCursor('evt', query.cursor) } } },
-      { id: 'desc' },
-      rowsToRead(query) - 1,
-    );
+    if (query.sessionKey !== undefined)
+      return this.readPage(tenantId, { ...where, seq: { lt: seqCursor(query) } }, { seq: 'desc' }, query.limit);
+    const AND = { id: { lt: idCursor('evt', query.cursor) } };
+    return this.readPage(tenantId, { ...where, AND }, { id: 'desc' }, query.limit);
   }
 
   ofSession(tenantId: string, sessionKey: string, query: PageQuery): Promise<EventBatch> {
-    return this.readPage(
-      tenantId,
-      { sessionKey, notice: false, seq: { gt: seqCursor(query) } },
-      { seq: 'asc' },
-      rowsToRead(query) - 1,
-    );
+    const where = { sessionKey, notice: false, seq: { gt: seqCursor(query) } };
+    return this.readPage(tenantId, where, { seq: 'asc' }, query.limit);
   }
 
   /** Notices included. */
@@ -80,6 +66,11 @@ export class EventsStore {
       AND: { id: { gt: idCursor('evt', after) } },
     };
     return (await this.readPage(tenantId, where, { id: 'asc' }, limit)).rows;
+  }
+
+  async ids(where: Where & { tenantId: string }, take: number, orderBy: Order = { id: 'asc' }): Promise<string[]> {
+    const rows = await this.database.prisma.event.findMany({ where, orderBy, take, select: { id: true } });
+    return rows.map(({ id }) => id);
   }
 
   outlines(tenantId: string, ids: string[]): Promise<Map<string, EventOutline>> {
@@ -102,7 +93,7 @@ export class EventsStore {
     return { rows: ids.flatMap((id) => rowsById.get(id) ?? []), taken: ids.length };
   }
 
-  private async readPage(tenantId: string, where: Where, orderBy: Order, limit: number): Promise<EventBatch> {
+  private async readPage(tenantId: string, where: Where, orderBy: Order, limit = DEFAULT_PAGE): Promise<EventBatch> {
     const found = await this.firstIds(tenantId, where, orderBy, limit + 1);
     const { rows, taken } = await this.firstThatFit(tenantId, found.slice(0, limit));
     return { rows, more: found.length > taken };
@@ -110,15 +101,7 @@ export class EventsStore {
 
   /** The index holds each type in order of id, but not a range of types: so those are read one by one, and merged. */
   private async firstIds(tenantId: string, where: Where, orderBy: Order, take: number): Promise<string[]> {
-    const read = async (part: Where): Promise<string[]> => {
-      const rows = await this.database.prisma.event.findMany({
-        where: { ...part, tenantId },
-        orderBy,
-        take,
-        select: { id: true },
-      });
-      return rows.map(({ id }) => id);
-    };
+    const read = (part: Where): Promise<string[]> => this.ids({ ...part, tenantId }, take, orderBy);
     if (typeof where.type !== 'object' || where.sessionKey !== undefined) return read(where);
     const types = await this.typesIn(tenantId, where.type as TypeRange);
     if (types.length > MAX_TYPES_READ_APART) return read(where);

@@ -4,7 +4,7 @@ import { checkEventPattern } from '#hooks';
 import { type Log, ShutdownController } from '#platform';
 import { DEFAULT_PAGE, LOG, LongPollWatcher } from '../../infra/index.js';
 import { ConfigCacheStore, type KeyHolder } from '../../tenancy/index.js';
-import { eventJson, type FollowQuery } from './events.dto.js';
+import { eventJson, FollowedEventsDto, type FollowQuery } from './events.dto.js';
 import { seqCursor, typePrefixOf } from './events.store.js';
 import { type FollowPosition, FollowStore } from './follow.store.js';
 import { HorizonStore } from './horizon.store.js';
@@ -12,11 +12,7 @@ import { HorizonStore } from './horizon.store.js';
 const POLL_MS = 100;
 const MAX_WAITING = 2000;
 
-export interface FollowResult {
-  items: Json[];
-  nextCursor: string;
-  caughtUp: boolean;
-}
+export type FollowResult = Omit<FollowedEventsDto, 'items'> & { items: Json[] };
 
 /** A long poll for new events. All who wait share one query, and none holds a connection. */
 @Injectable()

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import type { Verdict } from '#contracts';
 import { Database, type Rows } from '#platform';
 import { DELIVERY_FAILED } from '../../tenancy/index.js';
+import { FollowQuery } from './events.dto.js';
 import { EventsStore } from './events.store.js';
 
 /** One read passes over at most this many events, however few of them are wanted. */
@@ -9,12 +9,7 @@ const MAX_EXAMINED = 10_000;
 /** The index on `seq` is partial, with the condition `seq > 0`, so that only queries which say so can use it. */
 const IN_ORDER = 'hookline.events WHERE seq > 0 AND tenant_id';
 
-export interface FollowFilter {
-  patterns: string[];
-  sessionKey?: string;
-  verdict?: Verdict;
-  limit: number;
-}
+type FollowFilter = Pick<FollowQuery, 'sessionKey' | 'verdict'> & { patterns: string[]; limit: number };
 
 export interface FollowBatch {
   rows: Rows.Event[];
@@ -36,7 +31,7 @@ export class FollowStore {
     private readonly events: EventsStore,
   ) {}
 
-  /** The `seq` of the tenant's last event up to there. */
+  /** The highest `seq` among the tenant's events that is at most `upTo`. */
   async lastUpTo(tenantId: string, upTo: bigint): Promise<bigint> {
     const [row] = await this.database.query<{ seq: string | null }>(
       `SELECT max(seq)::text AS seq FROM ${IN_ORDER} = $1 AND seq <= $2`,
@@ -72,7 +67,7 @@ export class FollowStore {
     return { rows, position: BigInt(last?.position ?? span.edge), caughtUp: !last && span.count < MAX_EXAMINED };
   }
 
-  /** For each place, whether its tenant has an event after it. */
+  /** For each position, whether its tenant has an event after it. */
   async haveNewEvents(places: FollowPosition[], upTo: bigint): Promise<boolean[]> {
     const rows = await this.database.query<{ news: boolean }>(
       `SELECT coalesce((SELECT max(seq) FROM ${IN_ORDER} = p.tenant AND seq <= $3) > p.position, false) AS news

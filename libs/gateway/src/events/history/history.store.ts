@@ -5,13 +5,17 @@ import { deleteEvents } from '../../delivery/index.js';
 import { Housekeeping } from '../../infra/index.js';
 import { retentionOf, type RetentionSettings, retentionSql } from '../../tenancy/index.js';
 import { IDEMPOTENCY_HOURS } from '../ingest/idempotency.service.js';
+import { EventsStore } from './events.store.js';
 
 const BATCH = 1000;
 const HOUR_MS = 3_600_000;
+const IDLE_SESSIONS = `tenant_id = $1 AND active_at < $2
+  AND coalesce((SELECT false FROM hookline.events WHERE tenant_id = s.tenant_id AND session_key = s.key LIMIT 1), true)
+  ORDER BY active_at`;
 
 export interface Expiry {
   tenantId: string;
-  /** History from before this time goes. */
+  /** History from before this time is removed. */
   before: number;
 }
 
@@ -21,7 +25,10 @@ export class HistoryStore {
   /** The tenants of this pass of retention, who take turns a batch at a time. */
   private expiring: (Expiry & { after?: string })[] = [];
 
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly events: EventsStore,
+  ) {}
 
   /** Deleting an event costs less than accepting and delivering it, so at this duty retention keeps up. */
   @Housekeeping('apply retention', { duty: 0.75 })
@@ -52,13 +59,13 @@ export class HistoryStore {
   /** Removes one batch. Returns where to go on, or undefined at the end. An event stays while it has a pending delivery or approval. */
   async expire({ tenantId, before }: Expiry, after = ''): Promise<string | undefined> {
     const where = { tenantId, id: { gt: after, lt: firstIdAt('evt', before) }, verdict: { not: 'ask' } };
-    const ids = await this.eventIds(where);
+    const ids = await this.events.ids(where, BATCH);
     if (ids.length > 0)
       await deleteEvents.call(this.database, { tenant: tenantId, ids: await this.withoutLiveRuns(tenantId, ids) });
     const ended = { tenantId, id: { lt: firstIdAt('msg', before) }, finishedAt: { not: null } };
     if ((await this.dropMessages(ended)) === BATCH) return after;
     if (ids.length === BATCH) return ids.at(-1);
-    const sessions = await this.dropIdleSessions(tenantId, before);
+    const sessions = await this.deleteBatch('sessions', IDLE_SESSIONS, [tenantId, new Date(before)]);
     await this.database.prisma.lineage.deleteMany({ where: { tenantId, rootId: { lt: firstIdAt('evt', before) } } });
     return sessions === BATCH ? (ids.at(-1) ?? after) : undefined;
   }
@@ -66,13 +73,8 @@ export class HistoryStore {
   /** Removes one batch, and says whether there may be more. */
   @Housekeeping('expire idempotency keys', { duty: 0.5 })
   async expireIdempotencyKeys(): Promise<boolean> {
-    const removed = await this.database.query(
-      `DELETE FROM hookline.idempotency_keys WHERE ctid = ANY (ARRAY(
-         SELECT ctid FROM hookline.idempotency_keys WHERE created_at < $1 ORDER BY created_at LIMIT ${BATCH}
-         FOR UPDATE SKIP LOCKED)) RETURNING 1`,
-      [new Date(Date.now() - IDEMPOTENCY_HOURS * HOUR_MS)],
-    );
-    return removed.length === BATCH;
+    const before = new Date(Date.now() - IDEMPOTENCY_HOURS * HOUR_MS);
+    return (await this.deleteBatch('idempotency_keys', 'created_at < $1 ORDER BY created_at', [before])) === BATCH;
   }
 
   private async dropMessages(where: Rows.Prisma.MessageWhereInput): Promise<number> {
@@ -91,27 +93,10 @@ export class HistoryStore {
     return eventIds.filter((id) => !inputs.has(id));
   }
 
-  private async eventIds(where: EventWhere): Promise<string[]> {
-    const rows = await this.database.prisma.event.findMany({
-      where,
-      orderBy: { id: 'asc' },
-      select: { id: true },
-      take: BATCH,
-    });
-    return rows.map(({ id }) => id);
-  }
-
-  private async dropIdleSessions(tenantId: string, before: number): Promise<number> {
-    const removed = await this.database.query(
-      `DELETE FROM hookline.sessions WHERE ctid = ANY (ARRAY(
-         SELECT ctid FROM hookline.sessions s WHERE tenant_id = $1 AND active_at < $2
-           AND coalesce(
-             (SELECT false FROM hookline.events WHERE tenant_id = s.tenant_id AND session_key = s.key LIMIT 1), true)
-         ORDER BY active_at LIMIT ${BATCH} FOR UPDATE SKIP LOCKED)) RETURNING 1`,
-      [tenantId, new Date(before)],
-    );
-    return removed.length;
+  /** Skips locked rows, and returns how many it deleted. `where` may call the table `s`. */
+  private async deleteBatch(table: string, where: string, values: unknown[]): Promise<number> {
+    const batch = `SELECT ctid FROM hookline.${table} s WHERE ${where} LIMIT ${BATCH} FOR UPDATE SKIP LOCKED`;
+    const sql = `DELETE FROM hookline.${table} WHERE ctid = ANY (ARRAY(${batch})) RETURNING 1`;
+    return (await this.database.query(sql, values)).length;
   }
 }
-
-type EventWhere = Rows.Prisma.EventWhereInput;

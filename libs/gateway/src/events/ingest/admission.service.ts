@@ -29,8 +29,13 @@ export class AdmissionService {
     this.bytes = new FairShareLimiter(settings.pendingBytes, INGEST_SHARE_FACTOR);
   }
 
-  /** Call `release` once the request has its answer. */
-  acquire(config: TenantConfig, events: number, bytes: number): void {
+  /** Runs `work`, and counts its events and their bytes as pending until it ends. */
+  async admit<Result>(
+    config: TenantConfig,
+    events: number,
+    bytes: number,
+    work: () => Promise<Result>,
+  ): Promise<Result> {
     const { tenantId } = config;
     if (this.commits.busyMs > STALLED_MS) throw overloaded('the database is not keeping up');
     if (this.events.available(tenantId) === 0 || this.bytes.available(tenantId) === 0) {
@@ -39,11 +44,12 @@ export class AdmissionService {
     this.spend(tenantId, events, config.tenant.eventsPerSecond ?? this.settings.limits.eventsPerSecond);
     this.events.take(tenantId, events);
     this.bytes.take(tenantId, bytes);
-  }
-
-  release({ tenantId }: TenantConfig, events: number, bytes: number): void {
-    this.events.release(tenantId, events);
-    this.bytes.release(tenantId, bytes);
+    try {
+      return await work();
+    } finally {
+      this.events.release(tenantId, events);
+      this.bytes.release(tenantId, bytes);
+    }
   }
 
   /** A token bucket that holds one second's events. A larger batch passes when the bucket is full, and overdraws it. */

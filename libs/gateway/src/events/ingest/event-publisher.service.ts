@@ -36,7 +36,8 @@ export class EventPublisherService implements EventPublisher {
     const validated = await this.validate(tenantId, internal);
     for (let tries = 1; ; tries++) {
       try {
-        return await this.accept(tenantId, validated);
+        const config = await this.configs.cachedOrLoad(tenantId);
+        return await this.ingest.acceptOne({ config, recheck(): void {} }, validated, bytesOf(validated.event));
       } catch (error) {
         if (!(error instanceof Problem) || error.retryAfterSeconds === undefined || tries === MAX_TRIES) throw error;
         await sleep(RETRY_MS);
@@ -46,30 +47,25 @@ export class EventPublisherService implements EventPublisher {
 
   /** Checks the event, and counts it against the limits on hooks that feed each other. */
   async validate(tenantId: string, internal: InternalEvent): Promise<ValidatedEvent> {
-    const { id, ownerId, type, sessionKey, data, metadata, actor, causes, idempotencyKey, traceparent } = internal;
+    const { id, type, timestamp, sessionKey, data, metadata, reply, actor, userKey, messageId } = internal;
+    const { ownerId, producerId, causes, traceparent, finalize, offRecord, idempotencyKey } = internal;
     const { limits } = this.settings;
-    const { timestamp, reply, finalize } = internal;
     const posted = { type, timestamp, sessionKey: sessionKey ?? undefined, data, metadata, reply };
     const event = eventFrom(posted, actor, limits);
     if (bytesOf(event) > limits.eventBytes)
       throw new Problem('too_large', `the event is larger than ${limits.eventBytes} bytes`);
     return {
-      event: { ...event, id: id ?? event.id, userKey: internal.userKey, messageId: internal.messageId },
+      event: { ...event, id: id ?? event.id, userKey, messageId },
       ownerId,
-      producerId: internal.producerId,
+      producerId,
       causes,
       traceparent,
       finalize,
-      offRecord: internal.offRecord,
+      offRecord,
       refusal: causes && !(await countDescendant(this.database, tenantId, causes)) ? loopReason(causes) : undefined,
-      // No caller's key can hold a NUL.
+      // No API caller's key can hold a NUL, so the two never collide.
       idempotency: idempotencyKey === undefined ? undefined : { key: `\0${idempotencyKey}`, body: '' },
     };
-  }
-
-  private async accept(tenantId: string, validated: ValidatedEvent): Promise<IngestResult> {
-    const config = await this.configs.cachedOrLoad(tenantId);
-    return this.ingest.acceptOne({ config, recheck(): void {} }, validated, bytesOf(validated.event));
   }
 }
 

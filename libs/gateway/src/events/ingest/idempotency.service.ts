@@ -24,7 +24,7 @@ const POLL_BACKOFF: Backoff = { firstMs: 2, maxMs: 200, jitter: [0.5, 1.5] };
 const RENEWALS_PER_LEASE = 5;
 
 /** One request's use of an idempotency key. */
-export class IdempotencyClaim implements KeyClaim {
+export class IdempotencyClaim {
   readonly key: string;
   readonly fingerprint: string;
   readonly claim = newId('claim');
@@ -163,13 +163,6 @@ export class IdempotencyService implements OnModuleDestroy {
 
 export const IDEMPOTENCY_HOURS = 24;
 
-export interface KeyClaim {
-  key: string;
-  tenant: string;
-  fingerprint: string;
-  claim: string;
-}
-
 export interface KeyState {
   claim: string;
   fingerprint: string;
@@ -178,7 +171,7 @@ export interface KeyState {
 }
 
 /** Claims the keys that are new, expired or abandoned, and returns the state of the others. */
-export const claimKeys = new Routine<{ claims: KeyClaim[]; leaseMs: number }, Record<string, KeyState>>(
+export const claimKeys = new Routine<{ claims: IdempotencyClaim[]; leaseMs: number }, Record<string, KeyState>>(
   'claim_keys',
   `
 DECLARE

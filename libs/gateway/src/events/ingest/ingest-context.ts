@@ -1,20 +1,19 @@
 import { Envelope, type HookEvent, Json, newId } from '#contracts';
 import {
-  type DataReconciler,
-  type EventLineage,
   Chain,
-  type ChainHost,
   type ChainResult,
+  type DataReconciler,
   encodeTrace,
   type EventRecord,
   FilterBudget,
-  type UserKeyResolver,
   type Pacer,
   type TraceEntry,
+  type UserKeyResolver,
 } from '#hooks';
 import { storableText, type Vault } from '#platform';
 import {
-  type FilterWatcher,
+  type IngestOptions,
+  type KindCallerService,
   type NewApproval,
   newDelivery,
   type NewEvent,
@@ -28,24 +27,14 @@ import type { IngestResult } from './ingest-result.js';
 import { borrowedRules } from './stage-rules.js';
 
 /** An event that has passed validation. */
-export interface ValidatedEvent {
+export interface ValidatedEvent extends IngestOptions {
   event: HookEvent;
-  causes?: EventLineage;
   /** Why it is stored as blocked, and goes to no hook. */
   refusal?: string;
-  /** The key that may wait on its approval, if that is not its actor. */
-  ownerId?: string;
-  /** The run, message, delivery or device that raised it. If that has been erased meanwhile, the event is refused. */
-  producerId?: string;
-  traceparent?: string;
   /** Keeps fields that say the same thing in step when a hook changes one of them. */
   align?: DataReconciler;
   /** Other events will hold the same text, as the stages of a run or a chat message do, so their rules apply to it too. */
   isStage?: boolean;
-  /** A member of the data that hooks judge, and that is neither stored nor delivered. */
-  offRecord?: string;
-  /** May change the blocking hooks' result before it is stored. */
-  finalize?: (result: ChainResult) => ChainResult;
   /** When its sender stops waiting for an approval, which then lapses even if this process is killed. */
   waitsUntil?: number;
   /** Only its blocking hooks run. */
@@ -53,11 +42,6 @@ export interface ValidatedEvent {
   /** `body` is what a repeat of the request must equal. */
   idempotency?: { key: string; body: string };
 }
-
-type IngestHost = ChainHost<ActiveHook> &
-  FilterWatcher & {
-    within(validated: ValidatedEvent): ChainHost<ActiveHook>;
-  };
 
 /**
  * One event on its way from the request to the commit. `decide` runs its blocking hooks, `addTo` turns it into rows,
@@ -71,14 +55,14 @@ export class IngestContext {
 
   constructor(
     readonly validated: ValidatedEvent,
-    private readonly host: IngestHost,
+    private readonly host: KindCallerService,
     identify: UserKeyResolver,
     private readonly vault: Vault,
     readonly claim?: IdempotencyClaim,
   ) {
     const isPlain = !validated.traceparent && !validated.causes && !validated.dryRun;
     const align = validated.offRecord ? restoringMember(validated.offRecord) : validated.align;
-    this.chain = new Chain(validated.event, isPlain ? host : host.within(validated), align, identify);
+    this.chain = new Chain<ActiveHook>(validated.event, isPlain ? host : host.within(validated), align, identify);
     const { event, refusal: reason = null } = validated;
     this.result = { event, verdict: reason ? 'block' : 'allow', reason, context: [], trace: [] };
   }
@@ -113,7 +97,7 @@ export class IngestContext {
     const awaited = commit.deliveries.slice(first).some((delivery) => delivery.awaited);
     this.approvalId = verdict === 'ask' ? newId('apr') : undefined;
     if (this.approvalId) {
-      row.approval = newApproval(this.approvalId, this.validated.ownerId ?? event.actor.id, reason, this.expiresInMs());
+      row.approval = this.newApproval(this.approvalId, this.validated.ownerId ?? event.actor.id, reason);
       const isWhole = stored.event === this.result.event && data === stored.event.data && reason === this.result.reason;
       if (!isWhole) row.approval.original = sealedOriginal(this.approvalId, this.result, this.vault);
       this.addEvent(commit, config, approvalNotice(row.approval, event), false).parentId = event.id;
@@ -130,10 +114,12 @@ export class IngestContext {
     };
   }
 
-  private expiresInMs(): number | undefined {
-    const [{ expiresInMs }, { waitsUntil }] = [this.result, this.validated];
-    if (waitsUntil === undefined) return expiresInMs;
-    return Math.min(expiresInMs ?? Infinity, Math.max(0, waitsUntil - Date.now()));
+  private newApproval(id: string, ownerId: string, question: string | null): NewApproval {
+    const { waitsUntil } = this.validated;
+    const expiresInMs = this.result.expiresInMs ?? (waitsUntil === undefined ? DEFAULT_EXPIRY_MS : Infinity);
+    const now = Date.now();
+    const expiresAt = new Date(Math.min(now + expiresInMs, Math.max(now, waitsUntil ?? Infinity))).toISOString();
+    return { id, ownerId, question: question === null ? null : storableText(question, 2000), expiresAt };
   }
 
   private addEvent(commit: Commit, config: TenantConfig, event: HookEvent, runsSyncHooks: boolean): NewEvent {
@@ -224,16 +210,6 @@ function restoringMember(member: string): DataReconciler {
 const DEFAULT_EXPIRY_MS = 24 * 60 * 60 * 1000;
 /** A larger event is left out of the notice; the approval's own route has it. */
 const MAX_QUOTED_LENGTH = 64 * 1024;
-
-function newApproval(
-  id: string,
-  ownerId: string,
-  question: string | null,
-  expiresInMs = DEFAULT_EXPIRY_MS,
-): NewApproval {
-  const expiresAt = new Date(Date.now() + expiresInMs).toISOString();
-  return { id, ownerId, question: question === null ? null : storableText(question, 2000), expiresAt };
-}
 
 /** The event before masking, encrypted. The approver must see what they approve, even if the stored event hides it. */
 function sealedOriginal(approvalId: string, { event, reason }: EventRecord, vault: Vault): string {

@@ -40,16 +40,13 @@ export class IngestService {
   ) {}
 
   /** Stores the events in one commit, in order. Gives each one's result, or why it was refused. */
-  async accept(sender: EventProducer, events: ValidatedEvent[], bytes: number): Promise<(IngestResult | Problem)[]> {
-    this.admission.acquire(sender.config, events.length, bytes);
-    try {
+  accept(sender: EventProducer, events: ValidatedEvent[], bytes: number): Promise<(IngestResult | Problem)[]> {
+    return this.admission.admit(sender.config, events.length, bytes, async () => {
       if (events.some(({ idempotency }) => idempotency)) return await this.acceptWithKeys(sender, events);
       const contexts = events.map((validated) => this.createContext(sender.config, validated));
       await this.decideAndCommit(sender, contexts);
       return contexts.map((context) => context.toResult());
-    } finally {
-      this.admission.release(sender.config, events.length, bytes);
-    }
+    });
   }
 
   /** The same for one event, whose refusal is thrown. */
@@ -68,13 +65,8 @@ export class IngestService {
   }
 
   /** For a caller that needs more than the result, and reads the context afterwards. */
-  async acceptContext(sender: EventProducer, context: IngestContext, bytes: number): Promise<void> {
-    this.admission.acquire(sender.config, 1, bytes);
-    try {
-      await this.decideAndCommit(sender, [context]);
-    } finally {
-      this.admission.release(sender.config, 1, bytes);
-    }
+  acceptContext(sender: EventProducer, context: IngestContext, bytes: number): Promise<void> {
+    return this.admission.admit(sender.config, 1, bytes, () => this.decideAndCommit(sender, [context]));
   }
 
   /** The event that an earlier request with this key and body stored, if any. */
@@ -88,14 +80,11 @@ export class IngestService {
   /** Runs the blocking hooks only. */
   async dryRun(sender: EventProducer, events: ValidatedEvent[], bytes: number): Promise<IngestResult[]> {
     const config = await this.refresh(sender);
-    this.admission.acquire(config, events.length, bytes);
-    try {
+    return this.admission.admit(config, events.length, bytes, async () => {
       const contexts = events.map((validated) => this.createContext(config, { ...validated, dryRun: true }));
       await decideAll(contexts, config);
       return contexts.map((context) => context.toResult());
-    } finally {
-      this.admission.release(config, events.length, bytes);
-    }
+    });
   }
 
   private async acceptWithKeys(sender: EventProducer, events: ValidatedEvent[]): Promise<(IngestResult | Problem)[]> {

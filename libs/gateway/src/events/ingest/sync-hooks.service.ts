@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
-import type { Log } from '#platform';
+import { type Log, waitAtMost } from '#platform';
 import { AttemptsService, type LeasedDelivery } from '../../delivery/index.js';
 import { LOG } from '../../infra/index.js';
 import { EventsStore } from '../history/events.store.js';
@@ -29,7 +28,7 @@ export class SyncHooksService {
       for (const work of own) await this.runOne(context, work, recordings);
       if (own.length > 0) recordings.push(this.storeTrace(tenantId, context));
     });
-    await Promise.race([Promise.all(recordings), sleep(RECORDING_WAIT_MS, undefined, { ref: false })]);
+    await waitAtMost(RECORDING_WAIT_MS, Promise.all(recordings));
   }
 
   private async runOne(context: IngestContext, work: LeasedDelivery, recordings: Promise<void>[]): Promise<void> {

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
-import { type HookEvent, invalidFields, invalidField, isNotice, Problem } from '#contracts';
-import { Chain, type ChainHost, FilterBudget, FilterFailure, Pacer } from '#hooks';
+import { Envelope, type HookEvent, invalidField, invalidFields, isNotice, Problem } from '#contracts';
+import { Chain, type Decision, FilterBudget, FilterFailure, Pacer } from '#hooks';
 import { type Rows, Vault } from '#platform';
 import { storedToolCall, withToolName } from '../../adapters/index.js';
 import { KindCallerService, shouldDeliver } from '../../delivery/index.js';
@@ -43,7 +43,12 @@ export class BacktestsService {
   ) {}
 
   async run({ tenantId }: Caller, request: CreateBacktestDto, gone: AbortSignal): Promise<BacktestDto> {
-    this.takeSlot(tenantId);
+    const own = this.running.filter((id) => id === tenantId).length;
+    if (own >= MAX_PER_TENANT || this.running.length >= MAX_PER_PROCESS) {
+      const limit = `a tenant may run ${MAX_PER_TENANT} backtests at once, and a server ${MAX_PER_PROCESS}`;
+      throw new Problem('rate_limited', `${limit}; wait for one to end`, { retryAfterSeconds: 5 });
+    }
+    this.running.push(tenantId);
     try {
       const target = await this.findTarget(tenantId, request);
       checkRequest(request, target.hook);
@@ -51,15 +56,6 @@ export class BacktestsService {
     } finally {
       this.running.splice(this.running.indexOf(tenantId), 1);
     }
-  }
-
-  private takeSlot(tenantId: string): void {
-    const own = this.running.filter((id) => id === tenantId).length;
-    if (own >= MAX_PER_TENANT || this.running.length >= MAX_PER_PROCESS) {
-      const limit = `a tenant may run ${MAX_PER_TENANT} backtests at once, and a server ${MAX_PER_PROCESS}`;
-      throw new Problem('rate_limited', `${limit}; wait for one to end`, { retryAfterSeconds: 5 });
-    }
-    this.running.push(tenantId);
   }
 
   private async findTarget(tenantId: string, { hookId, hook: draft }: CreateBacktestDto): Promise<BacktestTarget> {
@@ -96,10 +92,6 @@ export class BacktestsService {
   ): Promise<BacktestDto> {
     const { hook } = target;
     const report = emptyReport(target.warnings);
-    const host: Pick<ChainHost<ActiveHook>, 'limits' | 'decide'> = {
-      limits: this.kinds.limits,
-      decide: (...call) => this.kinds.askForAnswer(...call, { dryRun: true }),
-    };
     const concurrency = callsOut(hook) ? Math.min(MAX_CONCURRENT_CALLS, hook.concurrency) : 1;
     const queued: (() => SimulatedEvent | Promise<SimulatedEvent>)[] = [];
     const runQueued = async (): Promise<void> => {
@@ -121,7 +113,7 @@ export class BacktestsService {
           report.matched++;
           queued.push(() =>
             hook.mode === 'blocking'
-              ? simulateBlocking(hook, event, matched, host, pacer)
+              ? simulateBlocking(hook, event, matched, this.kinds, pacer)
               : simulateDelivery(hook, event, matched),
           );
         }
@@ -191,17 +183,16 @@ async function simulateBlocking(
   hook: ActiveHook,
   event: HookEvent,
   matched: true | FilterFailure,
-  host: Pick<ChainHost<ActiveHook>, 'limits' | 'decide'>,
+  kinds: KindCallerService,
   pacer: Pacer,
 ): Promise<SimulatedEvent> {
   const { id, revision, configText, name, priority, policy, timeoutMs, onFailure } = hook;
   const enforced = { id, revision, configText, name, priority, policy, timeoutMs, onFailure, shadow: false };
   const tool = storedToolCall(event);
-  const chain = new Chain(
-    { ...event, verdict: null },
-    { limits: host.limits, decide: (_, ...call) => host.decide(hook, ...call), called() {}, filterFailed() {} },
-    tool?.align.bind(tool),
-  );
+  const decide = (_: unknown, envelope: Envelope, leftMs: number): Promise<Decision> =>
+    kinds.askForAnswer(hook, envelope, leftMs, { dryRun: true });
+  const host = { limits: kinds.limits, decide, called(): void {}, filterFailed(): void {} };
+  const chain = new Chain({ ...event, verdict: null }, host, tool?.align.bind(tool));
   const result = await chain.run([{ ...enforced, filter: (): true | FilterFailure => matched }], pacer);
   const { verdict, reason, trace } = result;
   const after = (result.stored ?? result).event;

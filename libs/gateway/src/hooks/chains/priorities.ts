@@ -1,10 +1,9 @@
+import type { Rows } from '#platform';
+
 export const MAX_PRIORITY = 1_000_000;
 const STEP = 10;
 
-export interface PrioritizedHook {
-  id: string;
-  priority: number;
-}
+export type PrioritizedHook = Pick<Rows.Hook, 'id' | 'priority'>;
 
 export function runsBefore(a: PrioritizedHook, b: PrioritizedHook): boolean {
   return a.priority === b.priority ? a.id < b.id : a.priority < b.priority;

@@ -1,4 +1,4 @@
-import { type Connection, invalidField } from '#contracts';
+import { rejectField, type Connection, invalidField } from '#contracts';
 import { credentialsOf, type Egress, restoreUrl } from '#egress';
 import { checkHeaders, headerValueError, HIDDEN, hideHeaders, restoreHeaders } from '#hooks';
 import { checkKindUnchanged } from '../../tenancy/index.js';
@@ -42,12 +42,12 @@ export function hiddenConnection(connection: Connection): Connection {
 export function checkConnection(connection: Connection, egress: Egress): Connection {
   const { apiKey, headers } = connection;
   const urlError = baseUrlError(connection, egress);
-  if (urlError) throw invalidField('baseUrl', `baseUrl ${urlError}`);
+  if (urlError) rejectField('baseUrl', urlError);
   const keyError = apiKey === null ? undefined : headerValueError(apiKey);
-  if (keyError) throw invalidField('apiKey', `apiKey ${keyError}`);
+  if (keyError) rejectField('apiKey', keyError);
   checkHeaders(headers, 'headers');
   for (const field of ['timeoutMs', 'idleTimeoutMs'] as const)
-    if (connection[field] && connection.kind !== 'mcp') throw invalidField(field, `${field} is only for the kind mcp`);
+    if (connection[field] && connection.kind !== 'mcp') rejectField(field, 'is only for the kind mcp');
   return connection;
 }
 

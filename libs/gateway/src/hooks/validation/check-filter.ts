@@ -1,20 +1,18 @@
 import { mayListDeviceTools } from '#agent';
 import { BUILT_IN_TYPES, type Connection, invalidFields, isToolEvent, Problem, quoteName } from '#contracts';
 import {
-  compileFilter,
   compileEventPatterns,
+  compileFilter,
+  compilePrefixCheck,
+  type FieldMistake,
   findFieldMistakes,
   findNameConditions,
   Pacer,
-  compilePrefixCheck,
   type PrefixedTool,
-  type FieldMistake,
 } from '#hooks';
+import type { Rows } from '#platform';
 
-export interface HookSubscription {
-  events: string[];
-  filter: string | null;
-}
+export type HookSubscription = Pick<Rows.Hook, 'events' | 'filter'>;
 
 /** Lists the tenant's tools. That calls MCP servers, so it is done only for a filter that tests a tool's name. */
 export type FindTools = () => Promise<KnownTools>;

@@ -11,8 +11,8 @@ declare module 'fastify' {
 
 /**
  * Notes the methods of each API route. The function returned gives every other method of those paths a route, which
- * the gate answers with a 405. Looking for other methods once no route has matched would not do: `DELETE /v1/hooks/options` does
- * not miss, since it also matches `/v1/hooks/:id`.
+ * RequestMiddleware answers with a 405. Looking for other methods once no route has matched would not do:
+ * `DELETE /v1/hooks/options` does not miss, since it also matches `/v1/hooks/:id`.
  */
 export function trackMethods(fastify: FastifyInstance): () => void {
   const methodsByPath = new Map<string, string[]>();

@@ -82,12 +82,6 @@ export function Refuses(...codes: ProblemCode[]): MethodDecorator {
   return applyDecorators(...codes.map((code) => ApiExtension(`${REFUSES}${code}`, true)));
 }
 
-/** Lets a parameter's decorator describe its route. */
-export function onMethod(document: MethodDecorator): ParameterDecorator {
-  return (target, key) =>
-    void document(target, key as string, Object.getOwnPropertyDescriptor(target, key as string) as PropertyDescriptor);
-}
-
 export interface Documentation {
   summary: string;
   description?: string;

@@ -1,7 +1,8 @@
-import { applyDecorators, createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import { applyDecorators } from '@nestjs/common';
 import { ApiHeader } from '@nestjs/swagger';
-import type { FastifyInstance, FastifyRequest } from 'fastify';
-import { onMethod, Refuses } from './documentation.js';
+import type { FastifyInstance } from 'fastify';
+import { Refuses } from './documentation.js';
+import { requestParameter } from './input.js';
 
 /** Gives an answer that is one editable resource its version as `ETag`. Routes that take in events are left alone. */
 export function sendEtags(fastify: FastifyInstance): void {
@@ -30,11 +31,6 @@ function versionsIn(header: string | undefined): string[] | undefined {
 
 /** The caller, with the versions that its `If-Match` names. On an admin's route it has only those. */
 export function ConditionalCaller(): ParameterDecorator {
-  return createParamDecorator(
-    (_: unknown, context: ExecutionContext) => {
-      const { caller, headers } = context.switchToHttp().getRequest<FastifyRequest>();
-      return { ...caller, ifMatch: versionsIn(headers['if-match']) };
-    },
-    [onMethod(applyDecorators(ApiHeader(IF_MATCH), Refuses('precondition_failed')))],
-  )();
+  const document = applyDecorators(ApiHeader(IF_MATCH), Refuses('precondition_failed'));
+  return requestParameter(document, ({ caller, headers }) => ({ ...caller, ifMatch: versionsIn(headers['if-match']) }));
 }

@@ -9,7 +9,7 @@ import {
 import { ApiBody, ApiHeader, ApiQuery } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import { invalidField, Json, type Limits, parseQuery, parseShape, toJsonSchema, type Shape } from '#contracts';
-import { needsAField, onMethod, refTo, Refuses } from './documentation.js';
+import { needsAField, refTo, Refuses } from './documentation.js';
 
 declare module 'fastify' {
   interface FastifyInstance {
@@ -44,12 +44,12 @@ export function TakesQuery(shape: Shape<object>): MethodDecorator {
     // An empty value is absent.
     return ApiQuery({ name, description, required: isRequired, schema, ...(!isRequired && { allowEmptyValue: true }) });
   });
-  return applyDecorators(...parameters, ReadsQuery(), Refuses('invalid_request'));
+  return applyDecorators(...parameters, SetMetadata(READS_QUERY, true), Refuses('invalid_request'));
 }
 
 /** The request's body, validated. In a PATCH, null clears a field and is refused where it cannot. */
 export function Input(shape: Shape<object>): ParameterDecorator {
-  return parameter(TakesBody(shape), (request) =>
+  return requestParameter(TakesBody(shape), (request) =>
     parseShape(shape, Json.parse(bodyOf(request), request.server.limits.jsonDepth), {
       keepNull: request.method === 'PATCH',
     }),
@@ -58,13 +58,19 @@ export function Input(shape: Shape<object>): ParameterDecorator {
 
 /** The request's query string, validated. */
 export function QueryInput(shape: Shape<object>): ParameterDecorator {
-  return parameter(TakesQuery(shape), (request) => queryOf(shape, request));
+  return requestParameter(TakesQuery(shape), (request) => queryOf(shape, request));
 }
 
-function parameter(document: MethodDecorator, read: (request: FastifyRequest) => object): ParameterDecorator {
+/** Makes a decorator that reads a parameter from the request, and describes its route with `document`. */
+export function requestParameter(
+  document: MethodDecorator,
+  read: (request: FastifyRequest) => object,
+): ParameterDecorator {
+  const onMethod: ParameterDecorator = (target, key) =>
+    void document(target, key as string, Object.getOwnPropertyDescriptor(target, key as string) as PropertyDescriptor);
   return createParamDecorator(
     (_: unknown, context: ExecutionContext) => read(context.switchToHttp().getRequest()),
-    [onMethod(document)],
+    [onMethod],
   )();
 }
 
@@ -77,10 +83,6 @@ export function headerText(request: FastifyRequest, name: string): string | unde
 }
 
 const READS_QUERY = 'hookline:reads-query';
-
-function ReadsQuery(): MethodDecorator {
-  return SetMetadata(READS_QUERY, true);
-}
 
 /** Ignoring a parameter such as `dryRun` would make a change that the caller meant only to try. */
 export const refuseUnexpectedQuery: CanActivate = {

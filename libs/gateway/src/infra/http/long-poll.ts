@@ -1,35 +1,75 @@
 import { createParamDecorator, type ExecutionContext } from '@nestjs/common';
 import type { FastifyReply } from 'fastify';
-import { Decimal, Problem } from '#contracts';
-import { type Log, RowWatcher, type RowWatcherOptions } from '#platform';
+import { Decimal } from '#contracts';
+import { FairShareLimiter, type Log, PeriodicTask } from '#platform';
+import { tryLater } from './problems.js';
 
 const MAX_WAITING = 10_000;
+const POLLS_SKIPPED_AFTER_ERROR = 10;
 
-interface Options extends Omit<RowWatcherOptions, 'capacity' | 'onError'> {
+interface Options {
   /** What the requests do, such as `waiting on approvals`. */
   doing: string;
+  pollMs: number;
+  /** How many may wait at once, over all tenants. */
   capacity?: number;
+  stop: AbortSignal;
+  /** Which of these ids are still worth waiting on. */
+  stillOpen(ids: string[]): Promise<string[]>;
   log: Log;
 }
 
-/** Lets long polls wait for rows to change, and refuses a tenant that has used up its share of the waiting slots. */
-export class LongPollWatcher extends RowWatcher {
-  private readonly doing: string;
+/** Lets long polls wait on rows that any process may change, by polling for all together. Idle, it does nothing. */
+export class LongPollWatcher {
+  private readonly waiters = new Map<() => void, string>();
+  private readonly slots: FairShareLimiter;
+  private readonly polls: PeriodicTask;
+  private failedAt = -Infinity;
 
-  constructor({ doing, capacity = MAX_WAITING, log, ...options }: Options) {
-    super({
-      ...options,
-      capacity,
-      onError: (error): void => log.warn({ err: error }, `could not look for news for the requests that are ${doing}`),
+  constructor(private readonly options: Options) {
+    this.slots = new FairShareLimiter(options.capacity ?? MAX_WAITING);
+    this.polls = new PeriodicTask({
+      pauseMs: options.pollMs,
+      isNeeded: (): boolean => this.waiters.size > 0,
+      task: (): Promise<void> => this.poll(),
+      onError: (error): void => {
+        this.failedAt = performance.now();
+        options.log.warn({ err: error }, `could not look for news for the requests that are ${options.doing}`);
+      },
     });
-    this.doing = doing;
+    options.stop.addEventListener('abort', () => this.waiters.forEach((_, wake) => wake()));
   }
 
+  /** Refuses a tenant that has used up its share of the waiting slots. */
   checkCapacity(tenantId: string): void {
-    if (this.hasCapacity(tenantId)) return;
-    throw new Problem('unavailable', `too many requests are ${this.doing}; try again shortly`, {
-      retryAfterSeconds: 1,
+    if (this.slots.available(tenantId) > 0) return;
+    throw tryLater(`too many requests are ${this.options.doing}; try again shortly`);
+  }
+
+  /** Never rejects: the caller reads the row again to learn why it woke. */
+  async wait(tenantId: string, id: string, ms: number, signal?: AbortSignal): Promise<void> {
+    if (ms <= 0 || signal?.aborted || this.options.stop.aborted) return;
+    await new Promise<void>((resolve) => {
+      const wake = (): void => {
+        if (!this.waiters.delete(wake)) return;
+        clearTimeout(timer);
+        signal?.removeEventListener('abort', wake);
+        this.slots.release(tenantId, 1);
+        resolve();
+      };
+      const timer = setTimeout(wake, ms);
+      signal?.addEventListener('abort', wake);
+      this.slots.take(tenantId, 1);
+      this.waiters.set(wake, id);
+      this.polls.start();
     });
+  }
+
+  private async poll(): Promise<void> {
+    if (performance.now() - this.failedAt < POLLS_SKIPPED_AFTER_ERROR * this.options.pollMs) return;
+    const asked = [...this.waiters];
+    const open = new Set(await this.options.stillOpen([...new Set(asked.map(([, id]) => id))]));
+    for (const [wake, id] of asked) if (!open.has(id)) wake();
   }
 }
 

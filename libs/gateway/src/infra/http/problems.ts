@@ -58,8 +58,13 @@ export function problemDto({ status, code, message, errors }: Problem): ProblemD
   return { type: 'about:blank', title: STATUS_CODES[status] ?? 'Error', status, code, detail: message, errors };
 }
 
+/** For a request that may well work in a second. */
+export function tryLater(detail: string): Problem {
+  return new Problem('unavailable', detail, { retryAfterSeconds: 1 });
+}
+
 export function databaseUnavailable(): Problem {
-  return new Problem('unavailable', 'the database is not answering; try again shortly', { retryAfterSeconds: 1 });
+  return tryLater('the database is not answering; try again shortly');
 }
 
 export function bodyTooLarge(limit: number): Problem {
@@ -113,24 +118,23 @@ export class ProblemFilter implements ExceptionFilter {
     }
     this.metrics.refusals.inc({ code: problem.code });
     if (reply.sent || reply.raw.headersSent) return void reply.raw.destroy();
-    if (request.fallback) void sendFallback(request.fallback, problem, request, reply);
+    if (request.fallback) void sendFallback(problem, request, reply);
     else sendProblem(problem, request, reply);
   }
 }
 
+function problemHeaders({ code, retryAfterSeconds }: Problem): Record<string, string | number> {
+  const retry = retryAfterSeconds !== undefined && { 'retry-after': retryAfterSeconds };
+  return { ...retry, ...(code === 'unauthorized' && { 'www-authenticate': 'Bearer' }) };
+}
+
 function sendProblem(problem: Problem, request: FastifyRequest, reply: FastifyReply): void {
-  if (problem.retryAfterSeconds !== undefined) reply.header('retry-after', problem.retryAfterSeconds);
-  if (problem.code === 'unauthorized') reply.header('www-authenticate', 'Bearer');
+  reply.headers(problemHeaders(problem));
   sendRefusal(request, reply.code(problem.status).type(PROBLEM_TYPE), Buffer.from(JSON.stringify(problemDto(problem))));
 }
 
-async function sendFallback(
-  fallback: Fallback,
-  problem: Problem,
-  request: FastifyRequest,
-  reply: FastifyReply,
-): Promise<void> {
-  const answer = await fallback(problem, request.caller);
+async function sendFallback(problem: Problem, request: FastifyRequest, reply: FastifyReply): Promise<void> {
+  const answer = await request.fallback?.(problem, request.caller);
   if (!answer) return sendProblem(problem, request, reply);
   sendRefusal(request, reply.code(200).type('application/json; charset=utf-8'), Buffer.from(stringify(answer)));
 }
@@ -155,20 +159,14 @@ export function answerClientError(error: Error & { code?: string }, socket: Sock
 /** Answers on a connection that Fastify does not have, and ends it. */
 export function writeProblem(socket: Socket, problem: Problem): void {
   const body = JSON.stringify(problemDto(problem));
-  const head = [
-    `HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}`,
-    'connection: close',
-    `content-type: ${PROBLEM_TYPE}`,
-  ];
-  if (problem.retryAfterSeconds !== undefined) head.push(`retry-after: ${problem.retryAfterSeconds}`);
-  if (problem.code === 'unauthorized') head.push('www-authenticate: Bearer');
+  const headers = { connection: 'close', 'content-type': PROBLEM_TYPE, ...problemHeaders(problem) };
+  const lines = Object.entries(headers).map(([name, value]) => `${name}: ${value}`);
+  const head = [`HTTP/1.1 ${problem.status} ${STATUS_CODES[problem.status]}`, ...lines];
   socket.end(`${head.join('\r\n')}\r\ncontent-length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
 }
 
 export function overloaded(detail: string): Problem {
-  return new Problem('unavailable', `${detail}; nothing was stored, so send it again shortly`, {
-    retryAfterSeconds: 1,
-  });
+  return tryLater(`${detail}; nothing was stored, so send it again shortly`);
 }
 
 // Closing a socket with unread bytes resets it, and a client that is still writing then never sees the answer.

@@ -8,7 +8,7 @@ declare module 'fastify' {
   }
 }
 
-/** Gives a span to each request that raises events. Install it after the gate, so that only authenticated requests get one. */
+/** Gives a span to each request that raises events. Install it after RequestMiddleware, which refuses unknown callers. */
 export function traceRequests(fastify: FastifyInstance, tracer: Tracer): void {
   fastify.decorateRequest('traceparent', undefined);
   fastify.addHook('onRequest', (request, reply, done) => {

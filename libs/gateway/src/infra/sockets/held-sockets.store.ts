@@ -2,11 +2,15 @@ import { Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
 import { Database, Vault } from '#platform';
 import { Housekeeping } from '../work/housekeeping.js';
-import type { HeldSocket } from './relay-call.js';
 
 export interface SocketAddress {
   tenantId: string;
   name: string;
+}
+
+export interface HeldSocket {
+  name: string;
+  connectedAt: Date;
 }
 
 export interface CloseFrame {

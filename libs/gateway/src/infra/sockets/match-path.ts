@@ -1,16 +1,12 @@
-import { Problem } from '#contracts';
+import { attempt, Problem } from '#contracts';
 
 function segmentsOf(path: string): string[] {
   return path.split('/').filter(Boolean);
 }
 
 function decode(segment: string): string {
-  try {
-    const text = decodeURIComponent(segment);
-    if (!text.includes('\0')) return text;
-  } catch {
-    // Refused below.
-  }
+  const text = attempt(() => decodeURIComponent(segment));
+  if (text !== undefined && !text.includes('\0')) return text;
   throw new Problem('invalid_request', 'the address is not valid percent-encoded text; write a "%" itself as %25');
 }
 

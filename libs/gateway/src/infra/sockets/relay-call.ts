@@ -1,15 +1,7 @@
 /** For a payload, and for an answer. */
 const MAX_RELAYED_BYTES = 16 * 1024 * 1024;
 
-export type RelayFailure =
-  | 'offline'
-  | 'busy'
-  | 'too_large'
-  | 'unavailable'
-  | 'dropped'
-  | 'timed_out'
-  | 'cancelled'
-  | 'failed';
+export type RelayFailure = keyof typeof MESSAGES | 'failed';
 
 /** The only error of a call. The relay never tries again, and a caller safely can only if `mayHaveActed` is false. */
 export class RelayError extends Error {
@@ -34,12 +26,7 @@ export interface CallOptions {
  */
 export type CallHandler = (payload: string, signal: AbortSignal) => Promise<string>;
 
-export interface HeldSocket {
-  name: string;
-  connectedAt: Date;
-}
-
-const MESSAGES: Record<Exclude<RelayFailure, 'failed'>, string> = {
+const MESSAGES = {
   offline: 'the other end is not connected',
   busy: 'too many calls are under way',
   too_large: `a call and its answer may each have ${MAX_RELAYED_BYTES} bytes at most`,

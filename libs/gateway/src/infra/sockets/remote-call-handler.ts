@@ -1,17 +1,15 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDatabaseUnavailable, PeriodicTask } from '#platform';
 import type { RegisteredSocket } from './registered-socket.js';
-import { type RelayError, relayError } from './relay-call.js';
-import { CLAIM_AT_ONCE, type SocketCallsStore } from './socket-calls.store.js';
+import { relayError, type RelayError } from './relay-call.js';
+import type { RemoteCallerOptions } from './remote-caller.js';
+import { CLAIM_AT_ONCE } from './socket-calls.store.js';
 
 const POLL_MS = 1000;
 const RETRY_MS = 250;
 
-export interface RemoteCallHandlerOptions {
-  id: string;
-  store: SocketCallsStore;
+export interface RemoteCallHandlerOptions extends RemoteCallerOptions {
   sockets: ReadonlyMap<string, RegisteredSocket>;
-  onError(error: unknown): void;
 }
 
 /** Carries out what other processes ask of the sockets of this one. */

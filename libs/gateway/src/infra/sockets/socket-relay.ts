@@ -2,14 +2,14 @@ import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { newId } from '#contracts';
 import { Database, type Listener, type Log, occasionalWarning, type Settings, waitAtMost } from '#platform';
 import { LOG, SETTINGS } from '../platform.module.js';
-import { RemoteCallHandler } from './remote-call-handler.js';
-import { HeldSocketsStore } from './held-sockets.store.js';
-import { SocketRegistry } from './socket-registry.js';
-import { RegisteredSocket } from './registered-socket.js';
+import { type HeldSocket, HeldSocketsStore } from './held-sockets.store.js';
 import { PayloadLimiter } from './payload-limiter.js';
-import { type CallHandler, type CallOptions, type HeldSocket, isTooLarge, relayError } from './relay-call.js';
+import { RegisteredSocket } from './registered-socket.js';
+import { type CallHandler, type CallOptions, isTooLarge, relayError } from './relay-call.js';
+import { RemoteCallHandler } from './remote-call-handler.js';
 import { RemoteCaller } from './remote-caller.js';
 import { SocketCallsStore } from './socket-calls.store.js';
+import { SocketRegistry } from './socket-registry.js';
 import { CLOSE, type OpenSocket } from './socket-route.js';
 
 // A WebSocket lives in one api process, but any process may need to call it: a worker that sends a chat reply, or a run
@@ -40,7 +40,6 @@ export class SocketRelay implements OnApplicationShutdown {
   private readonly warn: (error: unknown) => void;
   /** Outgoing calls go to other processes; incoming ones are made on this one's sockets. */
   private readonly limiters = { outgoing: new PayloadLimiter(), incoming: new PayloadLimiter() };
-  private readonly graceMs: number;
   private listener?: Listener;
   private stopped = false;
 
@@ -48,14 +47,13 @@ export class SocketRelay implements OnApplicationShutdown {
     private readonly database: Database,
     private readonly sockets: HeldSocketsStore,
     calls: SocketCallsStore,
-    @Inject(SETTINGS) { leaseMs, stopGraceMs }: Settings,
+    @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) log: Log,
   ) {
-    this.graceMs = stopGraceMs;
     this.warn = occasionalWarning(log, 'could not relay to or from sockets');
     const shared = { id: this.id, onError: this.warn };
     const catchUp = (): Promise<void> => this.handler.wake();
-    this.registry = new SocketRegistry({ ...shared, leaseMs, store: sockets, catchUp });
+    this.registry = new SocketRegistry({ ...shared, leaseMs: settings.leaseMs, store: sockets, catchUp });
     this.handler = new RemoteCallHandler({ ...shared, store: calls, sockets: this.registry.byId });
     this.caller = new RemoteCaller({ ...shared, store: calls });
   }
@@ -69,7 +67,7 @@ export class SocketRelay implements OnApplicationShutdown {
     const bounded: CallHandler = (payload, signal) =>
       this.limiters.incoming.run(tenantId, payload, () => handler(payload, signal), signal);
     const registered = new RegisteredSocket(socket, bounded);
-    socket.finish = (): Promise<void> => waitAtMost(this.graceMs, registered.finish());
+    socket.finish = (): Promise<void> => waitAtMost(this.settings.stopGraceMs, registered.finish());
     await this.registry.register({ tenantId, name }, registered);
     this.handler.poller.start();
   }

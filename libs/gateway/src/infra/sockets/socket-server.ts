@@ -4,7 +4,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { WebSocketServer } from 'ws';
 import { newId, Problem } from '#contracts';
 import { isDatabaseUnavailable, type Log, Metrics, PeriodicTask, ShutdownController } from '#platform';
-import { databaseUnavailable, writeProblem } from '../http/problems.js';
+import { databaseUnavailable, tryLater, writeProblem } from '../http/problems.js';
 import { LOG } from '../platform.module.js';
 import { matchPath } from './match-path.js';
 import { RateLimitedSocket } from './rate-limited-socket.js';
@@ -18,10 +18,6 @@ interface RouteState {
   handshakes?: Promise<WebSocketServer>;
   /** Includes those that are still being authenticated. */
   sockets: number;
-}
-
-function tryLater(detail: string): Problem {
-  return new Problem('unavailable', detail, { retryAfterSeconds: 1 });
 }
 
 /** Answers WebSocket handshakes on the port of the REST API. */

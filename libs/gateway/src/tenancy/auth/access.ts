@@ -55,11 +55,8 @@ const TENANT_HEADER = {
 export function Requires(scope: Scope | Scope[], options: RouteOptions = {}): MethodDecorator {
   const scopes = [scope].flat();
   return applyDecorators(
-    RouteConfig({ access: { requires: scopes, ...options } satisfies Access }),
-    ApiBearerAuth(),
+    Authenticated({ requires: scopes, ...options }),
     ApiExtension('x-scopes', scopes),
-    // The ingest routes read their query themselves, and a guard would add a step to each event.
-    ...(options.ingests ? [] : [UseGuards(refuseUnexpectedQuery)]),
     ApiHeader(TENANT_HEADER),
     Refuses('tenant_required', 'unauthorized', 'forbidden', 'unavailable'),
   );
@@ -68,9 +65,7 @@ export function Requires(scope: Scope | Scope[], options: RouteOptions = {}): Me
 /** Any key will do. `request.caller` is unset if it is the admin key and names no tenant. */
 export function RequiresKey(): MethodDecorator {
   return applyDecorators(
-    RouteConfig({ access: { requires: 'key' } satisfies Access }),
-    ApiBearerAuth(),
-    UseGuards(refuseUnexpectedQuery),
+    Authenticated({ requires: 'key' }),
     ApiHeader(TENANT_HEADER),
     Refuses('invalid_request', 'unauthorized', 'forbidden', 'not_found', 'unavailable'),
   );
@@ -78,12 +73,16 @@ export function RequiresKey(): MethodDecorator {
 
 export function RequiresAdmin(options: RouteOptions = {}): MethodDecorator {
   return applyDecorators(
-    RouteConfig({ access: { requires: 'admin', ...options } satisfies Access }),
-    ApiBearerAuth(),
+    Authenticated({ requires: 'admin', ...options }),
     ApiExtension('x-scopes', ['admin']),
-    UseGuards(refuseUnexpectedQuery),
     Refuses('unauthorized', 'forbidden', 'unavailable'),
   );
+}
+
+function Authenticated(access: Access): MethodDecorator {
+  // The ingest routes read their query themselves, and a guard would add a step to each event.
+  const guards = access.ingests ? [] : [UseGuards(refuseUnexpectedQuery)];
+  return applyDecorators(RouteConfig({ access }), ApiBearerAuth(), ...guards);
 }
 
 export function Public(options: RouteOptions = {}): MethodDecorator {

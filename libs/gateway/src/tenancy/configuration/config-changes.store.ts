@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { type Actor, notFound, Problem } from '#contracts';
+import { type Actor, notFound } from '#contracts';
 import { Database, type Transaction } from '#platform';
-import { TENANT_LOCK, TURNSTILE_LOCK } from '../../infra/index.js';
+import { TENANT_LOCK, tryLater, TURNSTILE_LOCK } from '../../infra/index.js';
 import { type Notice, NoticePublisher } from '../notices.js';
 import { ConfigCacheStore } from './config-cache.store.js';
 import type { Precondition } from './resources.js';
@@ -91,11 +91,7 @@ export class ConfigConflictBackoff {
 
   async wait(): Promise<void> {
     if (++this.conflicts === 1) return;
-    if (this.conflicts > MAX_CONFLICTS) {
-      throw new Problem('unavailable', "the tenant's configuration keeps changing; try again", {
-        retryAfterSeconds: 1,
-      });
-    }
+    if (this.conflicts > MAX_CONFLICTS) throw tryLater("the tenant's configuration keeps changing; try again");
     if (this.conflicts > 2) this.changes.blockBriefly(this.tenantId);
     await sleep(Math.min(this.conflicts * 2, MAX_PAUSE_MS));
   }

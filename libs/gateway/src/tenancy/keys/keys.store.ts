@@ -5,7 +5,6 @@ import { Database, type Reader, type Rows, type Settings, type Transaction } fro
 import { newestFirst, type PageQuery, SETTINGS } from '../../infra/index.js';
 import type { ConfigTransaction } from '../configuration/config-changes.store.js';
 import { changedFields } from '../configuration/resources.js';
-import { SCOPES } from '../configuration/tenant-config.js';
 import type { CreateKeyDto, UpdateKeyDto } from './keys.dto.js';
 
 /** Keys are long and random, so a fast hash is enough. */
@@ -50,11 +49,6 @@ export class KeysStore {
     return created;
   }
 
-  /** Makes a new tenant's first key. It raises no notice, since the tenant has no hooks yet. */
-  insertFirst(transaction: Transaction, tenantId: string): Promise<CreatedKey> {
-    return this.create(transaction, tenantId, { name: 'first key', scopes: [...SCOPES] });
-  }
-
   async update(transaction: ConfigTransaction, stored: Rows.ApiKey, request: UpdateKeyDto): Promise<Rows.ApiKey> {
     const { id } = stored;
     const comparable = ({ name, scopes }: Pick<Rows.ApiKey, 'name' | 'scopes'>): object => ({
@@ -76,7 +70,8 @@ export class KeysStore {
     return devices.map((device) => device.id);
   }
 
-  private async create({ prisma }: Transaction, tenantId: string, { name, scopes }: CreateKeyDto): Promise<CreatedKey> {
+  /** Checks no limit and raises no notice, so by itself it is only for a new tenant's first key. */
+  async create({ prisma }: Transaction, tenantId: string, { name, scopes }: CreateKeyDto): Promise<CreatedKey> {
     const apiKey = `hl_${randomBytes(24).toString('hex')}`;
     const data = { id: newId('key'), tenantId, name, scopes, hash: hashKey(apiKey), hint: apiKey.slice(-4) };
     return { row: await prisma.apiKey.create({ data }), apiKey };

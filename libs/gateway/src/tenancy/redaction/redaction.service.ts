@@ -93,7 +93,7 @@ function rulesForAnyType(config: TenantConfig, event: HookEvent, types: readonly
   return [...new Set(types.flatMap((type) => rulesFor(config, { ...event, type })))];
 }
 
-/** Makes a stand-in for the event that some text belongs to, so that the rules' filters can be evaluated. */
+/** An event that is empty but for the known fields. It can stand in for the one that a text belongs to, in filters. */
 export function placeholderEvent(type: string, known: Partial<HookEvent> & Pick<HookEvent, 'actor'>): HookEvent {
   const empty = { sessionKey: null, metadata: Json.EMPTY_OBJECT, data: Json.EMPTY_OBJECT, reply: null, verdict: null };
   return { id: newId('evt'), type, timestamp: new Date().toISOString(), ...empty, ...known };

@@ -24,7 +24,15 @@ export class SignInCookie {
 
   /** Throws unless the dashboard itself sent the request. */
   tokenIn(headers: IncomingHttpHeaders): string | undefined {
-    requireDashboard(headers);
+    if (!headers[DASHBOARD_HEADER]) {
+      throw new Problem('forbidden', 'this is for the dashboard, which sends the header Hookline-Dashboard');
+    }
+    if (!isSameOrigin(headers)) {
+      throw new Problem(
+        'forbidden',
+        "this came from a page of another origin; if a proxy is in front, have it pass on the browser's Host header",
+      );
+    }
     return fastifyCookie.parse(headers.cookie ?? '')[this.name];
   }
 
@@ -52,16 +60,4 @@ function isSameOrigin({ origin, host, ...headers }: IncomingHttpHeaders): boolea
   if (origin === undefined) return true;
   const hosts = [host, ...String(headers['x-forwarded-host'] ?? '').split(',')];
   return URL.canParse(origin) && hosts.some((each) => each && each.trim().toLowerCase() === new URL(origin).host);
-}
-
-function requireDashboard(headers: IncomingHttpHeaders): void {
-  if (!headers[DASHBOARD_HEADER]) {
-    throw new Problem('forbidden', 'this is for the dashboard, which sends the header Hookline-Dashboard');
-  }
-  if (!isSameOrigin(headers)) {
-    throw new Problem(
-      'forbidden',
-      "this came from a page of another origin; if a proxy is in front, have it pass on the browser's Host header",
-    );
-  }
 }

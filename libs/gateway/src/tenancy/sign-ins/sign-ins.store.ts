@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
-import { Database, type Rows, type ServiceSettings } from '#platform';
+import { Database, type ServiceSettings } from '#platform';
 import { SETTINGS } from '../../infra/index.js';
 import { hashKey } from '../keys/keys.store.js';
 
@@ -9,9 +9,6 @@ export const LIFETIME_MS = { cookie: 7 * 86_400_000, link: 15 * 60_000 };
 const MAX_PER_KEY = 100;
 
 type TokenForm = keyof typeof LIFETIME_MS;
-type Row = Rows.SignIn & { key: { hash: string } | null };
-
-const WITH_KEY = { key: { select: { hash: true } } };
 
 /** Tokens that stand for a key: in a browser's cookie, or in a one-time link. Only their hashes are stored. */
 @Injectable()
@@ -47,9 +44,9 @@ export class SignInsStore {
 
   /** The hash of the key that a token stands for, unless the token has expired or ended. */
   async keyHashOf(form: TokenForm, token: string): Promise<string | undefined> {
-    const row: Row | null = await this.database.prisma.signIn.findFirst({
+    const row = await this.database.prisma.signIn.findFirst({
       where: { hash: hashKey(token), form, expiresAt: { gt: new Date() } },
-      include: WITH_KEY,
+      include: { key: { select: { hash: true } } },
     });
     return row?.adminProof === this.adminProof(token) ? this.adminHash : row?.key?.hash;
   }

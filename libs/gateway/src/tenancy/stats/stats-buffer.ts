@@ -1,12 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
 import type { ChainResult } from '#hooks';
 import type { Usage } from '#llm';
-import { Database, type Log, PeriodicTask } from '#platform';
+import { Database, type Log, startFlushing } from '#platform';
 import { Housekeeping, LOG } from '../../infra/index.js';
 import { binIndex, type Bucket, COUNT_INDEX, emptyBucket, increment, mergeBucket } from './buckets.js';
 import { StatsStore } from './stats.store.js';
 
-const FLUSH_MS = 1000;
 /** Often enough that every minute of the statistics gets a sample. */
 const SAMPLE_MS = 15_000;
 /** With more tenants active than this, they take turns. */
@@ -25,20 +24,15 @@ interface FinishedAttempt {
 @Injectable()
 export class StatsBuffer {
   private readonly buckets = new Map<string, Bucket>();
-  private readonly flusher: PeriodicTask;
+  readonly stop: () => Promise<void>;
 
   constructor(
     private readonly database: Database,
     private readonly stats: StatsStore,
-    @Inject(LOG) private readonly log: Log,
+    @Inject(LOG) log: Log,
   ) {
-    const onError = (error: unknown): void => this.report(error);
-    this.flusher = new PeriodicTask({
-      pauseMs: FLUSH_MS,
-      task: (): Promise<void> => this.flush(MAX_TENANTS_PER_FLUSH),
-      onError,
-    });
-    this.flusher.start();
+    const onError = (error: unknown): void => log.warn({ err: error }, 'could not write statistics');
+    this.stop = startFlushing((limit) => this.flush(limit), MAX_TENANTS_PER_FLUSH, onError);
   }
 
   /** Call it before sync hooks add to the trace. */
@@ -70,11 +64,6 @@ export class StatsBuffer {
       mergeBucket(this.bucketFor(tenantId), { counts: [], backlog });
   }
 
-  async stop(): Promise<void> {
-    await this.flusher.stop();
-    await this.flush(Infinity).catch((error: unknown) => this.report(error));
-  }
-
   private bucketFor(tenantId: string): Bucket {
     let bucket = this.buckets.get(tenantId);
     if (!bucket) this.buckets.set(tenantId, (bucket = emptyBucket()));
@@ -87,9 +76,5 @@ export class StatsBuffer {
     for (const tenantId of taken.keys()) this.buckets.delete(tenantId);
     // If this fails the counts are dropped, not retried, since they may have been written.
     for (const busy of await this.stats.add(taken)) mergeBucket(this.bucketFor(busy), taken.get(busy) as Bucket);
-  }
-
-  private report(error: unknown): void {
-    this.log.warn({ err: error }, 'could not write statistics');
   }
 }

@@ -1,10 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type Actor, invalidField, isId, newId, Problem } from '#contracts';
+import { rejectField, type Actor, isId, newId, Problem } from '#contracts';
 import { Database, isUniqueViolation, type Rows, type Settings, type Transaction } from '#platform';
-import { type Page, pageOf, type PageQuery, SETTINGS } from '../../infra/index.js';
+import { newestFirst, type Page, pageOf, type PageQuery, SETTINGS } from '../../infra/index.js';
 import { ADMIN } from '../auth/authenticator.js';
 import { type Caller, ConfigChangesStore } from '../configuration/config-changes.store.js';
 import { changedFields, checkVersion } from '../configuration/resources.js';
+import { SCOPES } from '../configuration/tenant-config.js';
 import { hashKey, KeysStore } from '../keys/keys.store.js';
 import { adminUpdate, effectiveLimits, tenantUpdate } from './tenant-limits.js';
 import type { CreateTenantDto, NewTenantDto, TenantDto, UpdateSettingsDto, UpdateTenantDto } from './tenants.dto.js';
@@ -67,7 +68,8 @@ export class TenantsService {
   }
 
   async list(query: PageQuery): Promise<Page<TenantDto>> {
-    return pageOf(await this.tenants.list(query), query, (row) => this.dto(row));
+    const rows = await this.database.prisma.tenant.findMany(newestFirst('tnt', query, {}));
+    return pageOf(rows, query, (row) => this.dto(row));
   }
 
   async find(name: string): Promise<TenantDto> {
@@ -100,7 +102,7 @@ export class TenantsService {
     const row = await transaction.prisma.tenant.create({
       data: { allowLoopback: false, ...request, id: newId('tnt') },
     });
-    const { apiKey } = await this.keys.insertFirst(transaction, row.id);
+    const { apiKey } = await this.keys.create(transaction, row.id, { name: 'first key', scopes: [...SCOPES] });
     return { ...this.dto(row), apiKey };
   }
 
@@ -138,7 +140,7 @@ export class TenantsService {
 
 async function guardExternalId<Result>({ externalId }: UpdateTenantDto, save: () => Promise<Result>): Promise<Result> {
   if (externalId && isId('tnt', externalId))
-    throw invalidField('externalId', "externalId must not look like one of Hookline's own tenant ids");
+    rejectField('externalId', "must not look like one of Hookline's own tenant ids");
   try {
     return await save();
   } catch (error) {

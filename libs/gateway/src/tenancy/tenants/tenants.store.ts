@@ -1,15 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { isId, notFound } from '#contracts';
 import { Database, type Rows } from '#platform';
-import { newestFirst, type PageQuery } from '../../infra/index.js';
 
 @Injectable()
 export class TenantsStore {
   constructor(private readonly database: Database) {}
-
-  list(query: PageQuery): Promise<Rows.Tenant[]> {
-    return this.database.prisma.tenant.findMany(newestFirst('tnt', query, {}));
-  }
 
   async firstId(): Promise<string | undefined> {
     return (await this.database.prisma.tenant.findFirst({ orderBy: { id: 'asc' } }))?.id;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { invalidField, isId, parseTime } from '#contracts';
+import { rejectField, invalidField, isId, parseTime } from '#contracts';
 import type { Usage } from '#llm';
 import { Database, type Rows } from '#platform';
 import { badCursor, Housekeeping, type Page, pageOf, rowsToRead } from '../../infra/index.js';
@@ -31,11 +31,8 @@ export class UsageStore {
       orderBy: [{ day: 'desc' }, { hookId: 'desc' }],
       take: rowsToRead(query),
     });
-    const entries = rows.map((row) => {
-      const usage = usageDto(row);
-      return { usage, id: `${usage.day}.${row.hookId}` };
-    });
-    return pageOf(entries, query, ({ usage }) => usage);
+    const entries = rows.map((row) => ({ ...row, id: `${usageDto(row).day}.${row.hookId}` }));
+    return pageOf(entries, query, usageDto);
   }
 
   /** Frees the hold in the same statement, so that no reader counts the call twice or not at all. */
@@ -64,10 +61,9 @@ export class UsageStore {
 
 function spenderOf({ hookId, agentId }: UsageQuery): string | undefined {
   if (hookId !== undefined && agentId !== undefined) throw invalidField('agentId', 'give hookId or agentId, not both');
-  if (hookId !== undefined && isId('agt', hookId))
-    throw invalidField('hookId', "hookId is an agent's id; give it as agentId");
+  if (hookId !== undefined && isId('agt', hookId)) rejectField('hookId', "is an agent's id; give it as agentId");
   if (agentId !== undefined && !isId('agt', agentId))
-    throw invalidField('agentId', "agentId must be an agent's id, which starts with agt_");
+    rejectField('agentId', "must be an agent's id, which starts with agt_");
   return hookId ?? agentId;
 }
 

@@ -1,14 +1,12 @@
-import { type Connection, connectionHeaders } from '#contracts';
+import { attempt, type Connection, connectionHeaders } from '#contracts';
 import { type Egress, parseTarget } from '#egress';
+import { ConnectionTestDto } from '../connections.dto.js';
 
 export const PROBE_TIMEOUT_MS = 10_000;
 const MAX_BYTES = 4 * 1024 * 1024;
 
 /** `detail` never quotes the server, whose text may repeat a secret. */
-export interface ProbeResult {
-  ok: boolean;
-  detail: string;
-}
+export type ProbeResult = Pick<ConnectionTestDto, 'ok' | 'detail'>;
 
 /** Tries a connection without changing anything behind it. May throw an EgressError. */
 export type Probe = (connection: Connection, egress: Egress) => Promise<ProbeResult>;
@@ -39,11 +37,7 @@ export async function getJson<Body>(
     maxBytes: MAX_BYTES,
     resendOnStaleConnection: true,
   });
-  try {
-    return { status, body: JSON.parse(body.toString()) as Body };
-  } catch {
-    return { status };
-  }
+  return { status, body: attempt(() => JSON.parse(body.toString()) as Body) };
 }
 
 /** Explains the statuses that mean the same for every kind of service. */
