@@ -21,7 +21,7 @@ const TOOLS = new Map<string, Omit<ToolShape, 'name'>>([
   ['ReadMcpResourceTool', { kind: 'mcp' }],
 ]);
 
-interface HookEventRule extends Partial<Omit<EventMapping, 'heeds'>> {
+interface HookEventRule extends Partial<Omit<EventMapping, 'canBlock'>> {
   /** Puts a decision in the form that Claude Code expects for this event. Unset if the event cannot be blocked. */
   toAnswer?: (outcome: AdapterDecision, body: Json) => AnswerFields;
   takesContext?: boolean;

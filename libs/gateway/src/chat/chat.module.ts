@@ -11,9 +11,7 @@ import { ChannelsStore } from './channels/channels.store.js';
 import { AlbumsService } from './channels/inbound/albums.service.js';
 import { ChannelConnectorService } from './channels/inbound/channel-connector.service.js';
 import { ChannelInboxService } from './channels/inbound/channel-inbox.service.js';
-import { ChannelPollerService } from './channels/inbound/channel-poller.service.js';
 import { ChannelSocketsService } from './channels/inbound/channel-sockets.service.js';
-import { ChannelWebhookService } from './channels/inbound/channel-webhook.service.js';
 import { MessageBuilderService } from './channels/inbound/message-builder.service.js';
 import { ChannelOutboxService } from './channels/outbound/channel-outbox.service.js';
 import { ChannelSenderService } from './channels/outbound/channel-sender.service.js';
@@ -27,7 +25,6 @@ import { ApprovalAheadStore } from './messages/approval-ahead.store.js';
 import { MessageIntakeService } from './messages/message-intake.service.js';
 import { dequeueMessage, dueMessages, enqueueMessage, eraseMessages } from './messages/message-queue.sql.js';
 import { MessageQueueStore } from './messages/message-queue.store.js';
-import { MessageRunsService } from './messages/message-runs.service.js';
 import { MessageWorkerService } from './messages/message-worker.service.js';
 import { MessagesController } from './messages/messages.controller.js';
 import { MessagesService } from './messages/messages.service.js';
@@ -57,7 +54,6 @@ const EXPORTED = [
     CommandRunnerService,
     BuiltInCommandsService,
     StageHostService,
-    MessageRunsService,
   ],
   exports: EXPORTED,
 })
@@ -77,14 +73,14 @@ export class MessageWorkerModule implements OnApplicationBootstrap {
 @Module({
   imports: [InfraModule, TenancyModule, DeliveryModule, EventsModule, AgentsModule, ChatModule, MessageWorkerModule],
   controllers: [CommandsController, BuiltInCommandsController, ChannelsController, MessagesController],
-  providers: [ChannelSocketsService, ChannelWebhookService, ChannelsService, CommandsService, MessagesService],
+  providers: [ChannelSocketsService, ChannelsService, CommandsService, MessagesService],
 })
 export class ChatApiModule {}
 
 /** Connects and polls channels, in a hook worker. */
 @Module({
   imports: [InfraModule, ChatModule, MessageWorkerModule],
-  providers: [ChannelConnectorService, ChannelPollerService],
+  providers: [ChannelConnectorService],
 })
 export class ChatWorkerModule {}
 

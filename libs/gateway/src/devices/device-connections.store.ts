@@ -141,9 +141,7 @@ export class DeviceConnectionsStore {
   }
 
   private async write({ id, deviceId }: DeviceConnection, steps: string, values: unknown[]): Promise<boolean> {
-    return (
-      (await this.database.query(`WITH ${IF_NEWEST_CONNECTION}, ${steps} SELECT FROM own`, [deviceId, id, ...values]))
-        .length > 0
-    );
+    const statement = `WITH ${IF_NEWEST_CONNECTION}, ${steps} SELECT FROM own`;
+    return (await this.database.query(statement, [deviceId, id, ...values])).length > 0;
   }
 }

@@ -14,7 +14,7 @@ import {
   ToolOffer,
 } from '#contracts';
 import { PageQuery, WaitSeconds } from '../infra/index.js';
-import type { Scope } from '../tenancy/index.js';
+import { NAME_FIELD, type Scope } from '../tenancy/index.js';
 
 export class DeviceQuery extends PageQuery {
   @Text({ description: 'Only those that connect with the key that this pairing gave.', max: 200, optional: true })
@@ -24,9 +24,7 @@ export class DeviceQuery extends PageQuery {
 export class UpdateDeviceDto {
   @Text({
     description: 'Null goes back to what the device calls itself.',
-    min: 1,
-    max: 200,
-    trim: true,
+    ...NAME_FIELD,
     optional: true,
     nullable: true,
   })
@@ -135,13 +133,7 @@ export class ContextQuery {
 const PAIRED_SCOPES = ['device', 'events', 'approve'] as const satisfies Scope[];
 
 export class CreatePairingDto {
-  @Text({
-    description: 'For the device and its key. Unset: its own name.',
-    min: 1,
-    max: 200,
-    trim: true,
-    optional: true,
-  })
+  @Text({ description: 'For the device and its key. Unset: its own name.', ...NAME_FIELD, optional: true })
   name?: string;
 
   @List({
@@ -174,7 +166,7 @@ export class PairDto {
   @Text({ description: 'In any case or width, with any spaces or dashes.', min: 1, max: 100, secret: true })
   code!: string;
 
-  @Text({ description: 'For its key, unless the code has a name.', min: 1, max: 200, trim: true, optional: true })
+  @Text({ description: 'For its key, unless the code has a name.', ...NAME_FIELD, optional: true })
   name?: string;
 }
 

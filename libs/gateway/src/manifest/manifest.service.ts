@@ -55,7 +55,7 @@ export class ManifestService {
       const sections: LoadedSection[] = [];
       for (const type of SECTIONS) {
         const section = this.modules.get<Section>(type);
-        sections.push({ type, section, stored: await section.load(transaction, tenantId) });
+        sections.push({ type, section, stored: await section.store.all(tenantId, transaction) });
       }
       return { version, sections };
     }, 'RepeatableRead');

@@ -1,5 +1,5 @@
 import { Cron } from 'croner';
-import { invalidField, errorMessage, closestMatch, type Problem, quoteName } from '#contracts';
+import { attempt, closestMatch, errorMessage, quoteName, rejectField } from '#contracts';
 
 export interface CronTiming {
   cron: string;
@@ -27,43 +27,32 @@ export function checkCronTiming(timing: CronTiming, now = new Date()): void {
   try {
     next = nextFiring(timing, now);
   } catch (error) {
-    throw invalidCron(`cannot be read (${errorMessage(error).replace(/^CronPattern: |\.$/g, '')}); it needs ${FORM}`);
+    rejectField('cron', `cannot be read (${errorMessage(error).replace(/^CronPattern: |\.$/g, '')}); it needs ${FORM}`);
   }
-  if (!next) throw invalidCron('never fires; check that its day exists in its month');
+  if (!next) rejectField('cron', 'never fires; check that its day exists in its month');
 }
 
 function checkForm(cron: string): void {
   if (cron.startsWith('@')) {
     if (!NICKNAMES.includes(cron.toLowerCase()))
-      throw invalidCron(`must be one of ${NICKNAMES.join(', ')}, or ${FORM}`);
+      rejectField('cron', `must be one of ${NICKNAMES.join(', ')}, or ${FORM}`);
     return;
   }
-  if (/^(?:CRON_)?TZ=/i.test(cron)) throw invalidCron('must not hold a time zone; give that in timezone');
+  if (/^(?:CRON_)?TZ=/i.test(cron)) rejectField('cron', 'must not hold a time zone; give that in timezone');
   const { length } = cron.split(' ');
-  if (length !== 5 && length !== 6) throw invalidCron(`needs ${FORM}, and this has ${length}`);
+  if (length !== 5 && length !== 6) rejectField('cron', `needs ${FORM}, and this has ${length}`);
   // Croner would take text with a colon for a date.
   const stray = /[^a-z\d*,/#?+ -]/iu.exec(cron)?.[0];
-  if (stray) throw invalidCron(`cannot hold ${JSON.stringify(stray)}; it needs ${FORM}`);
+  if (stray) rejectField('cron', `cannot hold ${JSON.stringify(stray)}; it needs ${FORM}`);
 }
 
 /** Abbreviations are refused, since they mislead: BST would be taken for Bangladesh, and EST has no summer. */
 function checkZone(timezone: string): void {
-  if (/^(?:UTC|GMT)$|\//i.test(timezone) && isKnown(timezone)) return;
+  const isKnown = attempt(() => new Intl.DateTimeFormat('en', { timeZone: timezone })) !== undefined;
+  if (isKnown && /^(?:UTC|GMT)$|\//i.test(timezone)) return;
   const zones = ['UTC', ...Intl.supportedValuesOf('timeZone')];
   const city = `/${timezone.replaceAll(' ', '_').toLowerCase()}`;
   const meant = zones.find((zone) => zone.toLowerCase().endsWith(city)) ?? closestMatch(timezone, zones);
   const advice = meant ? `did you mean "${meant}"?` : 'use a name such as "Europe/Berlin" or "UTC"';
-  throw invalidField('timezone', `timezone ${quoteName(timezone)} is not an IANA area and city; ${advice}`);
-}
-
-function isKnown(timeZone: string): boolean {
-  try {
-    return new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone !== '';
-  } catch {
-    return false;
-  }
-}
-
-function invalidCron(message: string): Problem {
-  return invalidField('cron', `cron ${message}`);
+  rejectField('timezone', `${quoteName(timezone)} is not an IANA area and city; ${advice}`);
 }

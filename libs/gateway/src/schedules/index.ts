@@ -3,4 +3,4 @@
 export * from './schedule-spec.js';
 export { CreateScheduleDto, type ScheduleSpec } from './schedules.dto.js';
 export { SchedulesApiModule, SchedulesModule, SchedulesWorkerModule } from './schedules.module.js';
-export { SchedulesStore } from './schedules.store.js';
+export { SchedulesStore, type StoredSchedule } from './schedules.store.js';

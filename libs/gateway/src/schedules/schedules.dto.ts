@@ -1,13 +1,8 @@
 import { Exact, Flag, Identifier, type Json, optionalShape, requiredShape, Text, Time } from '#contracts';
+import { NAME_FIELD } from '../tenancy/index.js';
 
 export class CreateScheduleDto {
-  @Text({
-    description: 'Unique in the tenant. Its events have it as `actor.name`.',
-    min: 1,
-    max: 200,
-    trim: true,
-    example: 'morning',
-  })
+  @Text({ description: 'Unique in the tenant. Its events have it as `actor.name`.', ...NAME_FIELD, example: 'morning' })
   name!: string;
 
   @Text({

@@ -9,6 +9,8 @@ import { nextFiring } from './cron.js';
 
 const TIMING = ['cron', 'timezone', 'enabled'];
 
+export type StoredSchedule = Rows.Schedule & { spec: ScheduleSpec };
+
 @Injectable()
 export class SchedulesStore {
   constructor(
@@ -22,8 +24,9 @@ export class SchedulesStore {
   }
 
   /** Oldest first. */
-  all(tenantId: string, { prisma }: Reader = this.database): Promise<Rows.Schedule[]> {
-    return prisma.schedule.findMany({ where: { tenantId }, orderBy: { id: 'asc' } });
+  async all(tenantId: string, { prisma }: Reader = this.database): Promise<StoredSchedule[]> {
+    const rows = await prisma.schedule.findMany({ where: { tenantId }, orderBy: { id: 'asc' } });
+    return rows.map((row) => ({ ...row, spec: specOf(row) }));
   }
 
   async find(tenantId: string, id: string, { prisma }: Reader = this.database): Promise<Rows.Schedule> {
@@ -43,16 +46,12 @@ export class SchedulesStore {
   }
 
   async update(transaction: ConfigTransaction, stored: Rows.Schedule, spec: ScheduleSpec): Promise<Rows.Schedule> {
-    const { id, tenantId } = stored;
+    const { id, tenantId, name } = stored;
     const fields = changedFields(specOf(stored), spec);
     if (fields.length === 0) return stored;
     if (fields.includes('name')) {
       await checkNameIsFree(transaction.prisma.schedule, { noun: 'schedule', tenantId, name: spec.name });
-      await checkUnused(transaction, this.vault, tenantId, {
-        resource: 'schedule',
-        name: stored.name,
-        newName: spec.name,
-      });
+      await checkUnused(transaction, this.vault, tenantId, { resource: 'schedule', name, newName: spec.name });
     }
     const timing = fields.some((field) => TIMING.includes(field)) && timingOf(spec);
     const data = { ...columnsOf(spec), ...timing, updatedAt: new Date() };

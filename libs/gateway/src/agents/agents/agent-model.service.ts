@@ -108,13 +108,10 @@ export class AgentModelService {
     try {
       return await spendGrant(grant, () => work(ModelClient.of(connection, services.egress.fetch)));
     } catch (error) {
+      if (!(error instanceof ModelError)) throw error;
       // The provider's message is stored with the run without passing any hook, so it is redacted here.
-      if (error instanceof ModelError)
-        error.message = await this.redaction.standaloneText(
-          await this.configs.required(tenantId),
-          error.message,
-          'use',
-        );
+      const config = await this.configs.required(tenantId);
+      error.message = await this.redaction.standaloneText(config, error.message, 'use');
       throw error;
     }
   }

@@ -1,6 +1,6 @@
 import { isToolListed, mayListDeviceTools, mayListMcpTools, SERVER_TOOLS } from '#agent';
-import { type Connection, invalidField, isId, closestMatch } from '#contracts';
-import { requireConnection, type KindServices } from '#hooks';
+import { closestMatch, type Connection, isId, rejectField } from '#contracts';
+import { type KindServices, requireConnection } from '#hooks';
 import { MODEL_CONNECTION_KINDS } from '#llm';
 import type { AgentSpec } from './agents.dto.js';
 
@@ -10,7 +10,7 @@ export async function checkAgent(
   services: Pick<KindServices, 'connection'>,
   { ownTools, connections }: { ownTools: string[]; connections: Connection[] },
 ): Promise<string[]> {
-  if (isId('agt', spec.name)) throw invalidField('name', "name must not look like one of Hookline's own agent ids");
+  if (isId('agt', spec.name)) rejectField('name', "must not look like one of Hookline's own agent ids");
   await requireConnection(spec, services, MODEL_CONNECTION_KINDS, 'connection');
   await checkMemorySettings(spec, services);
   const toolNames = [...SERVER_TOOLS.map(({ name }) => name), ...ownTools];
@@ -42,10 +42,10 @@ async function checkMemorySettings(
         );
   const embeds = connection?.kind === 'openai';
   if (embeds && embeddingModel === null)
-    throw invalidField('embeddingModel', 'embeddingModel is required with a memoryConnection of the kind openai');
+    rejectField('embeddingModel', 'is required with a memoryConnection of the kind openai');
   if (!embeds && embeddingModel !== null)
-    throw invalidField(
+    rejectField(
       'embeddingModel',
-      'embeddingModel needs a memoryConnection of the kind openai; name one, or set embeddingModel to null',
+      'needs a memoryConnection of the kind openai; name one, or set embeddingModel to null',
     );
 }

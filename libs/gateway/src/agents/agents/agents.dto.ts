@@ -1,5 +1,6 @@
 import { RUN_MODES, type RunMode } from '#agent';
 import { Flag, Integer, item, List, OneOf, optionalShape, requiredShape, Text, Time } from '#contracts';
+import { NAME_FIELD } from '../../tenancy/index.js';
 
 export const AGENT_DEFAULTS = {
   instructions: '',
@@ -17,9 +18,6 @@ export const AGENT_DEFAULTS = {
   embeddingModel: null,
   speakerPrefix: '',
 };
-
-/** The limits of a field that holds a name, such as an agent's or a connection's. */
-export const NAME_FIELD = { min: 1, max: 200, trim: true };
 
 export class CreateAgentDto {
   @Text({ description: 'Unique in the tenant. Runs and hooks refer to it by this.', ...NAME_FIELD, example: 'helper' })

@@ -29,16 +29,14 @@ export class AgentsStore {
   ) {}
 
   async list(tenantId: string, query: PageQuery): Promise<StoredAgent[]> {
-    return (await this.database.prisma.agent.findMany(newestFirst('agt', query, { tenantId }))).map((row) =>
-      this.decrypt(row),
-    );
+    const rows = await this.database.prisma.agent.findMany(newestFirst('agt', query, { tenantId }));
+    return rows.map((row) => this.decrypt(row));
   }
 
   /** Oldest first. */
   async all(tenantId: string, { prisma }: Reader = this.database): Promise<StoredAgent[]> {
-    return (await prisma.agent.findMany({ where: { tenantId }, orderBy: { id: 'asc' } })).map((row) =>
-      this.decrypt(row),
-    );
+    const rows = await prisma.agent.findMany({ where: { tenantId }, orderBy: { id: 'asc' } });
+    return rows.map((row) => this.decrypt(row));
   }
 
   async find(tenantId: string, idOrName: string, { prisma }: Reader = this.database): Promise<StoredAgent> {
@@ -58,14 +56,12 @@ export class AgentsStore {
     path: string,
     { prisma }: Reader = this.database,
   ): Promise<StoredAgent> {
-    const { agent } = prisma;
-    const row = await agent.findFirst({ where: { tenantId, ...whereIdOrName('agt', name) } });
+    const row = await prisma.agent.findFirst({ where: { tenantId, ...whereIdOrName('agt', name) } });
     if (row) return this.decrypt(row);
-    const known = await agent.findMany({ where: { tenantId }, select: { name: true } });
-    const closest = closestMatch(
-      name,
-      known.map((each) => each.name),
+    const known = (await prisma.agent.findMany({ where: { tenantId }, select: { name: true } })).map(
+      (each) => each.name,
     );
+    const closest = closestMatch(name, known);
     const hint = closest ? `did you mean ${JSON.stringify(closest)}?` : 'make it first, with POST /v1/agents';
     throw invalidField(path, `${path} ${JSON.stringify(name)} does not exist; ${hint}`);
   }
@@ -79,16 +75,12 @@ export class AgentsStore {
   }
 
   async update(transaction: ConfigTransaction, stored: StoredAgent, spec: AgentSpec): Promise<StoredAgent> {
-    const { id, tenantId } = stored.row;
+    const { id, tenantId, name } = stored.row;
     const fields = changedFields(stored.spec, spec);
     if (fields.length === 0) return stored;
     if (fields.includes('name')) {
       await checkNameIsFree(transaction.prisma.agent, { noun: 'agent', tenantId, name: spec.name });
-      await checkUnused(transaction, this.vault, tenantId, {
-        resource: 'agent',
-        name: stored.row.name,
-        newName: spec.name,
-      });
+      await checkUnused(transaction, this.vault, tenantId, { resource: 'agent', name, newName: spec.name });
     }
     const row = await transaction.prisma.agent.update({
       where: { id },

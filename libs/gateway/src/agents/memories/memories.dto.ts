@@ -14,7 +14,7 @@ import {
   withFields,
 } from '#contracts';
 import { PageQuery } from '../../infra/index.js';
-import { NAME_FIELD } from '../agents/agents.dto.js';
+import { NAME_FIELD } from '../../tenancy/index.js';
 
 export const MAX_USER_ID_LENGTH = 512;
 export const DEFAULT_SEARCH_LIMIT = 10;

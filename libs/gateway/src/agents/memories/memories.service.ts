@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { MEMORY_LIMITS, type MemoryEntry, type MemoryKind } from '#agent';
-import { invalidField, isId, Json, newId, notFound, Problem, timeOfId } from '#contracts';
+import { attempt, isId, Json, newId, notFound, Problem, rejectField, timeOfId } from '#contracts';
 import { foldText } from '#contracts/display';
 import { Database, type Rows, type Transaction, Vault } from '#platform';
 import { MEMORY_LOCK, newestFirst, type Page, pageOf } from '../../infra/index.js';
@@ -120,9 +120,9 @@ export class MemoriesService {
 
   /** Throws unless the id names one person. */
   checkUserId(tenantId: string, userId: string): void {
-    if (userId.trim() === '') throw invalidField('userId', 'userId must not be blank');
+    if (userId.trim() === '') rejectField('userId', 'must not be blank');
     if (this.users.isMasked(tenantId, userId))
-      throw invalidField('userId', "userId has been redacted, so it stands for many people; give the user's own id");
+      rejectField('userId', "has been redacted, so it stands for many people; give the user's own id");
   }
 
   /** All of a user's entries, newest first, with the vectors that this model made. */
@@ -213,19 +213,15 @@ export class MemoriesService {
 /** The rules that depend on an entry's kind. */
 function checkEntry({ kind, key, text }: MemoryEntry): void {
   if (kind === 'profile' && key === null)
-    throw invalidField('key', 'key is required in a profile: name the fact, such as "language"');
+    rejectField('key', 'is required in a profile: name the fact, such as "language"');
   if (kind !== 'profile' && key !== null)
-    throw invalidField('key', 'key is only for the kind "profile"; leave it out, or change the kind');
+    rejectField('key', 'is only for the kind "profile"; leave it out, or change the kind');
   const { characters } = MEMORY_LIMITS[kind];
   if (Array.from(text).length > characters)
-    throw invalidField('text', `text must be at most ${characters} characters in an entry of the kind "${kind}"`);
+    rejectField('text', `must be at most ${characters} characters in an entry of the kind "${kind}"`);
 }
 
 /** The value of the object's one member. The text is not JSON if it was withheld, or a pattern matched all of it. */
 function memberValue(member: string): string {
-  try {
-    return Object.values(JSON.parse(member) as Record<string, string>).join('');
-  } catch {
-    return member;
-  }
+  return attempt(() => Object.values(JSON.parse(member) as Record<string, string>).join('')) ?? member;
 }

@@ -69,7 +69,9 @@ export class RunMemoryService {
   async prepareKnowledgeEntry(row: Rows.Run): Promise<((transaction: Transaction) => Promise<unknown>) | undefined> {
     const run: LoadedRun = { row, task: this.vault.decrypt(row.task, row.id) };
     const owner = this.ownerOf(run);
-    if (!owner || !(await this.usedTools(row))) return undefined;
+    if (!owner) return undefined;
+    const { toolCalls } = decryptProgress(await this.runs.find(row.tenantId, row.id), this.vault);
+    if (!toolCalls.some(({ error }) => error === null)) return undefined;
     const { input, response } = await this.readStoredTexts(row);
     if (!input?.trim() || !response?.trim()) return undefined;
     const origin = originOf(row, 'end');
@@ -81,12 +83,6 @@ export class RunMemoryService {
   private ownerOf({ row, task }: LoadedRun): MemoryOwner | undefined {
     const user = task.agent.memory ? this.users.ofRun(row, task) : null;
     return user && user.shownId.length <= MAX_USER_ID_LENGTH ? { tenantId: row.tenantId, ...user } : undefined;
-  }
-
-  private async usedTools({ tenantId, id }: Rows.Run): Promise<boolean> {
-    return decryptProgress(await this.runs.find(tenantId, id), this.vault).toolCalls.some(
-      ({ error }) => error === null,
-    );
   }
 
   /** Finds the run's input and answer among its session's events, reading from the newest. */

@@ -33,23 +33,25 @@ export class HookRunsService implements HookRuns {
     return this.agents.has(tenantId, name);
   }
 
-  async start(tenantId: string, order: HookRunRequest): Promise<HookRunState> {
-    const { hookId, agent, event, deliveryId, blockingTimeoutMs } = order;
+  async start(tenantId: string, request: HookRunRequest): Promise<HookRunState> {
+    const { hookId, agent, event, deliveryId, blockingTimeoutMs } = request;
     // The work key is also the run's session key, so that a retry finds the run even after its idempotency key has
     // expired.
-    const workKey = deliveryId === undefined ? undefined : await this.requireWorkKey(deliveryId);
+    const workKey = deliveryId === undefined ? undefined : await this.deliveries.workKeyOf(deliveryId);
+    if (deliveryId !== undefined && workKey === undefined)
+      throw new Problem('wrong_state', 'the delivery was cancelled');
     const earlier = workKey && (await this.runs.findInSession(tenantId, hookId, workKey));
     if (earlier) return toRunDto(earlier, this.vault);
     const config = await this.configs.cachedOrLoad(tenantId);
-    const [input, context] = [Json.of(order.input), Json.of(order.context)];
+    const [input, context] = [Json.of(request.input), Json.of(request.context)];
     const run = await this.starter.start(
       { config, recheck(): void {} },
       { agent, input, context, sessionKey: workKey, metadata: event.metadata },
       {
         ownerId: hookId,
         idempotencyKey: workKey,
-        traceparent: order.traceparent,
-        causes: causedBy(hookId, event.id, order.causes),
+        traceparent: request.traceparent,
+        causes: causedBy(hookId, event.id, request.causes),
         originKey: event.sessionKey,
         userKey: event.userKey,
         producerId: deliveryId,
@@ -68,11 +70,5 @@ export class HookRunsService implements HookRuns {
 
   async cancel(tenantId: string, id: string): Promise<void> {
     await this.runs.finish({ tenantId, id }, { status: 'cancelled' });
-  }
-
-  private async requireWorkKey(deliveryId: string): Promise<string> {
-    const workKey = await this.deliveries.workKeyOf(deliveryId);
-    if (workKey === undefined) throw new Problem('wrong_state', 'the delivery was cancelled');
-    return workKey;
   }
 }

@@ -73,13 +73,13 @@ export class RunStarterService {
   ) {}
 
   /** A repeated request gets its first run even if a new one would be refused, say because its agent was deleted. */
-  async start(sender: EventProducer, request: CreateRunDto, options: StartOptions): Promise<RunRow> {
+  async start(producer: EventProducer, request: CreateRunDto, options: StartOptions): Promise<RunRow> {
     try {
-      return await this.checkAndStart(sender, request, options);
+      return await this.checkAndStart(producer, request, options);
     } catch (error) {
       const idempotency = error instanceof Problem && buildIdempotency(request, options);
-      const eventId = idempotency && (await this.ingest.firstEventId(sender, idempotency));
-      const first = eventId && (await this.runs.lookUp(sender.config.tenantId, runIdForEvent(eventId)));
+      const eventId = idempotency && (await this.ingest.firstEventId(producer, idempotency));
+      const first = eventId && (await this.runs.lookUp(producer.config.tenantId, runIdForEvent(eventId)));
       if (!first) throw error;
       return first;
     }
@@ -114,8 +114,8 @@ export class RunStarterService {
     return { row: { ...row, eventId: event.eventId }, task: next };
   }
 
-  private async checkAndStart(sender: EventProducer, request: CreateRunDto, options: StartOptions): Promise<RunRow> {
-    const { tenantId } = sender.config;
+  private async checkAndStart(producer: EventProducer, request: CreateRunDto, options: StartOptions): Promise<RunRow> {
+    const { tenantId } = producer.config;
     const { deviceId, mode = 'agent' } = request;
     const { ownerId, traceparent, causes, originKey, judging } = options;
     checkInput(request.input);
@@ -125,7 +125,7 @@ export class RunStarterService {
     const limited = { share: limitedSession(request, options), repeatKey: idempotency };
 
     return this.limits.withReservation(tenantId, limited, async (reservationId) => {
-      let event = await this.raiseFirstEvent(sender, request, spec.name, options);
+      let event = await this.raiseFirstEvent(producer, request, spec.name, options);
       const id = runIdForEvent(event.eventId);
       const repeated = idempotency && (await this.runs.lookUp(tenantId, id));
       if (repeated) {
@@ -152,7 +152,7 @@ export class RunStarterService {
         agent: { ...spec, timeBudgetMs: Math.min(spec.timeBudgetMs, options.timeBudgetMs ?? Infinity) },
         agentId,
         judging,
-        masks: recordOnlyPatterns(this.configs.cached(tenantId) ?? sender.config),
+        masks: recordOnlyPatterns(this.configs.cached(tenantId) ?? producer.config),
         traceparent,
       };
       await this.runs.insert({ ...run, eventId, mode, originKey, deviceId, causes, task }, reservationId);
@@ -163,7 +163,7 @@ export class RunStarterService {
   }
 
   private async raiseFirstEvent(
-    sender: EventProducer,
+    producer: EventProducer,
     request: CreateRunDto,
     agent: string,
     options: StartOptions,
@@ -172,7 +172,7 @@ export class RunStarterService {
     const { ownerId, traceparent, causes, userKey, producerId } = options;
     const data = Json.of({ role: 'user', content: input, context: causes ? undefined : context });
     const id = newId('evt');
-    const validated = await this.publisher.validate(sender.config.tenantId, {
+    const validated = await this.publisher.validate(producer.config.tenantId, {
       id,
       type: causes ? 'message.generate' : 'message.receive',
       sessionKey: sessionKey ?? runIdForEvent(id),
@@ -187,7 +187,7 @@ export class RunStarterService {
       producerId,
     });
     const idempotency = buildIdempotency(request, options);
-    return toInputEvent(await this.ingest.acceptOne(sender, { ...validated, idempotency }, data.text.length), data);
+    return toInputEvent(await this.ingest.acceptOne(producer, { ...validated, idempotency }, data.text.length), data);
   }
 
   private async raiseGenerateEvent(run: InputRun, received: ChainDecision, metadata: Json): Promise<InputEvent> {

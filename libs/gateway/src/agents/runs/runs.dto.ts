@@ -16,7 +16,7 @@ import {
   when,
 } from '#contracts';
 import { PageQuery } from '../../infra/index.js';
-import { NAME_FIELD } from '../agents/agents.dto.js';
+import { NAME_FIELD } from '../../tenancy/index.js';
 
 const RUN_STATUSES = ['queued', 'running', 'waiting', 'succeeded', 'failed', 'cancelled'] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];

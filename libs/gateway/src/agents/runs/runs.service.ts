@@ -103,10 +103,8 @@ export class RunsService {
   }
 
   private async toDtoFor(caller: KeyHolder, row: RunRow): Promise<RunDto> {
-    const [run, mask] = [
-      await this.addQueuedBehind(caller, toRunDto(row, this.vault)),
-      await this.maskFor(caller, row),
-    ];
+    const run = await this.addQueuedBehind(caller, toRunDto(row, this.vault));
+    const mask = await this.maskFor(caller, row);
     return mask ? maskRun(run, mask, caller.scopes.includes('approve')) : run;
   }
 

@@ -41,7 +41,7 @@ export class RunDevicesService {
       reconnectWaitMs: this.settings.deviceWaitMs,
       view: async () => {
         const device = await this.devices.lookUp(tenantId, deviceId);
-        const context = await this.contexts.promptFor(tenantId, deviceId);
+        const context = (await this.contexts.current(tenantId, deviceId))?.prompt;
         if (!device || context === undefined) return undefined;
         return { name: device.name, context, offers: await usableOffers(device.tools, patterns) };
       },

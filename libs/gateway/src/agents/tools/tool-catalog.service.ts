@@ -2,9 +2,8 @@ import { hash } from 'node:crypto';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { deviceCategoryOf, SERVER_TOOLS, type Tool, ToolError, usableOffers } from '#agent';
-import { type Connection, bareToolName } from '#contracts';
+import { bareToolName, type Connection, orTimeout } from '#contracts';
 import type { PrefixedTool } from '#hooks';
-import { waitAtMost } from '#platform';
 import { DevicesStore } from '../../devices/index.js';
 import { type KnownTools, ToolDirectory, type ToolSources } from '../../hooks/index.js';
 import type { Caller } from '../../tenancy/index.js';
@@ -92,9 +91,8 @@ export class ToolCatalogService implements ToolDirectory {
   }
 
   private async fetchMcpTools(tenantId: string, connection: Connection): Promise<PrefixedTool[]> {
-    let tools: Tool[] = [];
-    const listing = this.servers.loadTools(tenantId, connection, EVERYTHING, '').then((offered) => (tools = offered));
-    await waitAtMost(MCP_WAIT_MS, Promise.allSettled([listing]));
+    const listing = this.servers.loadTools(tenantId, connection, EVERYTHING, '').catch(() => []);
+    const tools = (await orTimeout(listing, MCP_WAIT_MS)) ?? [];
     return tools.map(({ name, ownName = name }) => ({ toolName: name, name: ownName }));
   }
 }

@@ -1,5 +1,5 @@
 import { type HttpToolSpec, InputSchemas, SERVER_TOOLS } from '#agent';
-import { invalidField, isId, type Json } from '#contracts';
+import { isId, type Json, rejectField } from '#contracts';
 import { credentialsOf, type Egress, hideCredentials, parseTarget, restoreUrl } from '#egress';
 import { checkHeaders, decodeSecret, HIDDEN, hideHeaders, newSecret, restoreHeaders } from '#hooks';
 import { type CreateToolDto, TOOL_DEFAULTS, type UpdateToolDto } from './tools.dto.js';
@@ -61,8 +61,4 @@ export async function checkInputSchema(schema: Json | undefined): Promise<void> 
     rejectField('inputSchema.type', 'must be "object"; make each argument one of its properties');
   const fault = (await InputSchemas.load()).schemaError(schema);
   if (fault) rejectField('inputSchema', `is not a usable JSON Schema: ${fault}`);
-}
-
-function rejectField(path: string, fault: string): never {
-  throw invalidField(path, `${path} ${fault}`);
 }

@@ -37,9 +37,8 @@ export class ToolsStore {
 
   /** Oldest first. */
   async all(tenantId: string, { prisma }: Reader = this.database): Promise<StoredTool[]> {
-    return (await prisma.tool.findMany({ where: { tenantId }, orderBy: { id: 'asc' } })).map((row) =>
-      this.decrypt(row),
-    );
+    const rows = await prisma.tool.findMany({ where: { tenantId }, orderBy: { id: 'asc' } });
+    return rows.map((row) => this.decrypt(row));
   }
 
   async names(tenantId: string): Promise<string[]> {

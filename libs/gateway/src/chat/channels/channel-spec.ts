@@ -1,5 +1,5 @@
 import { type Platform, PLATFORMS } from '#chat';
-import { invalidFields, Json, parseShape } from '#contracts';
+import { attempt, invalidFields, Json, parseShape } from '#contracts';
 import { type Egress, restoreUrl } from '#egress';
 import { HIDDEN } from '#hooks';
 import { checkKindUnchanged, isUrlField } from '../../tenancy/index.js';
@@ -32,13 +32,7 @@ export function channelFrom(
   stored?: ChannelSpec,
   removed: string[] = [],
 ): ChannelSpec {
-  const config = resolveConfig(
-    getPlatform(request),
-    request.config ?? Json.EMPTY_OBJECT,
-    egress,
-    stored?.config as Config,
-    removed,
-  );
+  const config = resolveConfig(request, egress, removed, stored?.config as Config);
   return { ...CHANNEL_DEFAULTS, ...request, agent: request.agent || null, config };
 }
 
@@ -69,13 +63,9 @@ export function channelWarnings(spec: ChannelSpec): string[] {
  * Parses a config, and restores its hidden secrets from the stored one. Stored secrets are not kept when the platform's
  * address changes, or whoever may edit a channel could have them sent to a server of their own.
  */
-function resolveConfig(
-  platform: Platform,
-  given: Json,
-  egress: Egress,
-  stored: Config = {},
-  removed: string[] = [],
-): object {
+function resolveConfig(request: CreateChannelDto, egress: Egress, removed: string[], stored: Config = {}): object {
+  const platform = getPlatform(request);
+  const given = request.config ?? Json.EMPTY_OBJECT;
   const generated = platform.secrets.filter((secret) => generatesSecret(platform, secret, stored, egress));
   const kept = platform.secrets.filter((secret) => {
     const value = given.get(secret)?.value;
@@ -114,11 +104,7 @@ function serverUrl(platform: Platform, config: Config): string | undefined {
 
 /** Whether this secret is generated when the config has none. */
 function generatesSecret(platform: Platform, secret: string, stored: Config, egress: Egress): boolean {
-  try {
-    return Boolean((platform.prepareConfig({ ...stored, [secret]: undefined }, egress) as Config)[secret]);
-  } catch {
-    return false;
-  }
+  return Boolean(attempt(() => (platform.prepareConfig({ ...stored, [secret]: undefined }, egress) as Config)[secret]));
 }
 
 export function webhookPath(id: string): string {

@@ -3,23 +3,23 @@ import type { FastifyRequest } from 'fastify';
 import { ConnectionTestDto } from '../../hooks/index.js';
 import {
   ConditionalCaller,
-  QueryInput,
   Documented,
   Input,
   type Page,
   PageQuery,
   pageShape,
+  QueryInput,
 } from '../../infra/index.js';
 import { type Caller, CurrentCaller, Public, Requires } from '../../tenancy/index.js';
 import { ChannelDto, CreateChannelDto, SavedChannelDto, UpdateChannelDto } from './channels.dto.js';
 import { ChannelsService } from './channels.service.js';
-import { ChannelWebhookService } from './inbound/channel-webhook.service.js';
+import { ChannelInboxService } from './inbound/channel-inbox.service.js';
 
 @Controller('v1/channels')
 export class ChannelsController {
   constructor(
     private readonly channels: ChannelsService,
-    private readonly webhooks: ChannelWebhookService,
+    private readonly inbox: ChannelInboxService,
   ) {}
 
   @Post()
@@ -95,6 +95,6 @@ export class ChannelsController {
   })
   report(@Param('id') id: string, @Req() { headers, url, body }: FastifyRequest): Promise<void> {
     const query = new URLSearchParams(/\?(.*)/.exec(url)?.[1]);
-    return this.webhooks.receive(id, { headers, query, body: (body as Buffer | undefined) ?? Buffer.alloc(0) });
+    return this.inbox.receiveWebhook(id, { headers, query, body: (body as Buffer | undefined) ?? Buffer.alloc(0) });
   }
 }

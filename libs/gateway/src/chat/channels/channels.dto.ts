@@ -1,4 +1,4 @@
-import { PLATFORMS, type ChannelTransport } from '#chat';
+import { type ChannelTransport, PLATFORMS } from '#chat';
 import {
   Decimal,
   dependingOn,
@@ -16,13 +16,14 @@ import {
 } from '#contracts';
 import { HIDDEN } from '#hooks';
 import { configChoices, oneOfKinds } from '../../infra/index.js';
+import { NAME_FIELD } from '../../tenancy/index.js';
 
 const USER_IDS = { of: item.identifier({ max: 200 }), max: 1000, optional: true, default: [] };
 
 export class CreateChannelDto {
   static readonly conditions = dependingOn('kind', oneOfKinds(PLATFORMS));
 
-  @Text({ description: 'Unique in the tenant.', min: 1, max: 200, trim: true, example: 'support' })
+  @Text({ description: 'Unique in the tenant.', ...NAME_FIELD, example: 'support' })
   name!: string;
 
   @OneOf({ description: 'The chat platform.', values: PLATFORMS.map(({ name }) => name) })

@@ -68,11 +68,8 @@ export class ChannelsService {
     const [before, after] = await this.changes.change(caller, async (transaction) => {
       const stored = await this.channels.find(tenantId, id, transaction);
       checkVersion(caller, 'channel', stored.row);
-      const spec = await this.withAgent(
-        transaction,
-        tenantId,
-        changedChannel(stored.spec, request, this.egress.of(tenantId)),
-      );
+      const changed = changedChannel(stored.spec, request, this.egress.of(tenantId));
+      const spec = await this.withAgent(transaction, tenantId, changed);
       return [stored, await this.channels.update(transaction, stored, spec)] as const;
     });
     await this.channels.updated(before, after.spec);

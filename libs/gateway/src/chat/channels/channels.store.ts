@@ -87,16 +87,12 @@ export class ChannelsStore {
   /** Call `updated` once the transaction has committed. */
   async update(transaction: ConfigTransaction, stored: StoredChannel, spec: ChannelSpec): Promise<StoredChannel> {
     const { prisma } = transaction;
-    const { id, tenantId, hookId } = stored.row;
+    const { id, tenantId, hookId, name } = stored.row;
     const fields = changedFields(stored.spec, spec);
     if (fields.length === 0) return stored;
     if (fields.includes('name')) {
       await checkNameIsFree(prisma.channel, { noun: 'channel', tenantId, name: spec.name });
-      await checkUnused(transaction, this.vault, tenantId, {
-        resource: 'channel',
-        name: stored.row.name,
-        newName: spec.name,
-      });
+      await checkUnused(transaction, this.vault, tenantId, { resource: 'channel', name, newName: spec.name });
     }
     const revision = { increment: 1 };
     await prisma.hook.update({ where: { id: hookId }, data: { ...hookSettings(spec), revision } });

@@ -35,8 +35,8 @@ export class CommandRunnerService {
   async run(tenantId: string, request: CommandRequest): Promise<CommandOutcome> {
     const { message, content, metadata } = request;
     const line = metadata.get('command')?.value;
-    const isFromHook = typeof line === 'string' ? (parseCommand(line) ?? parseCommand(`/${line.trim()}`)) : null;
-    const command = isFromHook ?? findCommand(content, metadata);
+    const hookCommand = typeof line === 'string' ? (parseCommand(line) ?? parseCommand(`/${line.trim()}`)) : null;
+    const command = hookCommand ?? findCommand(content, metadata);
     if (!command) return { type: 'none' };
     const inGroup = isGroupMessage(message.metadata);
     const own = (await this.commands.listWithoutConfigs(tenantId)).filter(({ enabled }) => enabled);
@@ -50,7 +50,7 @@ export class CommandRunnerService {
       return replyWith(command.name === 'start' ? catalog.help() : catalog.unknownMessage(command.name));
     }
     if (!catalog.allows(entry)) return replyWith(catalog.deniedMessage(entry));
-    const authorized = { tenantId, request, command, catalog, isFromHook: isFromHook !== null };
+    const authorized = { tenantId, request, command, catalog, isFromHook: hookCommand !== null };
     return isBuiltIn(entry.name)
       ? replyWith(await this.builtIns.run(entry.name, authorized))
       : this.runCustom(entry, authorized);

@@ -1,5 +1,5 @@
-import { normalizeCommandName, isBuiltIn, isCommandName } from '#chat';
-import { invalidField, isId, Json, parseShape } from '#contracts';
+import { isBuiltIn, isCommandName, normalizeCommandName } from '#chat';
+import { isId, Json, parseShape, rejectField } from '#contracts';
 import { type KindServices, newSecret } from '#hooks';
 import { checkKindUnchanged } from '../../tenancy/index.js';
 import { COMMAND_DEFAULTS, type CreateCommandDto, type UpdateCommandDto } from './commands.dto.js';
@@ -44,7 +44,7 @@ export async function checkCommand(spec: CommandSpec, services: KindServices, st
   for (const [index, name] of [spec.name, ...spec.aliases].entries()) {
     const path = index === 0 ? 'name' : `aliases[${index - 1}]`;
     const fault = nameError(name, seen);
-    if (fault) throw invalidField(path, `${path} ${fault}`);
+    if (fault) rejectField(path, fault);
     seen.add(normalizeCommandName(name));
   }
   if (stored && Json.of(stored.config).equals(Json.of(spec.config))) return;

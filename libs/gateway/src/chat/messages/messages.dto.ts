@@ -18,6 +18,7 @@ import {
   withFields,
 } from '#contracts';
 import { PageQuery, WaitSeconds } from '../../infra/index.js';
+import { NAME_FIELD } from '../../tenancy/index.js';
 
 const MESSAGE_STATUSES = ['queued', 'running', 'waiting', 'completed', 'failed', 'cancelled'] as const;
 export type MessageStatus = (typeof MESSAGE_STATUSES)[number];
@@ -53,13 +54,7 @@ export class PostMessageDto {
   })
   metadata?: Json;
 
-  @Text({
-    description: 'The agent that answers if no hook or command does.',
-    min: 1,
-    max: 200,
-    trim: true,
-    optional: true,
-  })
+  @Text({ description: 'The agent that answers if no hook or command does.', ...NAME_FIELD, optional: true })
   agent?: string;
 }
 

@@ -1,16 +1,26 @@
 import { Injectable } from '@nestjs/common';
 import {
+  isGroupMessage,
   type MessageProgress,
+  type MessageRunState,
+  type MessageStep,
   readReply,
+  type StageDecision,
   type StageEvent,
   type StageHost,
-  type StageDecision,
-  type MessageStep,
 } from '#chat';
-import type { HookEvent } from '#contracts';
+import { type HookEvent, Json } from '#contracts';
 import type { ChainResult } from '#hooks';
-import type { Rows } from '#platform';
-import { toChainDecision } from '../../agents/index.js';
+import { Database, type Rows, Vault } from '#platform';
+import {
+  decryptProgress,
+  quoteSenderName,
+  RunMemoryService,
+  type RunOutcome,
+  RunsStore,
+  RunStarterService,
+  toChainDecision,
+} from '../../agents/index.js';
 import { causesOfMessage } from '../../delivery/index.js';
 import { ApprovalsStore, decisionOf, EventPublisherService, EventsStore } from '../../events/index.js';
 import { Lease } from '../../infra/index.js';
@@ -19,7 +29,6 @@ import { AlbumsService } from '../channels/inbound/albums.service.js';
 import { ChannelOutboxService, type ReplyTarget } from '../channels/outbound/channel-outbox.service.js';
 import { CommandRunnerService } from '../commands/command-runner.service.js';
 import { type LeasedMessage, MessageQueueStore } from './message-queue.store.js';
-import { MessageRunsService } from './message-runs.service.js';
 
 /** An approval's expiry is detected by the database's clock, but `decidedAt` is written from a process's. */
 const CLOCK_SKEW_MS = 1000;
@@ -33,11 +42,15 @@ export class StageHostService {
     private readonly events: EventsStore,
     private readonly users: UsersStore,
     private readonly configs: ConfigCacheStore,
-    private readonly runs: MessageRunsService,
+    private readonly starter: RunStarterService,
+    private readonly runs: RunsStore,
+    private readonly memory: RunMemoryService,
     private readonly approvals: ApprovalsStore,
     private readonly commands: CommandRunnerService,
     private readonly outbox: ChannelOutboxService,
     private readonly albums: AlbumsService,
+    private readonly database: Database,
+    private readonly vault: Vault,
   ) {}
 
   create(message: LeasedMessage, lease: Lease): StageHost {
@@ -71,9 +84,9 @@ export class StageHostService {
         return decision && { ...decision, withdrawn: approval !== null && wasWithdrawn(approval) };
       },
       command: underLease((request) => this.commands.run(tenantId, request)),
-      startRun: underLease((progress) => this.runs.start(message, progress)),
-      run: (runId) => this.runs.state(tenantId, runId),
-      closeRun: underLease((runId, text) => this.runs.close(tenantId, runId, text)),
+      startRun: underLease((progress) => this.startRun(message, progress)),
+      run: (runId) => this.readRun(tenantId, runId),
+      closeRun: underLease((runId, text) => this.closeRun(tenantId, runId, text)),
       send: underLease((purpose, reply, progress) =>
         this.outbox.queueReply(to(progress, purpose === 'reply'), purpose, reply),
       ),
@@ -129,6 +142,47 @@ export class StageHostService {
         answer.verdict === 'block' ? eventFromRow(await this.events.find(tenantId, eventId)).metadata : metadata,
       reply,
     };
+  }
+
+  private startRun({ id, tenantId, ownerId }: LeasedMessage, progress: MessageProgress): Promise<string> {
+    const { sessionKey, context, metadata, traceparent, masks } = progress;
+    const data = `{"role":"user","content":${progress.input ?? progress.content}}`;
+    const parsed = Json.trusted(metadata);
+    const speaker = isGroupMessage(parsed) ? quoteSenderName(parsed) : undefined;
+    return this.starter.startForMessage(
+      {
+        tenantId,
+        ownerId,
+        sessionKey,
+        eventId: progress.eventIds.join as string,
+        causes: causesOfMessage(id, progress),
+      },
+      progress.agent as string,
+      {
+        input: { verdict: 'allow', reason: null, data, replyText: null, context },
+        context: speaker ? [`This is a group chat. The message to answer is from ${speaker}.`] : [],
+        metadata,
+        traceparent,
+        masks,
+      },
+    );
+  }
+
+  private async readRun(tenantId: string, id: string): Promise<MessageRunState> {
+    const row = await this.runs.find(tenantId, id);
+    if (!row.outcome) return { status: 'unfinished', approvalId: row.approvalId };
+    const { status, draft, error = 'its run was cancelled' } = this.vault.decrypt<RunOutcome>(row.outcome, id);
+    if (status !== 'succeeded') return { status, error };
+    return { status, text: draft ?? '', usedTools: decryptProgress(row, this.vault).toolCalls.length > 0 };
+  }
+
+  /** Replaces the run's response by the text that was really sent, and lets the agent's memory learn from that text. */
+  private async closeRun(tenantId: string, id: string, response: string | null): Promise<void> {
+    const { run } = this.database.prisma;
+    const outcome = this.vault.encrypt({ status: 'succeeded', response } satisfies RunOutcome, id);
+    const [row] = await run.updateManyAndReturn({ where: { tenantId, id, status: 'succeeded' }, data: { outcome } });
+    const saveKnowledge = row && response !== null && (await this.memory.prepareKnowledgeEntry(row));
+    if (saveKnowledge) await this.database.transaction(saveKnowledge);
   }
 }
 

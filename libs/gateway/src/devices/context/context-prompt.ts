@@ -69,10 +69,8 @@ function toJsonLine(fields: object): string {
 /** Short lines stay whole, and the long ones share what is left equally. */
 function fitLines(lines: string[], room: number): string[] {
   let left = room;
-  for (const [index, length] of lines
-    .map((line) => line.length)
-    .toSorted((a, b) => a - b)
-    .entries()) {
+  const lengths = lines.map((line) => line.length).toSorted((a, b) => a - b);
+  for (const [index, length] of lengths.entries()) {
     const each = Math.floor(left / (lines.length - index));
     if (length > each) return lines.map((line) => truncate(line, each));
     left -= length;

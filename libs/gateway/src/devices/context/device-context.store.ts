@@ -36,11 +36,6 @@ function toSourceContextDto(row: SourceRow): SourceContextDto {
 export class DeviceContextStore implements DataEraser {
   constructor(private readonly database: Database) {}
 
-  /** The text for a run. Undefined when there is no such device. */
-  async promptFor(tenantId: string, deviceId: string): Promise<string | undefined> {
-    return (await this.current(tenantId, deviceId))?.prompt;
-  }
-
   /** One statement, so that the revision is that of the sources. */
   async current(tenantId: string, deviceId: string): Promise<DeviceContextDto | undefined> {
     const rows = await this.database.query<ContextRow>(
@@ -62,7 +57,7 @@ export class DeviceContextStore implements DataEraser {
   async unchanged(watchKeys: string[]): Promise<string[]> {
     const rows = await this.database.query<{ version: string }>(
       `SELECT id || ' ' || revision AS version FROM hookline.devices WHERE id = ANY ($1)`,
-      [watchKeys.map((version) => version.split(' ')[0])],
+      [watchKeys.map((key) => key.split(' ')[0])],
     );
     return rows.map(({ version }) => version);
   }

@@ -1,8 +1,7 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type FieldError, invalidField, type Json, parseShape, appendPath, Problem, quoteName } from '#contracts';
-import type { ManifestDto, PlanItemDto } from '../manifest.dto.js';
-import type { LoadedSection, Section, StoredResource, Writes } from '../sections/section.js';
-import { fieldChanges } from './field-changes.js';
+import { appendPath, type FieldError, invalidField, Json, parseShape, Problem, quoteName } from '#contracts';
+import type { FieldChangeDto, ManifestDto, PlanItemDto } from '../manifest.dto.js';
+import type { LoadedSection, Section, SpecView, StoredResource, Writes } from '../sections/section.js';
 import { InvalidReferenceError, PlannedState } from './planned-state.js';
 import { referenceErrors } from './reference-errors.js';
 
@@ -151,4 +150,34 @@ function toProblem(errors: FieldError[]): Problem {
   const messages = errors.slice(0, ERRORS_IN_DETAIL).map(({ message }) => message);
   if (errors.length > messages.length) messages.push('errors lists more');
   return new Problem('invalid_request', messages.join('; '), { errors: errors.slice(0, MAX_ERRORS) });
+}
+
+/** One field of a `SpecView`. */
+interface FieldView {
+  clear?: Json;
+  shown?: Json;
+}
+
+/** Lists the fields that differ. Secrets are compared in the clear, and reported hidden. */
+function fieldChanges(before: SpecView, after: SpecView): FieldChangeDto[] {
+  const toFieldView = ({ clear, shown }: SpecView): FieldView => ({ clear: Json.of(clear), shown: Json.of(shown) });
+  return compare(toFieldView(before), toFieldView(after), '');
+}
+
+function compare(before: FieldView, after: FieldView, path: string): FieldChangeDto[] {
+  if (same(before.clear, after.clear)) return [];
+  if (before.shown?.kind === 'object' && after.shown?.kind === 'object') {
+    const keys = new Set([before, after].flatMap(({ clear }) => [...(clear?.members()?.keys() ?? [])]));
+    return [...keys].flatMap((key) => compare(member(before, key), member(after, key), appendPath(path, key)));
+  }
+  const secret = !same(before.clear, before.shown) || !same(after.clear, after.shown);
+  return [{ path, before: before.shown, after: after.shown, secret }];
+}
+
+function member({ clear, shown }: FieldView, key: string): FieldView {
+  return { clear: clear?.get(key), shown: shown?.get(key) };
+}
+
+function same(one?: Json, other?: Json): boolean {
+  return one && other ? one.text === other.text || one.equals(other) : one === other;
 }

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { HIDDEN } from '#hooks';
-import type { Settings, Transaction } from '#platform';
+import type { Settings } from '#platform';
 import { DeliveriesStore, DeliveryAnnouncer, HookStatesStore, KindServicesStore } from '../../delivery/index.js';
 import {
   type CheckedHook,
@@ -9,9 +9,9 @@ import {
   type FindTools,
   hiddenConfig,
   HooksStore,
+  minimalHook,
   newHook,
   replacedHook,
-  minimalHook,
   type StoredHook,
   ToolDirectory,
 } from '../../hooks/index.js';
@@ -36,12 +36,8 @@ export class HooksSection extends Section<StoredHook, CheckedHook> {
     private readonly tools: ToolDirectory,
     @Inject(SETTINGS) settings: Settings,
   ) {
-    super();
+    super(hooks);
     this.limit = settings.limits.hooksPerTenant;
-  }
-
-  load(transaction: Transaction, tenantId: string): Promise<StoredHook[]> {
-    return this.hooks.all(tenantId, transaction);
   }
 
   export({ spec }: StoredHook): object {

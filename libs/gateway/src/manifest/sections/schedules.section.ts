@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { compileEventPatterns } from '#hooks';
-import { type Rows, type Settings, Vault } from '#platform';
+import { type Settings, Vault } from '#platform';
 import { draftHook, type HookSpec } from '../../hooks/index.js';
 import { SETTINGS } from '../../infra/index.js';
 import {
@@ -11,13 +11,11 @@ import {
   redactedSchedule,
   type ScheduleSpec,
   SchedulesStore,
-  specOf,
+  type StoredSchedule,
 } from '../../schedules/index.js';
 import { type ActiveHook, pickChanged } from '../../tenancy/index.js';
 import type { PlannedState } from '../planning/planned-state.js';
 import { type CheckedEntry, StoreSection } from './section.js';
-
-type StoredSchedule = Rows.Schedule & { spec: ScheduleSpec };
 
 @Injectable()
 export class SchedulesSection extends StoreSection<StoredSchedule> {
@@ -32,12 +30,7 @@ export class SchedulesSection extends StoreSection<StoredSchedule> {
     private readonly vault: Vault,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {
-    super({
-      all: async (...query) => (await schedules.all(...query)).map((row) => ({ ...row, spec: specOf(row) })),
-      insert: schedules.insert.bind(schedules),
-      update: schedules.update.bind(schedules),
-      remove: schedules.remove.bind(schedules),
-    });
+    super(schedules);
     this.limit = settings.limits.schedulesPerTenant;
   }
 

@@ -45,8 +45,7 @@ export abstract class Section<
   /** How many a tenant may have. */
   abstract readonly limit: number;
 
-  /** Oldest first. */
-  abstract load(transaction: Transaction, tenantId: string): Promise<Stored[]>;
+  constructor(readonly store: Pick<ResourceStore<Stored>, 'all'>) {}
   /** The shortest entry that would leave the resource as it is, with no secret. */
   abstract export(stored: Stored): object;
   /** Throws a Problem whose paths start at the entry. No transaction is open, so it may be slow. */
@@ -70,6 +69,7 @@ export abstract class Section<
 }
 
 interface ResourceStore<Stored extends StoredResource> {
+  /** Oldest first. */
   all(tenantId: string, transaction: Transaction): Promise<Stored[]>;
   insert(transaction: ConfigTransaction, tenantId: string, spec: Stored['spec']): Promise<{ id: string }>;
   update(transaction: ConfigTransaction, stored: Stored, spec: Stored['spec']): Promise<unknown>;
@@ -78,12 +78,8 @@ interface ResourceStore<Stored extends StoredResource> {
 
 /** A section whose store loads and writes its resources, one at a time. */
 export abstract class StoreSection<Stored extends StoredResource> extends Section<Stored> {
-  constructor(private readonly store: ResourceStore<Stored>) {
-    super();
-  }
-
-  load(transaction: Transaction, tenantId: string): Promise<Stored[]> {
-    return this.store.all(tenantId, transaction);
+  constructor(override readonly store: ResourceStore<Stored>) {
+    super(store);
   }
 
   /** Removals come first, since they free names and room under the limit. */

@@ -2,6 +2,9 @@
 
 import { invalidField, isId, Json, Problem } from '#contracts';
 
+/** The limits of a field that holds a name, such as an agent's or a connection's. */
+export const NAME_FIELD = { min: 1, max: 200, trim: true };
+
 /** The table of a resource that has a name within its tenant, such as `transaction.prisma.hook`. */
 interface NamedTable {
   count(query: { where: { tenantId: string; name?: string } }): Promise<number>;

@@ -95,18 +95,18 @@ export class AlbumsService implements OnApplicationBootstrap {
    */
   private async change(id: string, edit: (album: StoredAlbum) => Album | undefined): Promise<StoredAlbum | undefined> {
     for (;;) {
-      const [row] = await this.database.query<{ sealed: Buffer; createdAt: Date; now: Date }>(
-        'SELECT progress AS sealed, created_at AS "createdAt", now() FROM hookline.messages WHERE id = $1',
+      const [row] = await this.database.query<{ encrypted: Buffer; createdAt: Date; now: Date }>(
+        'SELECT progress AS encrypted, created_at AS "createdAt", now() FROM hookline.messages WHERE id = $1',
         [id],
       );
       if (!row) return undefined;
-      const progress = this.vault.decrypt<MessageProgress>(row.sealed, id);
+      const progress = this.vault.decrypt<MessageProgress>(row.encrypted, id);
       const stored = { keys: [], lastAt: row.createdAt.getTime(), ...progress.album, now: row.now.getTime() };
       const album = edit(stored);
       if (!album) return stored;
       const written = await this.database.query(
         'UPDATE hookline.messages SET progress = $3 WHERE id = $1 AND progress = $2 RETURNING 1',
-        [id, row.sealed, this.vault.encrypt({ ...progress, album }, id)],
+        [id, row.encrypted, this.vault.encrypt({ ...progress, album }, id)],
       );
       if (written.length > 0) return { ...stored, ...album };
     }

@@ -1,22 +1,26 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import {
+  type ChannelTransport,
   type ChatMessage,
+  type ChatMigration,
   type InboundMessage,
   isUrgent,
-  type ChatMigration,
   type PlatformRequest,
-  type ChannelTransport,
 } from '#chat';
-import { type Json, Problem } from '#contracts';
-import type { Log } from '#platform';
-import { isTransient, LOG } from '../../../infra/index.js';
+import { attempt, Json, Problem } from '#contracts';
+import { Database, type Log, type Settings } from '#platform';
+import { databaseUnavailable, isTransient, LOG, SETTINGS } from '../../../infra/index.js';
 import { MessageIntakeService } from '../../messages/message-intake.service.js';
 import { getPlatform } from '../channel-spec.js';
 import { ChannelStateStore } from '../channel-state.store.js';
-import type { StoredChannel } from '../channels.store.js';
+import { ChannelsStore, type StoredChannel } from '../channels.store.js';
 import { AlbumsService } from './albums.service.js';
 import { KeyedQueue } from './keyed-queue.js';
-import { MessageBuilderService, channelSessionKey } from './message-builder.service.js';
+import { channelSessionKey, MessageBuilderService } from './message-builder.service.js';
+
+const MAX_CONNECT_CHECKS = 10;
+const CONNECT_CHECK_MS = 100;
 
 /** Throws unless the platform sent the request, over the channel's own transport: each has its own secret. */
 export function verifyPlatformRequest(
@@ -33,12 +37,8 @@ export function verifyPlatformRequest(
 
 /** Parses an update early, to find its ordering key. Null if it is not a message, or cannot be parsed. */
 export function tryParseUpdate(channel: StoredChannel, update: Json): InboundMessage | null {
-  try {
-    return getPlatform(channel.spec).read(update, channel.bot);
-  } catch {
-    // `receive` will get the same error, and record it.
-    return null;
-  }
+  // `receive` will get the same error, and record it.
+  return attempt(() => getPlatform(channel.spec).read(update, channel.bot)) ?? null;
 }
 
 /**
@@ -63,12 +63,33 @@ export class ChannelInboxService {
   private readonly sessions = new KeyedQueue();
 
   constructor(
+    private readonly database: Database,
+    private readonly channels: ChannelsStore,
     private readonly intake: MessageIntakeService,
     private readonly builder: MessageBuilderService,
     private readonly state: ChannelStateStore,
     private readonly albums: AlbumsService,
+    @Inject(SETTINGS) private readonly settings: Settings,
     @Inject(LOG) private readonly log: Log,
   ) {}
+
+  async receiveWebhook(id: string, request: PlatformRequest): Promise<void> {
+    if (this.database.isUnavailable) throw databaseUnavailable();
+    const channel = await this.channels.findById(id);
+    verifyPlatformRequest(channel, 'webhook', request);
+    let update: Json;
+    try {
+      update = Json.parse(request.body, this.settings.limits.jsonDepth);
+    } catch (error) {
+      return this.drop(channel, error);
+    }
+    try {
+      await this.receive(await this.awaitConnect(channel), update);
+    } catch (error) {
+      if (!(error instanceof Problem) || error.status !== 429) throw error;
+      throw new Problem('unavailable', error.message, { retryAfterSeconds: error.retryAfterSeconds ?? 1 });
+    }
+  }
 
   /**
    * Throws only transient errors. After any other the update is dropped, or the platform would send it again for ever.
@@ -129,6 +150,20 @@ export class ChannelInboxService {
       const accepted = await this.intake.accept(row.tenantId, message, { repeatKey, album });
       if (!accepted.repeated || (await this.albums.addPart(accepted.id, key, part))) return;
     }
+  }
+
+  /**
+   * Waits briefly for a `connect` that is under way. A platform sends its backlog before that call has ended, and a
+   * mention cannot be recognised until the bot's name is stored.
+   */
+  private async awaitConnect(channel: StoredChannel): Promise<StoredChannel> {
+    const isConnecting = ({ row }: StoredChannel): boolean => row.lease !== null && !row.connected;
+    let current = channel;
+    for (let checks = 0; checks < MAX_CONNECT_CHECKS && isConnecting(current); checks++) {
+      await sleep(CONNECT_CHECK_MS);
+      current = await this.channels.findById(channel.id);
+    }
+    return current;
   }
 }
 

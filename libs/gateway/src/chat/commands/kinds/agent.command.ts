@@ -1,11 +1,12 @@
 import { fillPlaceholders } from '#chat';
-import { invalidField, Text } from '#contracts';
-import { checkTemplate, defineCommandKind } from './command-kind.js';
+import { rejectField, Text } from '#contracts';
+import { NAME_FIELD } from '../../../tenancy/index.js';
+import { checkTemplate, type CommandKind } from './command-kind.js';
 
 const DEFAULT_INPUT = '{{text}}';
 
 export class AgentCommandConfig {
-  @Text({ description: 'The name of the agent that answers.', min: 1, max: 200, trim: true })
+  @Text({ description: 'The name of the agent that answers.', ...NAME_FIELD })
   agent!: string;
 
   @Text({
@@ -18,19 +19,16 @@ export class AgentCommandConfig {
   input?: string;
 }
 
-export const agentCommand = defineCommandKind<AgentCommandConfig>({
+export const agentCommand: CommandKind<AgentCommandConfig> = {
   name: 'agent',
   config: AgentCommandConfig,
   async check({ agent, input = DEFAULT_INPUT }, services) {
     checkTemplate(input, 'config.input');
     if (await services.hasAgent(agent)) return;
-    throw invalidField(
-      'config.agent',
-      `config.agent names no agent: make ${JSON.stringify(agent)} first, with POST /v1/agents`,
-    );
+    rejectField('config.agent', `names no agent: make ${JSON.stringify(agent)} first, with POST /v1/agents`);
   },
   run(invocation) {
     const { agent, input = DEFAULT_INPUT } = invocation.config;
     return { type: 'agent', agent, input: fillPlaceholders(input, invocation) };
   },
-});
+};

@@ -1,5 +1,5 @@
-import { type CommandOutcome, type PlaceholderValues, type PermissionLevel, unknownPlaceholder } from '#chat';
-import { invalidField, Json, type Shape } from '#contracts';
+import { type CommandOutcome, type PermissionLevel, type PlaceholderValues, unknownPlaceholder } from '#chat';
+import { Json, rejectField, type Shape } from '#contracts';
 import type { KindServices } from '#hooks';
 
 /** One use of a tenant's command. */
@@ -45,10 +45,6 @@ export class CommandFailure extends Error {
   }
 }
 
-export function defineCommandKind<Config extends object>(kind: CommandKind<Config>): CommandKind<Config> {
-  return kind;
-}
-
 export function replyWith(text: string, metadata?: Json): CommandOutcome {
   if (text.trim() === '') return { type: 'silent' };
   return { type: 'reply', reply: { text, source: 'command', ...(metadata && { metadata }) } };
@@ -58,7 +54,7 @@ export function checkTemplate(template: string, path: string): void {
   const unknown = unknownPlaceholder(template);
   if (unknown === undefined) return;
   const known = '{{1}}, {{2}}, {{args}}, {{text}}, {{--option}}, {{userId}} or {{groupId}}';
-  throw invalidField(path, `${path} has the unknown placeholder ${unknown}; use ${known}`);
+  rejectField(path, `has the unknown placeholder ${unknown}; use ${known}`);
 }
 
 /** A reply is in its event twice, as `reply.text` and as `data.content`, and JSON may make it longer. */

@@ -14,7 +14,7 @@ import {
 } from '#hooks';
 import {
   CommandFailure,
-  defineCommandKind,
+  type CommandKind,
   type Invocation,
   maxAnswerBytes,
   parseCommandAnswer,
@@ -63,7 +63,7 @@ export class HttpCommandConfig {
   idempotent?: boolean;
 }
 
-export const httpCommand = defineCommandKind<HttpCommandConfig>({
+export const httpCommand: CommandKind<HttpCommandConfig> = {
   name: 'http',
   config: HttpCommandConfig,
   hasSigningSecret: true,
@@ -78,7 +78,7 @@ export const httpCommand = defineCommandKind<HttpCommandConfig>({
       );
     return readResponse(await post(invocation), invocation);
   },
-});
+};
 
 async function post(invocation: Invocation<HttpCommandConfig>): Promise<EgressResponse> {
   const { id, config, services, signal } = invocation;

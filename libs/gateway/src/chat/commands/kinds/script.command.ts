@@ -2,7 +2,7 @@ import { Integer, Text } from '#contracts';
 import { callScriptWithInput, checkScript, HookFailure, SCRIPT_LIMITS } from '#hooks';
 import {
   CommandFailure,
-  defineCommandKind,
+  type CommandKind,
   maxAnswerBytes,
   parseCommandAnswer,
   serializeInvocation,
@@ -23,7 +23,7 @@ export class ScriptCommandConfig {
   timeoutMs?: number;
 }
 
-export const scriptCommand = defineCommandKind<ScriptCommandConfig>({
+export const scriptCommand: CommandKind<ScriptCommandConfig> = {
   name: 'script',
   config: ScriptCommandConfig,
   check: ({ source }, services) => checkScript(source, 'config.source', services),
@@ -39,4 +39,4 @@ export const scriptCommand = defineCommandKind<ScriptCommandConfig>({
       throw error instanceof HookFailure ? new CommandFailure(error.message) : error;
     }
   },
-});
+};

@@ -2,7 +2,8 @@ import { fillPlaceholders, UsageError } from '#chat';
 import { Decimal, Integer, Json, OneOf, Text } from '#contracts';
 import { requireConnection } from '#hooks';
 import { ModelClient, ModelError, SPEECH_TYPES, type SpeechFormat } from '#llm';
-import { checkTemplate, CommandFailure, defineCommandKind, replyWith } from './command-kind.js';
+import { NAME_FIELD } from '../../../tenancy/index.js';
+import { checkTemplate, CommandFailure, type CommandKind, replyWith } from './command-kind.js';
 
 const DEFAULTS = { input: '{{text}}', format: 'mp3', timeoutMs: 60_000 } as const;
 const MAX_INPUT_LENGTH = 4096;
@@ -10,13 +11,13 @@ const MAX_INPUT_LENGTH = 4096;
 const SPARE_BYTES = 64 * 1024;
 
 export class SpeechCommandConfig {
-  @Text({ description: 'The name of a connection of the kind `openai`.', min: 1, max: 200, trim: true })
+  @Text({ description: 'The name of a connection of the kind `openai`.', ...NAME_FIELD })
   connection!: string;
 
-  @Text({ description: 'A speech model of that service.', min: 1, max: 200, trim: true })
+  @Text({ description: 'A speech model of that service.', ...NAME_FIELD })
   model!: string;
 
-  @Text({ description: 'One of its voices.', min: 1, max: 200, trim: true })
+  @Text({ description: 'One of its voices.', ...NAME_FIELD })
   voice!: string;
 
   @Text({
@@ -44,7 +45,7 @@ export class SpeechCommandConfig {
   timeoutMs?: number;
 }
 
-export const speechCommand = defineCommandKind<SpeechCommandConfig>({
+export const speechCommand: CommandKind<SpeechCommandConfig> = {
   name: 'speech',
   config: SpeechCommandConfig,
   async check(config, services) {
@@ -53,14 +54,7 @@ export const speechCommand = defineCommandKind<SpeechCommandConfig>({
   },
   async run(invocation) {
     const { config, services, metadata, signal } = invocation;
-    const {
-      model,
-      voice,
-      speed,
-      input = DEFAULTS.input,
-      format = DEFAULTS.format,
-      timeoutMs = DEFAULTS.timeoutMs,
-    } = config;
+    const { model, voice, speed, input, format, timeoutMs } = { ...DEFAULTS, ...config };
     const text = fillPlaceholders(input, invocation);
     if (text.length > MAX_INPUT_LENGTH) throw new UsageError(`That is more than ${MAX_INPUT_LENGTH} characters.`);
     const connection = await services.connection(config.connection);
@@ -76,4 +70,4 @@ export const speechCommand = defineCommandKind<SpeechCommandConfig>({
     if (!audio) throw new UsageError('That is too long to send as speech; try fewer words.');
     return replyWith(text, Json.of({ audio: audio.toString('base64'), audioType: SPEECH_TYPES[format] }));
   },
-});
+};
