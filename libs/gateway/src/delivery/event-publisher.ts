@@ -11,7 +11,7 @@ export interface IngestOptions {
   ownerId?: string;
   /** The run, message, delivery or device that raises it. If that has been erased meanwhile, the event is refused. */
   producerId?: string;
-  /** A member of the data that hooks judge, and that is neither stored nor delivered. */
+  /** The name of a field of `data` that blocking hooks see, and that is removed before the event is stored. */
   offRecord?: string;
   /** May change the blocking hooks' result before it is stored. */
   finalize?: (result: ChainResult) => ChainResult;

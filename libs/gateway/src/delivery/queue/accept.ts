@@ -81,7 +81,7 @@ DECLARE
   version int;
   offered text;
   running int;
-  room int[];
+  capacity int[];
   leased text[];
   answer record;
   producer text;
@@ -92,7 +92,7 @@ BEGIN
 
   FOR n IN 1 .. jsonb_array_length(checks) LOOP
     owners[n] := checks->(n - 1)->>'tenant';
-    -- Only tried: one tenant's change of configuration must not stall the commit that all tenants share.
+    -- Do not wait for the lock: one tenant's change of configuration must not stall the commit that all tenants share.
     is_current[n] := pg_try_advisory_xact_lock_shared(${TENANT_LOCK}, hashtext(owners[n]));
     -- A statement of its own, so that it sees every change that was committed before the lock.
     SELECT config_version INTO version FROM tenants WHERE id = owners[n];
@@ -165,12 +165,12 @@ BEGIN
   -- An offer is taken only where a claim would have taken the same rows: no backlog, no open breaker, free capacity.
   FOR n IN 1 .. jsonb_array_length(offers) LOOP
     offered := offers->(n - 1)->>'hook';
-    room[n] := 0;
+    capacity[n] := 0;
     CONTINUE WHEN NOT pg_try_advisory_xact_lock(${HOOK_LOCK}, hashtext(offered));
     SELECT (SELECT count(*) FROM pending_deliveries WHERE hook_id = offered AND lease_until IS NOT NULL)
     INTO running FROM hook_states WHERE hook_id = offered AND probe_at IS NULL AND NOT EXISTS (
       SELECT FROM pending_deliveries WHERE hook_id = offered AND lease IS NULL AND due_at <= moment);
-    IF FOUND THEN room[n] := (offers->(n - 1)->'concurrency')::int - running; END IF;
+    IF FOUND THEN capacity[n] := (offers->(n - 1)->'concurrency')::int - running; END IF;
   END LOOP;
 
   WITH stored AS (
@@ -183,7 +183,7 @@ BEGIN
            coalesce(attempts, 0), coalesce("retryIndex", 0), coalesce("manualRetries", 0), uncertain IS TRUE,
            CASE WHEN "manualRetries" IS NOT NULL THEN moment END
     FROM (
-      SELECT *, "alwaysLeased" OR (head AND rank <= room[offer]) AS taken FROM (
+      SELECT *, "alwaysLeased" OR (head AND rank <= capacity[offer]) AS taken FROM (
         SELECT d.*, d."orderingKey" IS NULL OR (behind IS NULL AND (
           SELECT true FROM pending_deliveries p WHERE p.hook_id = d.hook AND p.lane = d."orderingKey" LIMIT 1
         ) IS NULL) AS head

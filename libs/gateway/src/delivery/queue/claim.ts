@@ -58,7 +58,7 @@ DECLARE
   token text := input->>'lease';
   budget bigint := input->>'bytes';
   running int;
-  room int;
+  capacity int;
   spacing interval;
   rate_from timestamptz;
   picked tid[];
@@ -87,25 +87,25 @@ BEGIN
     IF hook.active THEN
       SELECT count(*) INTO running FROM pending_deliveries WHERE hook_id = request."hookId" AND lease_until IS NOT NULL;
       IF hook.probe_at IS NOT NULL THEN hook.concurrency := 1; END IF;
-      room := least(request.slots, hook.concurrency - running);
-      IF budget <= 0 OR hook.probe_at > moment THEN room := 0; END IF;
+      capacity := least(request.slots, hook.concurrency - running);
+      IF budget <= 0 OR hook.probe_at > moment THEN capacity := 0; END IF;
       IF hook.rate_limit IS NULL THEN
         hook.rate_at := NULL;
       ELSE
         -- Unused allowance is kept for a tenth of a second: enough for a late timer, too little for a burst.
         spacing := interval '1 s' / hook.rate_limit;
         rate_from := greatest(hook.rate_at, moment - interval '100 ms');
-        room := least(room, floor(extract(epoch FROM moment - rate_from) * hook.rate_limit) + 1);
+        capacity := least(capacity, floor(extract(epoch FROM moment - rate_from) * hook.rate_limit) + 1);
       END IF;
 
-      IF room > 0 THEN
+      IF capacity > 0 THEN
         IF hook.probe_at IS NULL THEN
           picked := ARRAY(
             SELECT ctid FROM (
               SELECT ctid, sum(size) OVER (ROWS UNBOUNDED PRECEDING) - size AS before FROM (
                 SELECT ctid, size FROM pending_deliveries
                 WHERE hook_id = request."hookId" AND lease IS NULL AND due_at <= moment
-                ORDER BY due_at, seq LIMIT room FOR UPDATE SKIP LOCKED) AS due
+                ORDER BY due_at, seq LIMIT capacity FOR UPDATE SKIP LOCKED) AS due
             ) AS sized WHERE before < least(request.bytes, budget));
         ELSE
           -- Probe with the least tried of the newest deliveries. The older ones may be just what the receiver refuses.

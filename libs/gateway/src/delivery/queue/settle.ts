@@ -52,7 +52,7 @@ export const settle = new Routine<SettleInput, SettleOutput>(
 DECLARE
   moment timestamptz;
   rows jsonb := input->'rows';
-  held text[];
+  still_leased text[];
   ending tid[];
   staying tid[];
   line_hooks text[];
@@ -64,7 +64,7 @@ BEGIN
 
   -- A row that no longer carries the caller's lease is another worker's now, and is left alone.
   SELECT array_agg(id), array_agg(ctid) FILTER (WHERE ends), array_agg(ctid) FILTER (WHERE NOT ends)
-  INTO held, ending, staying FROM (
+  INTO still_leased, ending, staying FROM (
     SELECT id, ctid, status = 'cancelled' OR (owed = 0 AND rows->id ? 'status') AS ends FROM pending_deliveries
     WHERE id = ANY (ARRAY(SELECT jsonb_object_keys(rows))) AND lease = rows->id->>'lease' FOR UPDATE
   ) AS leased;
@@ -72,7 +72,7 @@ BEGIN
     ending := ending || ARRAY(
       SELECT ctid FROM pending_deliveries
       WHERE id = ANY (ARRAY(SELECT jsonb_array_elements_text(input->'batched')))
-        AND lease IS NULL AND rows->id->>'head' = ANY (held) FOR UPDATE);
+        AND lease IS NULL AND rows->id->>'head' = ANY (still_leased) FOR UPDATE);
   END IF;
 
   WITH ended AS (

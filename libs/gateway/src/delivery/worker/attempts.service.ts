@@ -24,7 +24,7 @@ export interface LeasedDelivery {
 }
 
 export interface AttemptResult extends AttemptReport {
-  /** Raises the hook's event, and gives the final report. It is a separate step so that a sync hook's caller need not wait for it. */
+  /** Raises the hook's event, and gives the final report. A sync hook's caller does not wait for this step. */
   followUp?: () => Promise<AttemptReport>;
 }
 

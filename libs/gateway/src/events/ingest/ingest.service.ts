@@ -20,8 +20,8 @@ import type { IngestResult } from './ingest-result.js';
 import { SyncHooksService } from './sync-hooks.service.js';
 
 /**
- * The one way in for every event, whether it is posted or raised inside Hookline. An event is admitted, claims its
- * idempotency key, passes its blocking hooks, is committed with its deliveries, and then waits for its sync hooks.
+ * The way in for every event but a notice, whether it is posted or raised inside Hookline. An event is admitted, claims
+ * its idempotency key, passes its blocking hooks, is committed with its deliveries, and then waits for its sync hooks.
  */
 @Injectable()
 export class IngestService {
