@@ -58,7 +58,7 @@ import { OutlineScanner } from '../../libs/gateway/src/adapters/outline-scanner.
 import { opencode } from '../../libs/gateway/src/adapters/opencode.js';
 import { patchedFiles } from '../../libs/gateway/src/adapters/tool-call.js';
 import { parseAdapterEvent } from '../../libs/gateway/src/adapters/adapter.js';
-import { readBuilt } from '../../libs/gateway/src/server/dashboard/files.js';
+import { readBuilt } from '../../libs/gateway/src/server/dashboard/serve-dashboard.js';
 import { normalizePairingCode } from '../../libs/gateway/src/devices/pairing-code.js';
 import { seqCursor } from '../../libs/gateway/src/events/history/events.store.js';
 import { readBatch } from '../../libs/gateway/src/events/ingest/posted-event.js';
@@ -67,7 +67,7 @@ import { idCursor, PageQuery } from '../../libs/gateway/src/infra/http/paging.js
 import { checkCronTiming, normalizeCron } from '../../libs/gateway/src/schedules/cron.js';
 import { SessionsStore } from '../../libs/gateway/src/events/sessions/sessions.store.js';
 import { SignInCookie } from '../../libs/gateway/src/tenancy/sign-ins/sign-in-cookie.js';
-import { matchPath } from '../../libs/gateway/src/infra/sockets/match-path.js';
+import { matchPath } from '../../libs/gateway/src/infra/sockets/socket-route.js';
 import { UsageStore } from '../../libs/gateway/src/tenancy/usage/usage.store.js';
 import { applyAnswerJson } from '../../libs/hooks/src/answer.js';
 import { compileFilter } from '../../libs/hooks/src/filter.js';

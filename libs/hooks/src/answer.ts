@@ -53,7 +53,6 @@ export class Answer {
     description: 'With `ask`: when the approval lapses.',
     min: 1,
     max: MAX_EXPIRY_MS,
-    optional: true,
     default: 86_400_000,
   })
   expiresInMs?: number;

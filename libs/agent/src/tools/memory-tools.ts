@@ -10,7 +10,7 @@ class MemorySearch {
   @Text({ description: 'What to look for.', min: 1, max: MAX_MEMORY_QUERY_LENGTH, trim: true, anyCharacter: true })
   query!: string;
 
-  @Integer({ description: 'How many entries to return.', min: 1, max: 10, optional: true, default: DEFAULT_LIMIT })
+  @Integer({ description: 'How many entries to return.', min: 1, max: 10, default: DEFAULT_LIMIT })
   limit?: number;
 }
 

@@ -90,7 +90,7 @@ export class SnapshotFrame {
   })
   sources!: SourceReport[];
 
-  @Flag({ description: 'The user has paused sharing and tools.', optional: true, default: false })
+  @Flag({ description: 'The user has paused sharing and tools.', default: false })
   paused?: boolean;
 }
 

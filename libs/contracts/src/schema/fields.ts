@@ -5,7 +5,7 @@ export interface FieldOptions {
   description: string;
   optional?: boolean;
   nullable?: boolean;
-  /** Documentation only: an absent field stays absent. */
+  /** Makes the field optional, and is shown in its description. An absent field stays absent. */
   default?: unknown;
   example?: unknown;
   /** Merged over the generated JSON Schema. */
@@ -38,7 +38,8 @@ const PRESENCE: FieldCheck[] = [
   customCheck('notNull', 'cannot be null', (value) => value !== null),
 ];
 
-export function declareField(prototype: object, name: string, rule: FieldRule, options: FieldOptions): void {
+export function declareField(prototype: object, name: string, rule: FieldRule, given: FieldOptions): void {
+  const options = { ...given, optional: given.optional ?? 'default' in given };
   const group = `field-${++declarations}`;
   const groups = [group];
   const isExempt = (value: unknown): boolean =>

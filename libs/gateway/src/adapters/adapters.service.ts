@@ -139,7 +139,7 @@ export class AdaptersService {
       traceparent,
       waitsUntil,
       isStage: true,
-      align: tool?.align.bind(tool),
+      reconcile: tool?.reconcile.bind(tool),
     });
     await this.ingest.acceptContext(caller, ingested, data.text.length);
     const { approvalId, result } = ingested;

@@ -48,7 +48,7 @@ export class ToolCall {
   }
 
   /** Copies a hook's change of either format to the other. If the hook changed both, `toolInput` wins. */
-  align(before: Json, after: Json): Json {
+  reconcile(before: Json, after: Json): Json {
     const original = before.get('toolInput');
     let input = after.get('toolInput') ?? original ?? Json.EMPTY_OBJECT;
     if (after.kind !== 'object' || (input.kind !== 'object' && input.text !== original?.text)) {

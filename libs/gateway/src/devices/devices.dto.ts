@@ -142,7 +142,6 @@ export class CreatePairingDto {
     of: item.oneOf(PAIRED_SCOPES),
     max: 20,
     unique: true,
-    optional: true,
     default: ['device'],
   })
   scopes?: Scope[];

@@ -25,6 +25,7 @@ import { Answer, EVENT_PATTERN, KINDS, MAX_FILTER_LENGTH, SECRET_PATTERN } from 
 import { AttemptDto } from '../delivery/index.js';
 import { EventRangeDto } from '../events/index.js';
 import { configChoices, oneOfKinds, refTo } from '../infra/index.js';
+import { NAME_FIELD } from '../tenancy/index.js';
 import { MAX_PRIORITY } from './chains/priorities.js';
 
 export const DAY_MS = 86_400_000;
@@ -48,7 +49,7 @@ const MODE_CONDITIONS = [
 export class CreateHookDto {
   static readonly conditions = dependingOn('kind', oneOfKinds(KINDS), ...MODE_CONDITIONS);
 
-  @Text({ description: 'Unique in the tenant.', min: 1, max: 200, trim: true, example: 'audit' })
+  @Text({ description: 'Unique in the tenant.', ...NAME_FIELD, example: 'audit' })
   name!: string;
 
   @OneOf({ description: 'What it does.', values: KIND_NAMES })
@@ -80,7 +81,6 @@ export class CreateHookDto {
     min: 1,
     max: 10,
     unique: true,
-    optional: true,
     default: ['allow', 'mute'],
   })
   verdicts?: Verdict[];
@@ -98,23 +98,21 @@ export class CreateHookDto {
     description: 'Low runs first; then the oldest.',
     min: -MAX_PRIORITY,
     max: MAX_PRIORITY,
-    optional: true,
     default: 100,
   })
   priority?: number;
 
-  @Flag({ description: 'Run and trace it, but change nothing. Blocking hooks only.', optional: true, default: false })
+  @Flag({ description: 'Run and trace it, but change nothing. Blocking hooks only.', default: false })
   shadow?: boolean;
 
-  @Flag({ description: 'A disabled hook is not called and gets no new deliveries.', optional: true, default: true })
+  @Flag({ description: 'A disabled hook is not called and gets no new deliveries.', default: true })
   enabled?: boolean;
 
-  @Flag({ description: "A paused hook's deliveries wait. Not for blocking hooks.", optional: true, default: false })
+  @Flag({ description: "A paused hook's deliveries wait. Not for blocking hooks.", default: false })
   paused?: boolean;
 
   @Flag({
     description: "Deliver each session's events one at a time, in order. Async hooks only.",
-    optional: true,
     default: false,
   })
   ordered?: boolean;
@@ -130,7 +128,6 @@ export class CreateHookDto {
   @OneOf({
     description: 'The verdict when it gives no answer. Blocking hooks only.',
     values: ON_FAILURE,
-    optional: true,
     nullable: true,
     default: 'block',
   })
@@ -148,7 +145,6 @@ export class CreateHookDto {
     description: 'The most attempts that workers, all together, have in flight.',
     min: 1,
     max: 1000,
-    optional: true,
     default: 250,
   })
   concurrency?: number;
@@ -252,7 +248,6 @@ export class RotateSecretDto {
     description: 'How long the old secret also signs. 0 for one that has leaked.',
     min: 0,
     max: DAY_MS,
-    optional: true,
     default: DAY_MS,
   })
   overlapMs?: number;

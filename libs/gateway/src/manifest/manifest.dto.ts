@@ -21,10 +21,10 @@ for (const { key, resource, shape } of SECTIONS) {
 }
 
 export class ApplyQuery {
-  @Flag({ description: 'Give the plan or the errors, and change nothing.', optional: true, default: false })
+  @Flag({ description: 'Give the plan or the errors, and change nothing.', default: false })
   dryRun?: boolean;
 
-  @Flag({ description: "Also delete what the manifest's sections do not name.", optional: true, default: false })
+  @Flag({ description: "Also delete what the manifest's sections do not name.", default: false })
   prune?: boolean;
 }
 

@@ -19,21 +19,20 @@ export class CreateScheduleDto {
     min: 1,
     max: 100,
     trim: true,
-    optional: true,
     default: 'UTC',
   })
   timezone?: string;
 
-  @Exact({ description: 'The data of its events.', optional: true, default: {} })
+  @Exact({ description: 'The data of its events.', default: {} })
   data?: Json;
 
-  @Exact({ description: 'The metadata of its events.', kind: 'object', optional: true, default: {} })
+  @Exact({ description: 'The metadata of its events.', kind: 'object', default: {} })
   metadata?: Json;
 
   @Identifier({ description: 'The session of its events.', optional: true, nullable: true })
   sessionKey?: string | null;
 
-  @Flag({ description: 'A disabled one does not fire, and makes up for nothing.', optional: true, default: true })
+  @Flag({ description: 'A disabled one does not fire, and makes up for nothing.', default: true })
   enabled?: boolean;
 }
 

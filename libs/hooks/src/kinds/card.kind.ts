@@ -11,7 +11,6 @@ export class CardConfig {
     description: 'A reply with more characters than this is drawn.',
     min: 0,
     max: MAX_CARD_CHARACTERS,
-    optional: true,
     default: CARD_DEFAULTS.threshold,
   })
   threshold?: number;
@@ -24,17 +23,16 @@ export class CardConfig {
   })
   sources?: string[];
 
-  @OneOf({ description: 'The colours.', values: CARD_THEMES, optional: true, default: CARD_DEFAULTS.theme })
+  @OneOf({ description: 'The colours.', values: CARD_THEMES, default: CARD_DEFAULTS.theme })
   theme?: CardRequest['theme'];
 
-  @Integer({ description: 'In pixels.', min: 360, max: 1200, optional: true, default: CARD_DEFAULTS.width })
+  @Integer({ description: 'In pixels.', min: 360, max: 1200, default: CARD_DEFAULTS.width })
   width?: number;
 
   @Integer({
     description: 'Of plain text, in pixels.',
     min: 12,
     max: 32,
-    optional: true,
     default: CARD_DEFAULTS.fontSize,
   })
   fontSize?: number;
@@ -43,7 +41,6 @@ export class CardConfig {
     description: 'A reply that needs more pixels than this goes as text.',
     min: 200,
     max: 8000,
-    optional: true,
     default: CARD_DEFAULTS.maxHeight,
   })
   maxHeight?: number;

@@ -46,7 +46,6 @@ export class RuleRedaction {
 
   @Flag({
     description: "Masks only what is stored and delivered, and leaves the caller's copy alone.",
-    optional: true,
     default: false,
   })
   recordOnly?: boolean;

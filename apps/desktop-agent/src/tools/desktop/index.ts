@@ -108,10 +108,10 @@ class ClickInput {
   })
   coordinates?: 'screenshot' | 'screen';
 
-  @OneOf({ description: 'Which button.', values: ['left', 'middle', 'right'], optional: true, default: 'left' })
+  @OneOf({ description: 'Which button.', values: ['left', 'middle', 'right'], default: 'left' })
   button?: 'left' | 'middle' | 'right';
 
-  @Integer({ description: '2 for a double click.', min: 1, max: 3, optional: true, default: 1 })
+  @Integer({ description: '2 for a double click.', min: 1, max: 3, default: 1 })
   count?: number;
 }
 

@@ -11,10 +11,10 @@ import { EDITOR_NAMES, type EditorName, EDITORS, findLaunchers, launch, storedPr
 const MAX_PROJECTS = 30;
 
 class OpenInput extends PathInput {
-  @Integer({ description: 'Where to put the cursor.', min: 1, max: 2 ** 31, optional: true, default: 1 })
+  @Integer({ description: 'Where to put the cursor.', min: 1, max: 2 ** 31, default: 1 })
   line?: number;
 
-  @Integer({ description: 'Where in that line.', min: 1, max: 2 ** 31, optional: true, default: 1 })
+  @Integer({ description: 'Where in that line.', min: 1, max: 2 ** 31, default: 1 })
   column?: number;
 
   @OneOf({ description: 'Unset: the one that is open, or else installed.', values: EDITOR_NAMES, optional: true })

@@ -14,7 +14,7 @@ export class FolderInput {
 }
 
 class ListInput extends FolderInput {
-  @Integer({ description: 'How many entries to skip.', min: 0, max: 2 ** 31, optional: true, default: 0 })
+  @Integer({ description: 'How many entries to skip.', min: 0, max: 2 ** 31, default: 0 })
   offset?: number;
 }
 

@@ -12,7 +12,7 @@ class MoveInput extends PathInput {
   @Text({ description: 'The new path, with its name. Missing folders are made.', min: 1, max: MAX_PATH })
   to!: string;
 
-  @Flag({ description: 'Replace a file that is there.', optional: true, default: false })
+  @Flag({ description: 'Replace a file that is there.', default: false })
   overwrite?: boolean;
 }
 
@@ -76,7 +76,7 @@ async function moveAcrossDisks(from: string, target: string): Promise<void> {
 }
 
 class DeleteInput extends PathInput {
-  @Flag({ description: 'Delete a folder with all that it holds.', optional: true, default: false })
+  @Flag({ description: 'Delete a folder with all that it holds.', default: false })
   recursive?: boolean;
 }
 

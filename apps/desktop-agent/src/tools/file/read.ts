@@ -12,13 +12,13 @@ const CHUNK_BYTES = 64 * 1024;
 const MAX_LINE = 1_000_000;
 
 class ReadInput extends PathInput {
-  @Integer({ description: 'The line to start at.', min: 1, max: 2 ** 31, optional: true, default: 1 })
+  @Integer({ description: 'The line to start at.', min: 1, max: 2 ** 31, default: 1 })
   line?: number;
 
   @Integer({ description: 'The character of that line to start at.', min: 1, max: MAX_LINE + 100, optional: true })
   column?: number;
 
-  @Integer({ description: 'The most lines to give.', min: 1, max: MAX_LINES, optional: true, default: MAX_LINES })
+  @Integer({ description: 'The most lines to give.', min: 1, max: MAX_LINES, default: MAX_LINES })
   limit?: number;
 }
 

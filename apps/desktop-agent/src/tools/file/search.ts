@@ -28,10 +28,10 @@ class SearchInput extends FolderInput {
   @Flag({ description: `The query is RE2, tried on a line's first ${MAX_REGEX_LINE} characters.`, optional: true })
   regex?: boolean;
 
-  @Flag({ description: 'Tell upper case from lower in the query.', optional: true, default: false })
+  @Flag({ description: 'Tell upper case from lower in the query.', default: false })
   caseSensitive?: boolean;
 
-  @Flag({ description: 'Also look in .git and in what .gitignore names.', optional: true, default: false })
+  @Flag({ description: 'Also look in .git and in what .gitignore names.', default: false })
   includeIgnored?: boolean;
 }
 

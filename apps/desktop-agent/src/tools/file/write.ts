@@ -55,7 +55,7 @@ class EditInput extends PathInput {
   @Text({ description: 'What takes its place.', max: MAX_CONTENT })
   newText!: string;
 
-  @Flag({ description: 'Replace every occurrence.', optional: true, default: false })
+  @Flag({ description: 'Replace every occurrence.', default: false })
   replaceAll?: boolean;
 }
 

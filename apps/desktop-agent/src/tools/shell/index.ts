@@ -19,7 +19,7 @@ class ShellInput {
   @Text({ description: 'The folder to run it in.', max: 4096, optional: true })
   cwd?: string;
 
-  @Integer({ description: 'When to end it.', min: 1, max: MAX_SECONDS, optional: true, default: DEFAULT_SECONDS })
+  @Integer({ description: 'When to end it.', min: 1, max: MAX_SECONDS, default: DEFAULT_SECONDS })
   timeoutSeconds?: number;
 }
 

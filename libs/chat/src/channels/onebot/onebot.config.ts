@@ -35,6 +35,6 @@ export class OneBotConfig {
   })
   secret?: string;
 
-  @Flag({ description: 'Downloads images, for an agent whose model can see them.', optional: true, default: false })
+  @Flag({ description: 'Downloads images, for an agent whose model can see them.', default: false })
   readImages?: boolean;
 }

@@ -36,7 +36,6 @@ export class TelegramConfig {
 
   @Text({
     description: 'The Bot API server, if you run your own or a proxy.',
-    optional: true,
     default: TELEGRAM_URL,
     max: MAX_BASE_LENGTH,
     trim: true,
@@ -44,6 +43,6 @@ export class TelegramConfig {
   })
   baseUrl?: string;
 
-  @Flag({ description: 'Downloads photos, for an agent whose model can see them.', optional: true, default: false })
+  @Flag({ description: 'Downloads photos, for an agent whose model can see them.', default: false })
   readImages?: boolean;
 }

@@ -37,7 +37,6 @@ export class CreateAgentDto {
     of: item.text(NAME_FIELD),
     max: 200,
     unique: true,
-    optional: true,
     default: [],
   })
   tools?: string[];
@@ -46,7 +45,6 @@ export class CreateAgentDto {
     description: 'How often a run may ask the model what to do.',
     min: 1,
     max: 200,
-    optional: true,
     default: AGENT_DEFAULTS.maxIterations,
   })
   maxIterations?: number;
@@ -55,7 +53,6 @@ export class CreateAgentDto {
     description: 'For one answer of the model.',
     min: 1,
     max: 1_000_000,
-    optional: true,
     default: AGENT_DEFAULTS.maxTokens,
   })
   maxTokens?: number;
@@ -64,7 +61,6 @@ export class CreateAgentDto {
     description: 'History and tool results are cut to keep a request within this.',
     min: 500,
     max: 2_000_000,
-    optional: true,
     default: AGENT_DEFAULTS.contextTokens,
   })
   contextTokens?: number;
@@ -82,7 +78,6 @@ export class CreateAgentDto {
     description: 'How long a run may work. Waiting does not count.',
     min: 1,
     max: 86_400_000,
-    optional: true,
     default: AGENT_DEFAULTS.timeBudgetMs,
   })
   timeBudgetMs?: number;
@@ -97,15 +92,14 @@ export class CreateAgentDto {
 
   @Flag({
     description: 'Classify each input first: small talk gets no tools, and a complex task a plan.',
-    optional: true,
     default: false,
   })
   routing?: boolean;
 
-  @Flag({ description: 'Check each answer, and send it back once if it falls short.', optional: true, default: false })
+  @Flag({ description: 'Check each answer, and send it back once if it falls short.', default: false })
   reflection?: boolean;
 
-  @Flag({ description: "Use and add to the memory of each run's user.", optional: true, default: true })
+  @Flag({ description: "Use and add to the memory of each run's user.", default: true })
   memory?: boolean;
 
   @Text({
@@ -162,6 +156,6 @@ export class SavedAgentDto extends AgentDto {
 }
 
 export class WarmDto {
-  @OneOf({ description: 'The mode of the run to come.', values: RUN_MODES, optional: true, default: 'agent' })
+  @OneOf({ description: 'The mode of the run to come.', values: RUN_MODES, default: 'agent' })
   mode?: RunMode;
 }

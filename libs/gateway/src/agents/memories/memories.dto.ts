@@ -110,7 +110,7 @@ export class SearchMemoriesDto extends UserMemoriesQuery {
   })
   agent?: string;
 
-  @Integer({ description: 'How many to return.', min: 1, max: 50, optional: true, default: DEFAULT_SEARCH_LIMIT })
+  @Integer({ description: 'How many to return.', min: 1, max: 50, default: DEFAULT_SEARCH_LIMIT })
   limit?: number;
 }
 

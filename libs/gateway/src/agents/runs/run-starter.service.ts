@@ -19,7 +19,7 @@ import {
   IngestService,
   type ValidatedEvent,
 } from '../../events/index.js';
-import { ConfigCacheStore, recordOnlyPatterns, type EventProducer, UsersStore } from '../../tenancy/index.js';
+import { ConfigCacheStore, recordOnlyPatterns, type EventSender, UsersStore } from '../../tenancy/index.js';
 import { AgentsStore } from '../agents/agents.store.js';
 import { RunDevicesService } from '../tools/run-devices.service.js';
 import { type LimitedSession, RunLimitsStore } from './run-limits.store.js';
@@ -73,7 +73,7 @@ export class RunStarterService {
   ) {}
 
   /** A repeated request gets its first run even if a new one would be refused, say because its agent was deleted. */
-  async start(producer: EventProducer, request: CreateRunDto, options: StartOptions): Promise<RunRow> {
+  async start(producer: EventSender, request: CreateRunDto, options: StartOptions): Promise<RunRow> {
     try {
       return await this.checkAndStart(producer, request, options);
     } catch (error) {
@@ -114,7 +114,7 @@ export class RunStarterService {
     return { row: { ...row, eventId: event.eventId }, task: next };
   }
 
-  private async checkAndStart(producer: EventProducer, request: CreateRunDto, options: StartOptions): Promise<RunRow> {
+  private async checkAndStart(producer: EventSender, request: CreateRunDto, options: StartOptions): Promise<RunRow> {
     const { tenantId } = producer.config;
     const { deviceId, mode = 'agent' } = request;
     const { ownerId, traceparent, causes, originKey, judging } = options;
@@ -163,7 +163,7 @@ export class RunStarterService {
   }
 
   private async raiseFirstEvent(
-    producer: EventProducer,
+    producer: EventSender,
     request: CreateRunDto,
     agent: string,
     options: StartOptions,

@@ -49,7 +49,6 @@ export class CreateRunDto {
   @OneOf({
     description: '`ask` only looks things up. `plan` waits for its plan to be confirmed.',
     values: RUN_MODES,
-    optional: true,
     default: 'agent',
   })
   mode?: RunMode;

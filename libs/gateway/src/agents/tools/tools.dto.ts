@@ -54,7 +54,6 @@ export class CreateToolDto {
 
   @Flag({
     description: 'It changes nothing, so it may run in `ask` mode, beside other calls, and again after a failure.',
-    optional: true,
     default: TOOL_DEFAULTS.readOnly,
   })
   readOnly?: boolean;
@@ -62,7 +61,7 @@ export class CreateToolDto {
   @HeaderMap('Sent with each call. Their values are never shown again.')
   headers?: Record<string, string>;
 
-  @Integer({ description: 'For one try.', min: 1, max: 600_000, optional: true, default: TOOL_DEFAULTS.timeoutMs })
+  @Integer({ description: 'For one try.', min: 1, max: 600_000, default: TOOL_DEFAULTS.timeoutMs })
   timeoutMs?: number;
 
   @Text({

@@ -18,7 +18,7 @@ import { HIDDEN } from '#hooks';
 import { configChoices, oneOfKinds } from '../../infra/index.js';
 import { NAME_FIELD } from '../../tenancy/index.js';
 
-const USER_IDS = { of: item.identifier({ max: 200 }), max: 1000, optional: true, default: [] };
+const USER_IDS = { of: item.identifier({ max: 200 }), max: 1000, default: [] };
 
 export class CreateChannelDto {
   static readonly conditions = dependingOn('kind', oneOfKinds(PLATFORMS));
@@ -56,14 +56,12 @@ export class CreateChannelDto {
     description:
       "Whose messages may lead to tools with side effects. `listed`: the channel's owners and admins, and the users that a whitelist names.",
     values: ['listed', 'everyone'],
-    optional: true,
     default: 'listed',
   })
   toolsFor?: 'listed' | 'everyone';
 
   @Flag({
     description: 'What is said to a disabled channel is never answered. Replies that it had yet to send wait.',
-    optional: true,
     default: true,
   })
   enabled?: boolean;

@@ -47,12 +47,11 @@ export class CreateCommandDto {
   @OneOf({
     description: 'The least level that may run it.',
     values: PERMISSION_LEVELS,
-    optional: true,
     default: COMMAND_DEFAULTS.level,
   })
   level?: PermissionLevel;
 
-  @Flag({ description: 'False: it counts as unknown.', optional: true, default: COMMAND_DEFAULTS.enabled })
+  @Flag({ description: 'False: it counts as unknown.', default: COMMAND_DEFAULTS.enabled })
   enabled?: boolean;
 
   @OneOf({ description: 'What it does.', values: COMMAND_KINDS.map(({ name }) => name) })

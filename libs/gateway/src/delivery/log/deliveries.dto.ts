@@ -153,7 +153,6 @@ export class RetryFailedDto {
     description:
       '`pending` takes those that wait for a retry or for a failing hook, and makes them due now. `any` takes both.',
     values: ['failed', 'pending', 'any'],
-    optional: true,
     default: 'failed',
   })
   status?: 'failed' | 'pending' | 'any';

@@ -41,7 +41,7 @@ export class PostEventDto {
   @Identifier({ description: 'The conversation that it belongs to.', optional: true, example: 'telegram:42' })
   sessionKey?: string;
 
-  @Time({ description: 'When it happened. A time without a zone is UTC.', optional: true, default: 'now' })
+  @Time({ description: 'When it happened. A time without a zone is UTC.', default: 'now' })
   timestamp?: string;
 
   @Exact({
@@ -81,7 +81,7 @@ export class PostBatchDto {
 }
 
 export class PostQuery {
-  @Flag({ description: 'Run the blocking hooks, and store and deliver nothing.', optional: true, default: false })
+  @Flag({ description: 'Run the blocking hooks, and store and deliver nothing.', default: false })
   dryRun?: boolean;
 }
 
@@ -89,7 +89,6 @@ export class PostEventQuery extends PostQuery {
   @Flag({
     description:
       'If the verdict is `ask`, the approval expires unless the caller starts to wait under its lease within 5 seconds.',
-    optional: true,
     default: false,
   })
   lease?: boolean;
@@ -301,7 +300,6 @@ export class FollowQuery {
   @Text({
     description: 'Types or patterns, with commas between them. Notices come only when it names them.',
     max: 2000,
-    optional: true,
     default: '*',
     example: 'message.*,tool.pre_execute',
     trim: true,
@@ -318,7 +316,7 @@ export class FollowQuery {
   @OneOf({ description: 'Only this verdict.', values: VERDICTS, optional: true })
   verdict?: Verdict;
 
-  @Integer({ description: 'How many to return at most.', min: 1, max: 1000, optional: true, default: DEFAULT_PAGE })
+  @Integer({ description: 'How many to return at most.', min: 1, max: 1000, default: DEFAULT_PAGE })
   limit?: number;
 
   @WaitSeconds('Answer once there is an event, or after this many seconds.')
@@ -341,7 +339,7 @@ export class EventRangeDto {
   @Time({ description: 'Only events received at or after this time.', optional: true })
   since?: string;
 
-  @Time({ description: 'Only events received before this time.', optional: true, default: 'now' })
+  @Time({ description: 'Only events received before this time.', default: 'now' })
   until?: string;
 
   @Text({

@@ -32,7 +32,7 @@ export interface ValidatedEvent extends IngestOptions {
   /** Why it is stored as blocked, and goes to no hook. */
   refusal?: string;
   /** Keeps fields that say the same thing in step when a hook changes one of them. */
-  align?: DataReconciler;
+  reconcile?: DataReconciler;
   /** Other events will hold the same text, as the stages of a run or a chat message do, so their rules apply to it too. */
   isStage?: boolean;
   /** When its sender stops waiting for an approval, which then lapses even if this process is killed. */
@@ -61,8 +61,8 @@ export class IngestContext {
     readonly claim?: IdempotencyClaim,
   ) {
     const isPlain = !validated.traceparent && !validated.causes && !validated.dryRun;
-    const align = validated.offRecord ? restoringMember(validated.offRecord) : validated.align;
-    this.chain = new Chain<ActiveHook>(validated.event, isPlain ? host : host.within(validated), align, identify);
+    const reconcile = validated.offRecord ? restoringMember(validated.offRecord) : validated.reconcile;
+    this.chain = new Chain<ActiveHook>(validated.event, isPlain ? host : host.within(validated), reconcile, identify);
     const { event, refusal: reason = null } = validated;
     this.result = { event, verdict: reason ? 'block' : 'allow', reason, context: [], trace: [] };
   }

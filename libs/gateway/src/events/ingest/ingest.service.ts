@@ -7,7 +7,7 @@ import {
   ConfigCacheStore,
   ConfigChangesStore,
   ConfigConflictBackoff,
-  type EventProducer,
+  type EventSender,
   StatsBuffer,
   type TenantConfig,
   UsersStore,
@@ -40,7 +40,7 @@ export class IngestService {
   ) {}
 
   /** Stores the events in one commit, in order. Gives each one's result, or why it was refused. */
-  accept(sender: EventProducer, events: ValidatedEvent[], bytes: number): Promise<(IngestResult | Problem)[]> {
+  accept(sender: EventSender, events: ValidatedEvent[], bytes: number): Promise<(IngestResult | Problem)[]> {
     return this.admission.admit(sender.config, events.length, bytes, async () => {
       if (events.some(({ idempotency }) => idempotency)) return await this.acceptWithKeys(sender, events);
       const contexts = events.map((validated) => this.createContext(sender.config, validated));
@@ -50,7 +50,7 @@ export class IngestService {
   }
 
   /** The same for one event, whose refusal is thrown. */
-  async acceptOne(sender: EventProducer, event: ValidatedEvent, bytes: number): Promise<IngestResult> {
+  async acceptOne(sender: EventSender, event: ValidatedEvent, bytes: number): Promise<IngestResult> {
     const [result] = await this.accept(sender, [event], bytes);
     if (result instanceof Problem) throw result;
     return result as IngestResult;
@@ -65,12 +65,12 @@ export class IngestService {
   }
 
   /** For a caller that needs more than the result, and reads the context afterwards. */
-  acceptContext(sender: EventProducer, context: IngestContext, bytes: number): Promise<void> {
+  acceptContext(sender: EventSender, context: IngestContext, bytes: number): Promise<void> {
     return this.admission.admit(sender.config, 1, bytes, () => this.decideAndCommit(sender, [context]));
   }
 
   /** The event that an earlier request with this key and body stored, if any. */
-  async firstEventId(sender: EventProducer, { key, body }: { key: string; body: string }): Promise<string | undefined> {
+  async firstEventId(sender: EventSender, { key, body }: { key: string; body: string }): Promise<string | undefined> {
     const eventId = await this.idempotency.eventIdOf(this.idempotency.newClaim(sender.config.tenantId, key, body));
     // A commit would notice that the sender's key has been revoked. A repeat makes none, so it must check.
     if (eventId) await this.refresh(sender);
@@ -78,7 +78,7 @@ export class IngestService {
   }
 
   /** Runs the blocking hooks only. */
-  async dryRun(sender: EventProducer, events: ValidatedEvent[], bytes: number): Promise<IngestResult[]> {
+  async dryRun(sender: EventSender, events: ValidatedEvent[], bytes: number): Promise<IngestResult[]> {
     const config = await this.refresh(sender);
     return this.admission.admit(config, events.length, bytes, async () => {
       const contexts = events.map((validated) => this.createContext(config, { ...validated, dryRun: true }));
@@ -87,7 +87,7 @@ export class IngestService {
     });
   }
 
-  private async acceptWithKeys(sender: EventProducer, events: ValidatedEvent[]): Promise<(IngestResult | Problem)[]> {
+  private async acceptWithKeys(sender: EventSender, events: ValidatedEvent[]): Promise<(IngestResult | Problem)[]> {
     const firstByKey = new Map<string, IngestContext>();
     const entries = events.map((validated) => {
       const { idempotency } = validated;
@@ -116,7 +116,7 @@ export class IngestService {
   }
 
   /** If the commit finds that the tenant's configuration has changed, the events are matched again, and new hooks run. */
-  private async decideAndCommit(sender: EventProducer, contexts: IngestContext[]): Promise<void> {
+  private async decideAndCommit(sender: EventSender, contexts: IngestContext[]): Promise<void> {
     let { config } = sender;
     const { tenantId } = config;
     const backoff = new ConfigConflictBackoff(tenantId, this.changes);
@@ -144,7 +144,7 @@ export class IngestService {
     }
   }
 
-  private async refresh(sender: EventProducer): Promise<TenantConfig> {
+  private async refresh(sender: EventSender): Promise<TenantConfig> {
     const config = await this.configs.current(sender.config.tenantId);
     sender.recheck(config);
     if (!config) throw notFound('tenant', sender.config.tenantId);

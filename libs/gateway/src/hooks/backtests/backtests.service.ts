@@ -192,7 +192,7 @@ async function simulateBlocking(
   const decide = (_: unknown, envelope: Envelope, leftMs: number): Promise<Decision> =>
     kinds.askForAnswer(hook, envelope, leftMs, { dryRun: true });
   const host = { limits: kinds.limits, decide, called(): void {}, filterFailed(): void {} };
-  const chain = new Chain({ ...event, verdict: null }, host, tool?.align.bind(tool));
+  const chain = new Chain({ ...event, verdict: null }, host, tool?.reconcile.bind(tool));
   const result = await chain.run([{ ...enforced, filter: (): true | FilterFailure => matched }], pacer);
   const { verdict, reason, trace } = result;
   const after = (result.stored ?? result).event;

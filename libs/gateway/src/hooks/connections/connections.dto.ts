@@ -18,6 +18,7 @@ import {
 } from '#contracts';
 import { DEFAULT_FETCH_LIMITS, MAX_URL_LENGTH } from '#egress';
 import { HeaderMap, HIDDEN } from '#hooks';
+import { NAME_FIELD } from '../../tenancy/index.js';
 
 const CALL_LIMIT = { min: 1, max: DEFAULT_FETCH_LIMITS.timeoutMs, optional: true, nullable: true };
 
@@ -30,9 +31,7 @@ export class CreateConnectionDto {
 
   @Text({
     description: 'Unique in the tenant. Hooks refer to it by this.',
-    min: 1,
-    max: 200,
-    trim: true,
+    ...NAME_FIELD,
     example: 'claude',
   })
   name!: string;

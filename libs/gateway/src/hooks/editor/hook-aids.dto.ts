@@ -53,7 +53,6 @@ export class PreviewFilterDto {
   @OneOf({
     description: "The hook's mode. A blocking hook's filter treats missing fields differently.",
     values: HOOK_MODES,
-    optional: true,
     default: 'async',
   })
   mode?: HookMode;

@@ -75,7 +75,7 @@ export class LongPollWatcher {
 
 /** The `wait` of a long poll. */
 export function WaitSeconds(description: string, usual = 0): PropertyDecorator {
-  return Decimal({ description, min: 0, max: 300, optional: true, default: usual });
+  return Decimal({ description, min: 0, max: 300, default: usual });
 }
 
 export class WaitQuery {

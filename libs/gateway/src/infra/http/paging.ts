@@ -3,7 +3,7 @@ import { Integer, invalidField, isId, item, List, schemaName, type Shape, Text }
 export const DEFAULT_PAGE = 50;
 
 export class PageQuery {
-  @Integer({ description: 'How many to return.', min: 1, max: 1000, optional: true, default: DEFAULT_PAGE })
+  @Integer({ description: 'How many to return.', min: 1, max: 1000, default: DEFAULT_PAGE })
   limit?: number;
 
   @Text({ description: 'The `nextCursor` of the page before.', max: 200, optional: true })

@@ -6,9 +6,8 @@ import { newId, Problem } from '#contracts';
 import { isDatabaseUnavailable, type Log, Metrics, PeriodicTask, ShutdownController } from '#platform';
 import { databaseUnavailable, tryLater, writeProblem } from '../http/problems.js';
 import { LOG } from '../platform.module.js';
-import { matchPath } from './match-path.js';
 import { RateLimitedSocket } from './rate-limited-socket.js';
-import { CLOSE, type SocketRoute, type UpgradeRequest } from './socket-route.js';
+import { CLOSE, matchPath, type SocketRoute, type UpgradeRequest } from './socket-route.js';
 
 const MAX_TICK_MS = 1000;
 const RESTARTING = 'Hookline is stopping; connect again shortly';

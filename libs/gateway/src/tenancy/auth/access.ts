@@ -6,7 +6,7 @@ import type { FastifyRequest } from 'fastify';
 import type { Limits } from '#contracts';
 import { type Fallback, Refuses, refuseUnexpectedQuery } from '../../infra/index.js';
 import type { Caller } from '../configuration/config-changes.store.js';
-import type { Scope, EventProducer } from '../configuration/tenant-config.js';
+import type { Scope, EventSender } from '../configuration/tenant-config.js';
 
 export interface RouteOptions {
   /** The route takes in events. It checks the configuration's version when it commits, so a cached key will do. */
@@ -29,7 +29,7 @@ export interface Access extends RouteOptions {
 }
 
 /** An authenticated caller, acting in one tenant. */
-export interface KeyHolder extends Caller, EventProducer {
+export interface KeyHolder extends Caller, EventSender {
   scopes: readonly string[];
 }
 

@@ -89,7 +89,7 @@ export class TenantConfig {
 }
 
 /** Whoever posts or raises events. */
-export interface EventProducer {
+export interface EventSender {
   /** May be out of date. */
   config: TenantConfig;
   /**

@@ -1,9 +1,10 @@
 import { item, List, optionalShape, Text, Time } from '#contracts';
 import type { Rows } from '#platform';
-import { SCOPES, type Scope } from '../configuration/tenant-config.js';
+import { NAME_FIELD } from '../configuration/resources.js';
+import { type Scope, SCOPES } from '../configuration/tenant-config.js';
 
 export class CreateKeyDto {
-  @Text({ description: 'What it is for. Events name it as their actor.', min: 1, max: 200, trim: true, example: 'bot' })
+  @Text({ description: 'What it is for. Events name it as their actor.', ...NAME_FIELD, example: 'bot' })
   name!: string;
 
   @List({ description: 'What it may do.', of: item.oneOf(SCOPES), min: 1, max: 20, unique: true })

@@ -19,7 +19,6 @@ export class StatsQuery {
   @OneOf({
     description: 'How far back. A month is 30 days.',
     values: Object.keys(RANGES),
-    optional: true,
     default: 'day',
   })
   range?: Range;

@@ -1,4 +1,5 @@
 import { Flag, Identifier, Integer, item, List, optionalShape, Text, Time } from '#contracts';
+import { NAME_FIELD } from '../configuration/resources.js';
 
 const USER_IDS = { of: item.identifier({ max: 200 }), max: 1000 };
 
@@ -6,7 +7,6 @@ const USER_IDS = { of: item.identifier({ max: 200 }), max: 1000 };
 export class UpdateSettingsDto {
   @Flag({
     description: 'False turns all hooks off: events are stored and allowed, and waiting deliveries wait.',
-    optional: true,
     default: true,
   })
   hooksEnabled?: boolean;
@@ -39,7 +39,7 @@ export class UpdateSettingsDto {
 }
 
 export class CreateTenantDto extends UpdateSettingsDto {
-  @Text({ description: 'For people to read.', min: 1, max: 200, trim: true, example: 'Acme' })
+  @Text({ description: 'For people to read.', ...NAME_FIELD, example: 'Acme' })
   name!: string;
 
   @Identifier({ description: 'Your own id for it. Unique.', max: 200, optional: true, nullable: true })
@@ -57,7 +57,6 @@ export class CreateTenantDto extends UpdateSettingsDto {
   @Flag({
     description:
       'Lets its hooks, tools, commands, connections and channels reach loopback. It counts only in a local start with HOOKLINE_ALLOW_NETWORKS unset.',
-    optional: true,
     default: false,
   })
   allowLoopback?: boolean;

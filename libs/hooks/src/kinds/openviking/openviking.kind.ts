@@ -28,7 +28,6 @@ export class OpenVikingConfig {
     description: 'Commits a session once nothing has been added to it for this long. 0: only at `session.end`.',
     min: 0,
     max: 86_400_000,
-    optional: true,
     default: DEFAULT_IDLE_MS,
   })
   commitAfterIdleMs?: number;

@@ -63,7 +63,6 @@ export class PromptConfig {
     description: 'The most tokens of one answer, thinking included.',
     min: 1,
     max: 128_000,
-    optional: true,
     default: DEFAULT_MAX_TOKENS,
   })
   maxTokens?: number;

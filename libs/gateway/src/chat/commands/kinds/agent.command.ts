@@ -13,7 +13,6 @@ export class AgentCommandConfig {
     description: 'What it is asked, with placeholders.',
     min: 1,
     max: 16_000,
-    optional: true,
     default: DEFAULT_INPUT,
   })
   input?: string;

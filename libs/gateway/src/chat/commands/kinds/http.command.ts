@@ -50,14 +50,12 @@ export class HttpCommandConfig {
     description: 'How long to wait for the answer.',
     min: 1,
     max: 120_000,
-    optional: true,
     default: DEFAULT_TIMEOUT_MS,
   })
   timeoutMs?: number;
 
   @Flag({
     description: 'A second call with the same `webhook-id` does no harm, so one that a crash cut off is sent again.',
-    optional: true,
     default: false,
   })
   idempotent?: boolean;

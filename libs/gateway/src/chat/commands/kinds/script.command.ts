@@ -19,7 +19,7 @@ export class ScriptCommandConfig {
   })
   source!: string;
 
-  @Integer({ description: 'How long it may run.', min: 1, max: 30_000, optional: true, default: DEFAULT_TIMEOUT_MS })
+  @Integer({ description: 'How long it may run.', min: 1, max: 30_000, default: DEFAULT_TIMEOUT_MS })
   timeoutMs?: number;
 }
 

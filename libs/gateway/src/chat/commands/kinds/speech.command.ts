@@ -24,12 +24,11 @@ export class SpeechCommandConfig {
     description: 'What is spoken, with placeholders.',
     min: 1,
     max: MAX_INPUT_LENGTH,
-    optional: true,
     default: DEFAULTS.input,
   })
   input?: string;
 
-  @OneOf({ description: 'Of the audio.', values: Object.keys(SPEECH_TYPES), optional: true, default: DEFAULTS.format })
+  @OneOf({ description: 'Of the audio.', values: Object.keys(SPEECH_TYPES), default: DEFAULTS.format })
   format?: SpeechFormat;
 
   @Decimal({ description: "1 is the voice's own pace.", min: 0.25, max: 4, optional: true })
@@ -39,7 +38,6 @@ export class SpeechCommandConfig {
     description: 'How long to wait for the audio.',
     min: 1,
     max: 120_000,
-    optional: true,
     default: DEFAULTS.timeoutMs,
   })
   timeoutMs?: number;
