@@ -1,12 +1,31 @@
 import { Brain, ChevronRight, LoaderCircle, type LucideIcon, Wrench } from 'lucide-react';
-import { lazy, memo, type ReactNode, Suspense, useDeferredValue, useEffect, useEffectEvent, useState } from 'react';
+import {
+  lazy,
+  memo,
+  type ReactNode,
+  Suspense,
+  useDeferredValue,
+  useEffect,
+  useEffectEvent,
+  useRef,
+  useState,
+} from 'react';
 import { escapeInvisible, visibleName } from '#contracts/display';
 import type { Schemas } from '#sdk';
 import { Approval } from '../approval/approval.js';
-import { Badge, Callout, Code, CopyButton, formatRunDuration, pluralize, sentenceCase } from '../ui/index.js';
+import {
+  Badge,
+  Callout,
+  Code,
+  CopyButton,
+  formatRunDuration,
+  pluralize,
+  sentenceCase,
+  usePageVisible,
+} from '../ui/index.js';
 import { PlanCard } from './plan-card.js';
-import type { Part, ToolPart } from './transcript.js';
-import { type TranscriptState, useTranscript } from './use-transcript.js';
+import { type Follower, followRun } from './run-stream.js';
+import { applyRunEvent, EMPTY_TRANSCRIPT, type Part, type ToolPart, type Transcript } from './transcript.js';
 import './chat.css';
 
 /** What the signed-in key may do to a run. */
@@ -190,4 +209,32 @@ function ToolCall({ call: { name, input, result }, live }: { call: ToolPart; liv
       )}
     </Collapsible>
   );
+}
+
+interface TranscriptState {
+  transcript: Transcript;
+  /** While `lost`, the stream is reconnecting. */
+  connection: 'opening' | 'open' | 'lost';
+  error?: Error;
+}
+
+/** Streams one run for the life of the component, so use the run's id as the component's key. */
+function useTranscript(runId: string): TranscriptState {
+  const [state, setState] = useState<TranscriptState>({ transcript: EMPTY_TRANSCRIPT, connection: 'opening' });
+  const follower = useRef<Follower>({
+    after: 0,
+    onEvents: (events) => setState((old) => ({ ...old, transcript: events.reduce(applyRunEvent, old.transcript) })),
+    onLink: (connected) => setState((old) => ({ ...old, connection: connected ? 'open' : 'lost' })),
+  });
+  const isVisible = usePageVisible();
+  const isIdle = !isVisible || state.transcript.ended !== undefined || state.error !== undefined;
+  useEffect(() => {
+    if (isIdle) return;
+    const controller = new AbortController();
+    followRun(runId, follower.current, controller.signal).catch((error: Error) =>
+      setState((old) => ({ ...old, error })),
+    );
+    return (): void => controller.abort();
+  }, [runId, isIdle]);
+  return state;
 }

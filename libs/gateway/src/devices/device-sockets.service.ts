@@ -4,6 +4,7 @@ import {
   DEVICE_FRAMES,
   DEVICE_LIMITS,
   DEVICE_PROTOCOL,
+  GATEWAY_FRAMES,
   type HelloFrame,
   invalidField,
   Json,
@@ -17,6 +18,7 @@ import {
   CLOSE,
   type Opener,
   type OpenSocket,
+  PendingCalls,
   type Receiver,
   relayError,
   SETTINGS,
@@ -26,13 +28,12 @@ import {
 import {
   Authenticator,
   ConfigCacheStore,
-  placeholderEvent,
   type KeyHolder,
+  placeholderEvent,
   RedactionService,
 } from '../tenancy/index.js';
 import { closeAsRevoked, type ConnectedDevice, ConnectedDevicesService } from './connected-devices.service.js';
 import { ContextChangesService } from './context/context-changes.service.js';
-import { DeviceCalls } from './device-calls.js';
 import { DeviceConnectionsStore } from './device-connections.store.js';
 
 const HEARTBEAT_MS = 20_000;
@@ -175,4 +176,20 @@ function mapTexts(hello: HelloFrame, replace: (text: string) => string): HelloFr
   }));
   const unavailable = Json.of(hello.unavailable).mapStrings(replace).value as HelloFrame['unavailable'];
   return { ...hello, name: storableText(replace(hello.name)), tools, unavailable };
+}
+
+/** Sends tool calls over one device's socket. A device runs a repeated call only once. */
+export class DeviceCalls extends PendingCalls {
+  /** A `call` frame is answered by its `result` frame, and a `release` frame by `{}` once it is sent. */
+  async relay(payload: string, signal: AbortSignal): Promise<string> {
+    const frame = readFrame(GATEWAY_FRAMES, payload);
+    if (frame?.type !== 'call' && frame?.type !== 'release') throw new Error('only a call or a release is relayed');
+    if (signal.aborted) throw relayError('cancelled', false);
+    if (frame.type === 'call') {
+      const { callId } = frame;
+      return this.send(callId, payload, signal, () => this.socket.send(JSON.stringify({ type: 'cancel', callId })));
+    }
+    if (!this.socket.send(payload)) throw relayError('offline', false);
+    return '{}';
+  }
 }

@@ -1,10 +1,11 @@
-import { type ChildProcess, spawn } from 'node:child_process';
+import { type ChildProcess, execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { StringDecoder } from 'node:string_decoder';
 import { setTimeout as delay } from 'node:timers/promises';
+import { attempt } from '#contracts';
 import { childEnvironment } from './environment.js';
-import { killProcessTree } from './process-tree.js';
 
 export const MAX_OUTPUT = 16_000;
 /** How long to wait for the pipes to close. A process that escaped the kill may hold them open for ever. */
@@ -90,4 +91,49 @@ class CappedOutput {
     const leftOut = this.#length - this.#head.length - this.#tail.length;
     return `${this.#head}${leftOut > 0 ? `\n[${leftOut} characters left out]\n` : ''}${this.#tail}`.toWellFormed();
   }
+}
+
+const QUIETLY = { timeout: 5000, windowsHide: true, stdio: 'pipe', encoding: 'utf8' } as const;
+
+interface Process {
+  pid: number;
+  parent: number;
+  /** Its session on Linux, its process group elsewhere. */
+  leader: number;
+}
+
+/** Kills a child that leads its own session, and its descendants. It is synchronous, so that it also works at exit. */
+function killProcessTree(child: ChildProcess): void {
+  const { pid } = child;
+  if (pid === undefined) return;
+  const running = child.exitCode === null && child.signalCode === null;
+  if (process.platform === 'win32') {
+    // Once it has exited, its id may be another program's.
+    const taskkill = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+    if (running) attempt(() => execFileSync(taskkill, ['/PID', String(pid), '/T', '/F'], QUIETLY));
+    child.kill();
+    return;
+  }
+  // The group is stopped first, so that it starts no process while the tree is read.
+  attempt(() => process.kill(-pid, 'SIGSTOP'));
+  const all = attempt(processes) ?? [];
+  const tree = new Set(all.filter(({ leader }) => leader === pid).map((each) => each.pid));
+  for (const member of tree) for (const each of all) if (each.parent === member) tree.add(each.pid);
+  for (const target of [-pid, ...tree]) attempt(() => process.kill(target, 'SIGKILL'));
+}
+
+function processes(): Process[] {
+  if (process.platform !== 'linux') {
+    const rows = execFileSync('/bin/ps', ['-A', '-o', 'pid=,ppid=,pgid='], QUIETLY).trim().split('\n');
+    return rows.map((row) => {
+      const [pid, parent, leader] = row.trim().split(/\s+/);
+      return { pid: Number(pid), parent: Number(parent), leader: Number(leader) };
+    });
+  }
+  return readdirSync('/proc').flatMap((name) => {
+    const stat = /^\d+$/.test(name) && attempt(() => readFileSync(`/proc/${name}/stat`, 'utf8'));
+    if (!stat) return [];
+    const [, parent, , session] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+    return [{ pid: Number(name), parent: Number(parent), leader: Number(session) }];
+  });
 }

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { DueHooks } from './dispatcher.service.js';
 import { Slots } from './slots.js';
-import { DueHooks } from './due-hooks.js';
 
 const ref = (tenant, hook) => ({ tenantId: `t${tenant}`, hookId: `t${tenant}-h${hook}` });
 

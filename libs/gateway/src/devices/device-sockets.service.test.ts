@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { DeviceCalls } from './device-calls.js';
+import { DeviceCalls } from './device-sockets.service.js';
 
 const CALL = JSON.stringify({ type: 'call', callId: 'c', runId: 'r', tool: 'file_read', input: {}, timeoutMs: 1 });
 
