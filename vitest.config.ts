@@ -8,12 +8,8 @@ const DATABASE_TESTS = '{apps,libs}/**/*.db.test.ts';
 const FAULT_RUN = 'test/faults/short.test.ts';
 /** One looks at which modules its process has loaded, and the other moves the clock that ids remember. */
 const NEED_NEW_PROCESS = ['libs/platform/src/observability/tracing.test.ts', 'libs/contracts/src/ids.test.ts'];
-/** These start Chromium, Redis or a PostgreSQL of their own, so `npm run test:unit` leaves them out. */
-const NEED_PROGRAMS = [
-  'apps/desktop-agent/src/{sources,tools}/browser/browser.test.ts',
-  'libs/platform/src/local/private-postgres.test.ts',
-  'libs/platform/src/queues/redis.test.ts',
-];
+/** These test a library against Chromium, Redis or stand-in servers, so `npm run test:unit` leaves them out. */
+const INTEGRATION_TESTS = '{apps,libs}/**/*.integration.test.ts';
 const globalSetup = 'test/support/global-setup.ts';
 /**
  * V8 flags for Vitest's own workers, never for the product. With the defaults, much of their time goes into optimising
@@ -49,10 +45,10 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['{apps,libs}/**/*.test.ts'],
-          exclude: [DATABASE_TESTS, ...NEED_NEW_PROCESS, ...NEED_PROGRAMS],
+          exclude: [DATABASE_TESTS, ...NEED_NEW_PROCESS, INTEGRATION_TESTS],
         },
       },
-      { extends: true, test: { name: 'programs', include: NEED_PROGRAMS } },
+      { extends: true, test: { name: 'integration', include: [INTEGRATION_TESTS] } },
       { extends: true, test: { name: 'isolated', include: NEED_NEW_PROCESS, isolate: true } },
       {
         extends: true,
