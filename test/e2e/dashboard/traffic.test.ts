@@ -211,7 +211,7 @@ describe.skipIf(!hasChromium)('traffic in the dashboard', () => {
     await moments.filter({ hasText: ANSWER }).locator('summary').click();
     await see(page, 'Channel shop: delivered');
     await review(page, 'session');
-    expect(await page.locator('.timeline-item-text').allInnerTexts()).toEqual(['Pay for my order.', ANSWER, MARKUP]);
+    expect(await page.locator('.moment-text').allInnerTexts()).toEqual(['Pay for my order.', ANSWER, MARKUP]);
     expect(await page.locator('[data-kind=tool]').count()).toBe(2);
 
     await press(page, 'Erase');

@@ -69,7 +69,7 @@ describe.skipIf(!hasChromium)('the dashboard says what is true', () => {
     const message = await post(tenant, '/v1/messages', { sessionKey: 'group', metadata, content: 'and 4111-2' });
     const page = await dashboard.open('/sessions/group', tenant.apiKey);
     await expect
-      .poll(() => page.locator('.timeline-item').allInnerTexts())
+      .poll(() => page.locator('.moment').allInnerTexts())
       .toEqual([
         expect.stringMatching(/^ann.*hello/s),
         expect.stringMatching(/^bob.*mine is \[redacted\]/s),

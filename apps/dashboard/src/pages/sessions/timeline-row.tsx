@@ -20,8 +20,8 @@ export function TimelineRow({ item }: { item: TimelineItem }): ReactNode {
   const isLoneStage =
     (kind === 'user' || kind === 'assistant') && entries.length === 1 && event.type !== 'message.generate';
   return (
-    <li className="stack timeline-item" data-kind={kind}>
-      <div className="bar timeline-item-head">
+    <li className="stack moment" data-kind={kind}>
+      <div className="bar moment-head">
         {kind === 'user' && <strong>{sender ? previewLine(sender) : 'User'}</strong>}
         {kind === 'assistant' && (
           <strong>{agent ? <Link to={`/agents/runs/${agent.id}`}>{agent.name}</Link> : 'Assistant'}</strong>
@@ -32,13 +32,13 @@ export function TimelineRow({ item }: { item: TimelineItem }): ReactNode {
             <Link to={`/events/${event.id}`}>
               <code>{kind === 'tool' && tool ? previewLine(tool) : event.type}</code>
             </Link>
-            <span className="muted truncate timeline-item-glimpse">
+            <span className="muted truncate moment-glimpse">
               {kind === 'tool' ? previewLine(formatField(event, 'data', 'toolInput') ?? '') : summarizeEvent(event)}
             </span>
           </>
         )}
         {isLoneStage && <code className="muted">{event.type}</code>}
-        <span className="muted timeline-item-time">
+        <span className="muted moment-time">
           <Time value={event.receivedAt} />
         </span>
       </div>
@@ -53,7 +53,7 @@ function Bubble({ text }: { text: string }): ReactNode {
   const [whole, setWhole] = useState(false);
   const cut = !whole && text.length > PREVIEW_LENGTH;
   return (
-    <div className="timeline-item-text">
+    <div className="moment-text">
       {cut ? `${text.slice(0, PREVIEW_LENGTH)}… ` : text}
       {cut && (
         <Button small onClick={() => setWhole(true)}>
@@ -111,7 +111,7 @@ function Stages({ item }: { item: TimelineItem }): ReactNode {
   );
   const parts = kind === 'tool' && open ? { toolInput: 'Input', toolOutput: 'Output' } : {};
   return (
-    <details className="timeline-item-stages" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
+    <details className="moment-stages" onToggle={({ currentTarget }) => setOpen(currentTarget.open)}>
       <summary>
         {pluralize(entries.length, 'event')}
         {byStatus.map(([status, some]) => (
@@ -152,7 +152,7 @@ function Stage({ entry: { event, deliveries } }: { entry: Entry }): ReactNode {
       {deliveries.map((delivery) => (
         <Link
           key={delivery.id}
-          className="timeline-item-delivery"
+          className="moment-delivery"
           data-tone={statusTone(displayStatus(delivery))}
           to={`/deliveries/${delivery.id}`}
         >
