@@ -121,7 +121,13 @@ describe.each(Object.entries(projects))('hookline from %s', (_, project) => {
 test('the SDK installs alone, and sends an event', async () => {
   const project = newPlace(ORDINARY);
   await project.install(await packed('run', 'pack:sdk'));
-  expect(installedIn(project)).toEqual(['@hookline/sdk', 'openapi-fetch', 'openapi-typescript-helpers']);
+  expect(installedIn(project)).toEqual([
+    '@hookline/sdk',
+    'eventsource-parser',
+    'lossless-json',
+    'openapi-fetch',
+    'openapi-typescript-helpers',
+  ]);
 
   const { url, tenant } = await startInstalled(projects.git, CURRENT);
   const program = `import { Hookline } from '@hookline/sdk';
