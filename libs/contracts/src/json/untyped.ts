@@ -1,6 +1,8 @@
 // Readers for parsed JSON whose shape cannot be trusted, such as another server's answer or a user's settings file.
 // None of them throws: a value of the wrong type reads as empty, so one odd field does not spoil the rest.
 
+import { attempt } from '../attempt.js';
+
 export type JsonObject = Record<string, unknown>;
 
 /** False for null and for arrays. */
@@ -32,9 +34,5 @@ export function stringsIn(value: unknown): string[] {
 
 /** Undefined if the text is not JSON. */
 export function tryParseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  return attempt((): unknown => JSON.parse(text));
 }

@@ -1,9 +1,16 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Json, parseShape, Problem, textOfContent } from '#contracts';
 import { type Settings, ShutdownController } from '#platform';
-import { ApprovalsStore, eventFrom, IngestService, PostEventDto, reasonOf } from '../events/index.js';
+import {
+  ApprovalsStore,
+  eventFrom,
+  IngestService,
+  PostEventDto,
+  reasonOf,
+  type ValidatedEvent,
+} from '../events/index.js';
 import { SETTINGS } from '../infra/index.js';
-import { placeholderEvent, type KeyHolder, RedactionService } from '../tenancy/index.js';
+import { type KeyHolder, placeholderEvent, RedactionService } from '../tenancy/index.js';
 import { type Adapter, type AdapterDecision, type AdapterEvent, isPreToolEvent, parseAdapterEvent } from './adapter.js';
 import { blankOutput } from './claude-code.js';
 import type { ToolCall } from './tool-call.js';
@@ -134,15 +141,14 @@ export class AdaptersService {
     );
     const hookEvent = eventFrom(posted, caller.actor, this.settings.limits);
     const waitsUntil = toRaise.canBlock ? request.deadline : 0;
-    const ingested = this.ingest.createContext(caller.config, {
+    const validated: ValidatedEvent = {
       event: hookEvent,
       traceparent,
       waitsUntil,
       isStage: true,
       reconcile: tool?.reconcile.bind(tool),
-    });
-    await this.ingest.acceptContext(caller, ingested, data.text.length);
-    const { approvalId, result } = ingested;
+    };
+    const { approvalId, result } = await this.ingest.acceptWithContext(caller, validated, data.text.length);
     for (const text of result.context) request.context.add(text);
     const verdict = approvalId
       ? await this.awaitApproval(request, approvalId, waitsUntil).catch(blockIfErased)

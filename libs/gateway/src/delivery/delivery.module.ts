@@ -46,7 +46,7 @@ const EXPORTED = [
 ];
 
 /** What every process has. */
-@Module({ imports: [TenancyModule], providers: [...EXPORTED], exports: EXPORTED })
+@Module({ imports: [TenancyModule], providers: EXPORTED, exports: EXPORTED })
 export class DeliveryModule {}
 
 /** The routes, in an api process. */

@@ -82,9 +82,8 @@ export class ContextChangesService {
       data,
       metadata: Json.of({ deviceId }),
     });
-    const ingested = this.ingest.createContext(config, validated);
-    await this.ingest.acceptContext({ ...key, config }, ingested, Buffer.byteLength(data.text));
-    return fromChainResult(ingested.result, report);
+    const { result } = await this.ingest.acceptWithContext({ ...key, config }, validated, Buffer.byteLength(data.text));
+    return fromChainResult(result, report);
   }
 
   /** Nothing is lost by closing the socket, since a device sends a full snapshot when it connects again. */

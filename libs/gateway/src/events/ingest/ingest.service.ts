@@ -57,16 +57,22 @@ export class IngestService {
   }
 
   /** Fixes the event's user before any hook sees it, unless it has inherited one. Every way in comes through here. */
-  createContext({ tenantId }: TenantConfig, validated: ValidatedEvent, claim?: IdempotencyClaim): IngestContext {
+  private createContext(
+    { tenantId }: TenantConfig,
+    validated: ValidatedEvent,
+    claim?: IdempotencyClaim,
+  ): IngestContext {
     const identify = (metadata: Json): string | null => this.users.identify(tenantId, metadata);
     const { event } = validated;
     const userKey = event.userKey === undefined ? identify(event.metadata) : event.userKey;
     return new IngestContext({ ...validated, event: { ...event, userKey } }, this.kinds, identify, this.vault, claim);
   }
 
-  /** For a caller that needs more than the result, and reads the context afterwards. */
-  acceptContext(sender: EventSender, context: IngestContext, bytes: number): Promise<void> {
-    return this.admission.admit(sender.config, 1, bytes, () => this.decideAndCommit(sender, [context]));
+  /** For a caller that needs more than the result, such as the event as it was stored. The event has no idempotency key. */
+  async acceptWithContext(sender: EventSender, event: ValidatedEvent, bytes: number): Promise<IngestContext> {
+    const context = this.createContext(sender.config, event);
+    await this.admission.admit(sender.config, 1, bytes, () => this.decideAndCommit(sender, [context]));
+    return context;
   }
 
   /** The event that an earlier request with this key and body stored, if any. */
