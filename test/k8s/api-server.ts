@@ -3,7 +3,8 @@ import { generateKeyPairSync, randomBytes } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { vi } from 'vitest';
-import { freePort, startProcess } from '../support/processes.js';
+import { freePort } from '../support/ports.js';
+import { startProcess } from '../support/processes.js';
 import { removeScratch, scratchFolder } from '../support/scratch.js';
 
 const flags = (values: Record<string, string | number>) =>

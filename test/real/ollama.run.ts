@@ -3,7 +3,8 @@ import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { useGateway } from '../support/gateway.js';
-import { freePort, startProcess, type TestProcess } from '../support/processes.js';
+import { freePort } from '../support/ports.js';
+import { startProcess, type TestProcess } from '../support/processes.js';
 import { scratchFolder } from '../support/scratch.js';
 import { describeWith } from './needs.js';
 

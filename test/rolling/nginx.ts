@@ -1,7 +1,8 @@
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { onTestFinished } from 'vitest';
-import { freePort, startProcess } from '../support/processes.js';
+import { freePort } from '../support/ports.js';
+import { startProcess } from '../support/processes.js';
 import { scratchFolder } from '../support/scratch.js';
 
 const EXAMPLE = new URL('../../examples/nginx.conf', import.meta.url);

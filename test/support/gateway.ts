@@ -3,6 +3,7 @@ import { afterAll, beforeAll, describe } from 'vitest';
 import { createClient, type Schemas } from '#sdk';
 import { addRole, startPgBouncer } from './hosted-postgres.js';
 import { createDatabase, query } from './postgres.js';
+import { freePort } from './ports.js';
 import { startHookline } from './processes.js';
 import { hasProgram } from './programs.js';
 import { startRedis } from './redis.js';
@@ -46,7 +47,10 @@ export async function startGateway(options: GatewayOptions = {}) {
     await started.ready();
     return started;
   }
-  await Promise.all((services ?? [undefined]).map((service) => start(service)));
+  const first = services ?? [undefined];
+  // Tests stop these, and start others on the same ports.
+  const ports = await Promise.all(first.map(() => freePort()));
+  await Promise.all(first.map((service, index) => start(service, { PORT: String(ports[index]), ...extra })));
   const { url } = processes[0]!;
   const admin = createClient({ url, apiKey: adminKey });
   return {

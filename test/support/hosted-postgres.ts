@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createAuthority } from './certificates.js';
 import { query, startPostgres } from './postgres.js';
-import { freePort, startProcess } from './processes.js';
+import { freePort } from './ports.js';
+import { startProcess } from './processes.js';
 
 /** Neither program runs as root, and its other account cannot enter the tests' own folder. */
 function openFolder(name: string): string {

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import pg from 'pg';
 import { clusterPaths } from '../../libs/platform/src/local/postgres-cluster.js';
 import { startPrivatePostgres } from '../../libs/platform/src/local/private-postgres.js';
+import { freePort } from './ports.js';
 import { removeScratch, scratchFolder } from './scratch.js';
 
 export const TEMPLATE = 'hookline_template';
@@ -30,7 +31,8 @@ export async function startPostgres(settings: Record<string, string | number> = 
   const folder = scratchFolder('postgres');
   const removeFolder = () => removeScratch(folder);
   process.once('exit', removeFolder);
-  const start = (port?: number) => startPrivatePostgres(folder, { port, settings, autoRestart: false });
+  const port = await freePort();
+  const start = () => startPrivatePostgres(folder, { port, settings, autoRestart: false });
   let server = await start();
   return {
     url: server.url,
@@ -41,7 +43,7 @@ export async function startPostgres(settings: Record<string, string | number> = 
     stop: () => server.stop(),
     async restart() {
       await server.stop();
-      server = await start(server.port);
+      server = await start();
     },
     async remove() {
       await server.stop();

@@ -2,10 +2,7 @@ import { spawn, type ChildProcess, type SpawnOptions } from 'node:child_process'
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { packageRoot } from '../../libs/platform/src/local/package-root.js';
-import { freePort } from '../../libs/platform/src/local/ports.js';
 import { removeScratch, scratchFolder } from './scratch.js';
-
-export { freePort };
 
 export const CLI = join(packageRoot(), 'dist/apps/cli/src/main.js');
 const PATIENCE_MS = 60_000;

@@ -1,7 +1,8 @@
 import { tmpdir } from 'node:os';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Redis, type RedisOptions as ClientOptions } from 'ioredis';
-import { freePort, startProcess } from './processes.js';
+import { freePort } from './ports.js';
+import { startProcess } from './processes.js';
 import { hasProgram } from './programs.js';
 import { scratchFolder } from './scratch.js';
 

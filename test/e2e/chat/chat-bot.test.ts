@@ -6,7 +6,8 @@ import { type Gateway, startGateway, useGateway } from '../../support/gateway.js
 import { chatOf, STAGES } from '../../support/messages.js';
 import { startModelStandIn } from '../../support/model-stand-in.js';
 import { startOneBot } from '../../support/onebot-stand-in.js';
-import { CLI, freePort } from '../../support/processes.js';
+import { freePort } from '../../support/ports.js';
+import { CLI } from '../../support/processes.js';
 import { startReceiver } from '../../support/receiver.js';
 import { tablesHolding } from '../../support/tables.js';
 import { photoSizes } from '../../support/telegram-samples.js';

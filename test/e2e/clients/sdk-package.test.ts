@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { expect, onTestFinished, test } from 'vitest';
 import { packageRoot } from '../../../libs/platform/src/local/package-root.js';
 import { useGateway } from '../../support/gateway.js';
-import { freePort } from '../../support/processes.js';
+import { freePort } from '../../support/ports.js';
 import { scratchFolder } from '../../support/scratch.js';
 
 const gateway = useGateway();

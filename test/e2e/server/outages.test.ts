@@ -9,7 +9,7 @@ import { Refusal } from '../../support/chat-stand-in.js';
 import { useGateway } from '../../support/gateway.js';
 import { scrape } from '../../support/metrics.js';
 import { query } from '../../support/postgres.js';
-import { freePort } from '../../support/processes.js';
+import { freePort } from '../../support/ports.js';
 import { isOnPath } from '../../support/programs.js';
 import { type Respond, startReceiver } from '../../support/receiver.js';
 import { startTelegram } from '../../support/telegram-stand-in.js';

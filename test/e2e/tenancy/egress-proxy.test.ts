@@ -6,7 +6,8 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startGateway } from '../../support/gateway.js';
 import { startModelStandIn } from '../../support/model-stand-in.js';
-import { freePort, startHookline, startProcess } from '../../support/processes.js';
+import { freePort } from '../../support/ports.js';
+import { startHookline, startProcess } from '../../support/processes.js';
 import { hasProgram } from '../../support/programs.js';
 import { scratchFolder } from '../../support/scratch.js';
 

@@ -1,7 +1,8 @@
 import { mkdirSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { freePort, startHookline, startProcess } from '../../support/processes.js';
+import { freePort } from '../../support/ports.js';
+import { startHookline, startProcess } from '../../support/processes.js';
 import { scratchFolder } from '../../support/scratch.js';
 import type { Need } from '../needs.js';
 import { startModel, type Step } from './model.js';

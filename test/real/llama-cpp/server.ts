@@ -1,4 +1,5 @@
-import { freePort, startProcess } from '../../support/processes.js';
+import { freePort } from '../../support/ports.js';
+import { startProcess } from '../../support/processes.js';
 import { scratchFolder } from '../../support/scratch.js';
 
 export const CHAT_NEEDS = {

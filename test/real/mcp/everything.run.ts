@@ -1,7 +1,8 @@
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { useGateway } from '../../support/gateway.js';
 import { type Protocol, startModelStandIn } from '../../support/model-stand-in.js';
-import { freePort, type TestProcess } from '../../support/processes.js';
+import { freePort } from '../../support/ports.js';
+import { type TestProcess } from '../../support/processes.js';
 import { describeWith } from '../needs.js';
 import { startScript, versionOf } from './programs.js';
 

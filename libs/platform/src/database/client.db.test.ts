@@ -9,7 +9,7 @@ import { startTlsPostgres } from '../../../../test/support/hosted-postgres.js';
 import { query } from '../../../../test/support/postgres.js';
 import { hasProgram } from '../../../../test/support/programs.js';
 import { scratchFolder } from '../../../../test/support/scratch.js';
-import { freePort } from '../local/ports.js';
+import { freePort } from '../../../../test/support/ports.js';
 import { StartupError } from '../settings/startup-error.js';
 import { PostgresClient } from './client.js';
 import { readTarget } from './target.js';

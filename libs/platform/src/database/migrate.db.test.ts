@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { createDatabase, query, withDatabase } from '../../../../test/support/postgres.js';
-import { freePort } from '../local/ports.js';
+import { freePort } from '../../../../test/support/ports.js';
 import { StartupError } from '../settings/startup-error.js';
 import { migrate, readMigrations } from './migrate.js';
 

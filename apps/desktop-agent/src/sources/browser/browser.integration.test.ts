@@ -2,7 +2,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { type BrowserContext, DEVICE_LIMITS } from '#contracts';
 import { startChromium } from '../../../../../test/support/chromium.js';
 import { hasDisplay, startDisplay } from '../../../../../test/support/display.js';
-import { freePort } from '../../../../../test/support/processes.js';
+import { freePort } from '../../../../../test/support/ports.js';
 import { hasProgram } from '../../../../../test/support/programs.js';
 import { type Site, startSite } from '../../../../../test/support/site.js';
 import type { Machine } from '../../machine.js';
