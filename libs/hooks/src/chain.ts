@@ -109,6 +109,7 @@ export class Chain<Hook extends ChainHook> {
   private deadline?: number;
   private texts?: EventTextCache;
   private tracker?: RedactionTracker<Hook>;
+  private pacer!: Pacer;
 
   constructor(
     private readonly event: HookEvent,
@@ -128,10 +129,11 @@ export class Chain<Hook extends ChainHook> {
     crossStage: readonly CrossStageRule<Hook>[] = [],
   ): Promise<ChainResult> {
     const result: ChainResult = { event: this.event, verdict: 'allow', reason: null, context: [], trace: [] };
+    this.pacer = pacer;
     const budget = new FilterBudget();
     const tracker = (this.tracker =
       crossStage.length > 0 || hooks.some(isRedactingRule)
-        ? new RedactionTracker(hooks.filter(isRedactingRule), crossStage)
+        ? new RedactionTracker(hooks.filter(isRedactingRule), crossStage, pacer)
         : undefined);
     for (const hook of hooks) {
       const { policy, shadow } = hook;
@@ -139,7 +141,8 @@ export class Chain<Hook extends ChainHook> {
       // After a block no more hooks are called, but the patterns of later rules still apply to what is stored.
       const deciding = result.verdict !== 'block';
       if (!deciding && !rule) continue;
-      const matched = hook.filter?.(result.event, budget) ?? true;
+      const judging = hook.filter?.(result.event, budget, pacer) ?? true;
+      const matched = judging instanceof Promise ? await judging : judging;
       if (matched === false || !deciding) {
         if (rule) tracker?.recordOutcome(rule, matched ? 'matched' : 'unmatched');
         continue;
@@ -157,17 +160,17 @@ export class Chain<Hook extends ChainHook> {
       if (step.hiddenRuleIds) tracker?.keepMatched(step.hiddenRuleIds);
     }
     this.filterSteps = budget.used;
-    if (tracker) await this.redactResult(result, tracker, pacer);
+    if (tracker) await this.redactResult(result, tracker);
     this.reportFailures(hooks, result);
     return result;
   }
 
   /** Applies ordinary patterns to everything that the caller gets, then `recordOnly` ones to make the stored copy. */
-  private async redactResult(result: ChainResult, tracker: RedactionTracker<Hook>, pacer: Pacer): Promise<void> {
-    const recordOnly = tracker.recordOnlyPasses(result.event);
-    const ordinary = tracker.ordinaryPasses(result.event, result.verdict === 'block');
-    if (result.context.length > 0) ordinary.push(...tracker.contextPasses(result.event));
-    const redacted = await this.redact(result, ordinary, pacer);
+  private async redactResult(result: ChainResult, tracker: RedactionTracker<Hook>): Promise<void> {
+    const recordOnly = await tracker.recordOnlyPasses(result.event);
+    const ordinary = await tracker.ordinaryPasses(result.event, result.verdict === 'block');
+    if (result.context.length > 0) ordinary.push(...(await tracker.contextPasses(result.event)));
+    const redacted = await this.redact(result, ordinary);
     if (redacted instanceof RedactionFailure) {
       this.withhold(result, redacted);
       // The hooks' reasons, context and logs are unredacted too and could reach a model, so withhold them as well.
@@ -177,24 +180,21 @@ export class Chain<Hook extends ChainHook> {
     }
     Object.assign(result, redacted);
     if (recordOnly.length === 0) return;
-    const stored = await this.redact(result, recordOnly, pacer);
+    const stored = await this.redact(result, recordOnly);
     if (stored instanceof RedactionFailure) this.withhold(result, stored);
     else result.stored = stored;
   }
 
-  private redact(
-    record: EventRecord,
-    passes: RedactionPass<Hook>[],
-    pacer: Pacer,
-  ): Promise<EventRecord | RedactionFailure<Hook>> {
-    return redactRecord(record, passes, (this.texts ??= new EventTextCache()), this.host.limits, pacer);
+  private redact(record: EventRecord, passes: RedactionPass<Hook>[]): Promise<EventRecord | RedactionFailure<Hook>> {
+    return redactRecord(record, passes, (this.texts ??= new EventTextCache()), this.host.limits, this.pacer);
   }
 
   /**
    * The copy for a hook that sends the event outside. A rule that fails is skipped, unless its `onFailure` is `block`.
    */
   private async redactForHook(event: HookEvent, passes: RedactionPass<Hook>[]): Promise<HookEvent> {
-    const copy = await this.redact({ event, reason: null, context: [], trace: [] }, passes, new Pacer());
+    if (passes.length === 0) return event;
+    const copy = await this.redact({ event, reason: null, context: [], trace: [] }, passes);
     if (!(copy instanceof RedactionFailure)) return copy.event;
     const { hook: rule, error } = copy;
     if (rule.onFailure === 'block') throw new HookSkipped(`hook "${rule.name}" could not redact the event: ${error}`);
@@ -266,21 +266,22 @@ export class Chain<Hook extends ChainHook> {
     }
     const timeoutMs = Math.min(hook.timeoutMs, this.remainingAt(call.startedAt));
     if (timeoutMs <= 0) throw new HookSkipped(`timed out: the event's hooks had used their ${limits.chainMs} ms`);
-    if (hook.policy) return hook.policy.evaluate(event, (this.texts ??= new EventTextCache()), timeoutMs, limits);
+    if (hook.policy)
+      return hook.policy.evaluate(event, (this.texts ??= new EventTextCache()), timeoutMs, limits, this.pacer);
     const ask = (shown: HookEvent): Promise<AppliedAnswer> => {
       const envelope = Envelope.of(verdict === 'allow' ? shown : { ...shown, verdict });
-      return Promise.resolve(host.decide(hook, envelope, timeoutMs)).then(({ answer: json, logs }) => {
+      return Promise.resolve(host.decide(hook, envelope, timeoutMs)).then(async ({ answer: json, logs }) => {
         call.logs = logs;
         const answer = applyAnswerJson(event, json, limits);
         if (shown === event || answer.event === event) return answer;
-        call.hiddenRuleIds = this.tracker?.rulesHiddenBy(shown, event);
+        call.hiddenRuleIds = await this.tracker?.rulesHiddenBy(shown, event);
         const restored = restoreUnchanged(answer.event, shown, event);
         checkChangedEvent(restored, limits);
         return { ...answer, event: restored };
       });
     };
     const pending = hook.local ? undefined : this.tracker?.passesBefore(hook, event);
-    return pending?.length ? this.redactForHook(event, pending).then(ask) : ask(event);
+    return pending ? pending.then((passes) => this.redactForHook(event, passes)).then(ask) : ask(event);
   }
 
   private recordAnswer(hook: Hook, current: ChainResult, call: CallState, given: AppliedAnswer): Step {

@@ -2,7 +2,7 @@
 // (filter/lower.ts), and run by the CEL library (filter/evaluate.ts). Those functions (filter/runtime.ts) handle
 // missing fields and charge for their work (filter/cost-meter.ts).
 
-import { type HookMode, Json } from '#contracts';
+import { type HookEvent, type HookMode, Json } from '#contracts';
 import { findPrefixedTool } from './filter/bindings.js';
 import { FilterBudget } from './filter/cost-meter.js';
 import { compileExpression, type Filter } from './filter/evaluate.js';
@@ -11,7 +11,7 @@ import { parseFilter } from './filter/syntax.js';
 
 export { FilterBudget };
 export type { PrefixedTool } from './filter/bindings.js';
-export { type Filter, FilterFailure } from './filter/evaluate.js';
+export { type Filter, FilterFailure, type FilterResult } from './filter/evaluate.js';
 export { findFieldMistakes, type FieldMistake } from './filter/field-mistakes.js';
 export { type FieldValues, findNameConditions } from './filter/name-conditions.js';
 export { MAX_FILTER_LENGTH } from './filter/syntax.js';
@@ -30,7 +30,7 @@ export function compileFilter(source: string, mode: HookMode = 'async'): Filter 
  * names it was saved, and the prefix must not let that tool past the hook.
  */
 function alsoMatchBareName(filter: Filter, misses: PrefixCheck): Filter {
-  return (event, budget) => {
+  return (event: HookEvent, budget?: FilterBudget) => {
     const matched = filter(event, budget);
     const tool = matched === false ? findPrefixedTool(event) : undefined;
     if (!tool || !misses(tool, budget)) return matched;

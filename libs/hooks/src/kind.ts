@@ -12,6 +12,7 @@ import {
 import type { Egress } from '#egress';
 import type { AppliedAnswer } from './answer.js';
 import type { Diagnostics, Outcome } from './outcome.js';
+import type { Pacer } from './pace.js';
 import type { Redactor } from './redaction/redactor.js';
 import type { EventTextCache } from './redaction/texts.js';
 import type { RunScript } from './sandbox/sandbox.js';
@@ -87,6 +88,7 @@ export interface Policy {
     texts: EventTextCache,
     timeoutMs: number,
     limits: Limits,
+    pacer: Pacer,
   ): AppliedAnswer | Promise<AppliedAnswer>;
   /** `evaluate` changes the event only by redacting it. */
   onlyRedacts?: boolean;

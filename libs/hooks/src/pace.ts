@@ -1,91 +1,155 @@
-// Keeps long computations, such as redaction, from blocking the event loop. Async code checks a `Pacer` between its
-// steps. Deeper work is written as a generator that yields now and then, and `runInSlices` runs it a few milliseconds
-// at a time, sharing the event loop fairly and enforcing a timeout.
+// Keeps one tenant's computations, such as filters and redaction, from holding the event loop.
+//
+// Each task has a `Pacer`. Async code checks it between steps, and deeper work is written as a generator that yields
+// now and then, which `Pacer.run` drives. In each turn of the event loop a task may run for FREE_MS without asking, so
+// a light event never waits. Past that it joins its tenant's queue. Once a turn, one tenant gets a slice of SLICE_MS,
+// and gives it to its oldest task: tasks that shared their time evenly would all finish late.
+//
+// A step that cannot be paused may run far past FREE_MS. Once a tenant's tasks have overrun by a slice, its other tasks
+// get no free time in that turn, so that many such steps cannot run back to back.
 
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate } from 'node:timers';
 import { HookFailure } from './outcome.js';
 
-const PACE_MS = 10;
-const SLICE_MS = 4;
-
-/** Use as `while (pacer.due) await pacer.pause()`. Tasks that share a pacer share its time slice. */
-export class Pacer {
-  #since = performance.now();
-  #pause?: Promise<void>;
-
-  get due(): boolean {
-    return performance.now() - this.#since >= PACE_MS;
-  }
-
-  pause(): Promise<void> {
-    return (this.#pause ??= nextTurn().then(() => {
-      this.#pause = undefined;
-      this.#since = performance.now();
-    }));
-  }
-}
+const FREE_MS = 0.5;
+const SLICE_MS = 2;
 
 /** Work that may be paused or dropped wherever it yields. */
 export type Pausable<T> = Generator<void, T, void>;
 
 export class WorkTimedOut extends HookFailure {}
 
-/** Returns synchronously if the work finishes in its first slice. Throws WorkTimedOut after `timeoutMs`. */
-export function runInSlices<T>(work: Pausable<T>, timeoutMs: number): T | Promise<T> {
-  const began = performance.now();
-  const step = runSlice(work, began + Math.min(SLICE_MS, timeoutMs));
-  return step.done ? step.value : resume(work, began, timeoutMs);
-}
+/** One task's share of the event loop. Use `run`, or `while (pacer.due) await pacer.pause()` between steps. */
+export class Pacer {
+  #rank = ++tasksBegun;
+  #turn = -1;
+  #until = 0;
+  #isFree = false;
 
-function runSlice<T>(work: Pausable<T>, until: number): IteratorResult<void, T> {
-  for (;;) {
-    const step = work.next();
-    if (step.done || performance.now() >= until) return step;
+  constructor(
+    /** Tasks that name no tenant take their turns as one. */
+    private readonly tenantId = '',
+    /** A long task that no event waits for, such as a search. Each pause puts it behind its tenant's other tasks. */
+    private readonly isBackground = false,
+  ) {}
+
+  /** Whether the task must pause before its next step. */
+  get due(): boolean {
+    const now = performance.now();
+    if (this.#turn !== turn) {
+      scheduleTurn();
+      this.#turn = turn;
+      this.#isFree = (overruns.get(this.tenantId) ?? 0) < SLICE_MS;
+      this.#until = this.#isFree ? now + FREE_MS : now;
+    }
+    if (now < this.#until) return false;
+    if (this.#isFree) overruns.set(this.tenantId, (overruns.get(this.tenantId) ?? 0) + FREE_MS + now - this.#until);
+    this.#isFree = false;
+    return true;
+  }
+
+  /** Waits for the task's next slice, or for `deadline` if that comes first. */
+  pause(deadline = Infinity): Promise<void> {
+    if (this.isBackground) this.#rank = ++tasksBegun;
+    return new Promise((resolve) => {
+      enqueue(this.tenantId, this.#rank, deadline, (until) => {
+        this.#turn = turn;
+        this.#until = until;
+        this.#isFree = false;
+        resolve();
+      });
+    });
+  }
+
+  /** Returns synchronously if the work needs no pause. Throws WorkTimedOut after `timeoutMs`, waiting included. */
+  run<T>(work: Pausable<T>, timeoutMs = Infinity): T | Promise<T> {
+    const began = timeoutMs === Infinity ? 0 : performance.now();
+    const last = this.#runUntilDue(work);
+    return last ? last.value : this.#resume(work, began, timeoutMs);
+  }
+
+  #runUntilDue<T>(work: Pausable<T>): IteratorReturnResult<T> | undefined {
+    for (let due = this.due; !due;) {
+      const step = work.next();
+      // Checked after the last step too, to count its overrun.
+      due = this.due;
+      if (step.done) return step;
+    }
+    return undefined;
+  }
+
+  async #resume<T>(work: Pausable<T>, began: number, timeoutMs: number): Promise<T> {
+    for (const deadline = began + timeoutMs; ;) {
+      await this.pause(deadline);
+      if (performance.now() >= deadline)
+        throw new WorkTimedOut(`timed out after ${timeoutMs} ms; simplify its patterns or allow more time`);
+      const last = this.#runUntilDue(work);
+      if (last) return last.value;
+    }
   }
 }
 
-async function resume<T>(work: Pausable<T>, began: number, timeoutMs: number): Promise<T> {
-  const deadline = began + timeoutMs;
-  for (let slices = 1; ; slices++) {
-    await waitForTurn(slices, deadline);
-    const now = performance.now();
-    if (now >= deadline)
-      throw new WorkTimedOut(`timed out after ${timeoutMs} ms; simplify its patterns or allow more time`);
-    const step = runSlice(work, now + SLICE_MS);
+/** For work that is known to be short. */
+export function runToCompletion<T>(work: Pausable<T>): T {
+  for (;;) {
+    const step = work.next();
     if (step.done) return step.value;
   }
 }
 
 interface Waiter {
-  slices: number;
+  rank: number;
   deadline: number;
-  wake(): void;
+  /** `until` is the end of its slice. */
+  wake(until: number): void;
 }
 
-const waiters = new Set<Waiter>();
+let tasksBegun = 0;
+let turn = 0;
+let isTurnScheduled = false;
+/** The tenant whose turn is next comes first, and in each queue the oldest task. */
+const queues = new Map<string, Waiter[]>();
+/** By tenant: how long the tasks that used up their free time have run in this turn. */
+const overruns = new Map<string, number>();
 
-function waitForTurn(slices: number, deadline: number): Promise<void> {
-  if (waiters.size === 0) setImmediate(wakeNext);
-  return new Promise((wake) => waiters.add({ slices, deadline, wake }));
+function enqueue(tenantId: string, rank: number, deadline: number, wake: Waiter['wake']): void {
+  const queue = queues.get(tenantId) ?? [];
+  queue.splice(queue.findLastIndex((waiter) => waiter.rank <= rank) + 1, 0, { rank, deadline, wake });
+  queues.set(tenantId, queue);
+  scheduleTurn();
 }
 
-/**
- * Runs one slice per turn of the event loop, for the task that has had the fewest, so long tasks cannot starve others.
- */
-function wakeNext(): void {
+function scheduleTurn(): void {
+  if (!isTurnScheduled) setImmediate(beginTurn);
+  isTurnScheduled = true;
+}
+
+function beginTurn(): void {
+  turn++;
+  isTurnScheduled = false;
+  if (overruns.size > 0) overruns.clear();
+  if (queues.size === 0) return;
+  scheduleTurn();
   const now = performance.now();
-  let next: Waiter | undefined;
-  for (const waiter of waiters) {
-    if (waiter.deadline <= now) wake(waiter);
-    else if (!next || waiter.slices < next.slices) next = waiter;
+  for (const [tenantId, queue] of queues) {
+    for (const waiter of queue) if (waiter.deadline <= now) waiter.wake(now);
+    const waiting = queue.filter(({ deadline }) => deadline > now);
+    if (waiting.length > 0) queues.set(tenantId, waiting);
+    else queues.delete(tenantId);
   }
-  if (next) wake(next);
-  if (waiters.size > 0) setImmediate(wakeNext);
+  giveSlice(now + SLICE_MS);
 }
 
-function wake(waiter: Waiter): void {
-  waiters.delete(waiter);
-  waiter.wake();
+/** Wakes the next task, and then others for as long as each leaves some of the slice. */
+function giveSlice(until: number): void {
+  const [next] = queues;
+  if (!next) return;
+  const [tenantId, queue] = next;
+  queue.shift()?.wake(until);
+  queues.delete(tenantId);
+  if (queue.length > 0) queues.set(tenantId, queue);
+  // A tick that is queued from a microtask runs when no microtask is left, which is when the task has stopped.
+  queueMicrotask(() => process.nextTick(() => performance.now() < until && giveSlice(until)));
 }
 
 const CHARACTERS_BETWEEN_YIELDS = 50_000;

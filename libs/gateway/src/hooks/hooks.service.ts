@@ -53,7 +53,7 @@ export class HooksService {
 
   async list({ tenantId }: Caller, query: PageQuery): Promise<Page<HookDto>> {
     const page = pageOf(await this.hooks.list(tenantId, query), query, hookDto);
-    const [findTools, pacer] = [this.tools.finder(tenantId), new Pacer()];
+    const [findTools, pacer] = [this.tools.finder(tenantId), new Pacer(tenantId, true)];
     const items: HookDto[] = [];
     for (const hook of page.items) {
       while (pacer.due) await pacer.pause();

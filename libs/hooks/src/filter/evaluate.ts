@@ -1,5 +1,6 @@
 import { type CelInput, isCelError, plan } from '@bufbuild/cel';
 import type { HookEvent } from '#contracts';
+import type { Pacer } from '../pace.js';
 import { Bindings } from './bindings.js';
 import { Evaluation, FilterBudget, MAX_STEPS, MISSING } from './cost-meter.js';
 import { Lowering } from './lower.js';
@@ -15,14 +16,21 @@ export class FilterFailure {
   constructor(readonly error: string) {}
 }
 
+export type FilterResult = boolean | FilterFailure;
+
 /** Never throws. Give all the filters of one event the same budget. */
-export type Filter = (event: HookEvent, budget?: FilterBudget) => boolean | FilterFailure;
+export interface Filter {
+  /** Runs to the end at once, so it is only for an event that is known to be small. */
+  (event: HookEvent, budget?: FilterBudget): FilterResult;
+  /** Returns a promise only if it had to pause. */
+  (event: HookEvent, budget: FilterBudget | undefined, pacer: Pacer): FilterResult | Promise<FilterResult>;
+}
 
 /** Rewrites `expr` in place. A blocking hook's filter treats missing fields differently: see runtime.ts. */
 export function compileExpression(expr: Expr, isBlocking: boolean): Filter {
   const lowering = new Lowering(isBlocking);
   const evaluate = plan(RUNTIME, lowering.condition(expr));
-  return (event, budget = new FilterBudget()) => {
+  return (event: HookEvent, budget: FilterBudget = new FilterBudget()) => {
     const evaluation = (Evaluation.current = new Evaluation(lowering.regexes, budget.allowance, isBlocking));
     // CEL makes an Error wherever `&&` or `||` meets a missing field, and its stack would cost more than the filter.
     const { stackTraceLimit } = Error;

@@ -101,6 +101,7 @@ export class CompiledRule implements Policy {
     texts: EventTextCache,
     timeoutMs: number,
     limits: Limits,
+    pacer?: Pacer,
   ): AppliedAnswer | Promise<AppliedAnswer> {
     const applied = applyAnswer(input, this.config, limits);
     if (!this.redactor) return applied;
@@ -110,7 +111,7 @@ export class CompiledRule implements Policy {
       checkChangedEvent(event, limits);
       return { ...applied, event };
     };
-    const redacted = this.redactor.redact(texts.of(applied.event), timeoutMs, limits);
+    const redacted = this.redactor.redact(texts.of(applied.event), timeoutMs, limits, pacer);
     return redacted instanceof Promise ? redacted.then(finish) : finish(redacted);
   }
 }

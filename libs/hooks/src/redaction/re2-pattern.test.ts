@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { RE2JS } from 're2js';
 import { expect, test } from 'vitest';
-import { runInSlices } from '../pace.js';
+import { Pacer } from '../pace.js';
 import { Re2Pattern } from './re2-pattern.js';
 
 const atoms = [
@@ -50,7 +50,7 @@ test('it finds what the RE2 library finds, and the quick look never misses a mat
   const property = fc.asyncProperty(source, text, async (given, input) => {
     const pattern = new Re2Pattern(given);
     const expected = librarySpans(given, input);
-    expect(await runInSlices(pattern.find(input), 10_000)).toEqual(expected);
+    expect(await new Pacer().run(pattern.find(input), 10_000)).toEqual(expected);
     if (expected.length > 0) expect(pattern.mayMatch(`x\n${input}\nx`)).toBe(true);
   });
   await fc.assert(property, { seed: 7, numRuns: 3000 });
@@ -64,8 +64,8 @@ test('a pattern that would backtrack for ever takes work in step with the text',
 
 test('a short search is not starved by endless ones, which end at their timeout', async () => {
   const endless = () =>
-    runInSlices(new Re2Pattern('a.*b|a').find('a'.repeat(500_000)), 300).catch(({ message }) => message);
+    new Pacer('busy').run(new Re2Pattern('a.*b|a').find('a'.repeat(500_000)), 300).catch(({ message }) => message);
   const others = [endless(), endless()];
-  expect(await runInSlices(new Re2Pattern('a+').find('a'.repeat(100_000)), 20_000)).toEqual([0, 100_000]);
+  expect(await new Pacer('quiet').run(new Re2Pattern('a+').find('a'.repeat(100_000)), 20_000)).toEqual([0, 100_000]);
   expect(await Promise.all(others)).toEqual(Array(2).fill(expect.stringContaining('timed out after 300 ms')));
 });

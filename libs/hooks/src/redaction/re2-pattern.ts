@@ -1,5 +1,5 @@
 import { RE2JS } from 're2js';
-import type { Pausable } from '../pace.js';
+import { type Pausable, runToCompletion } from '../pace.js';
 import { checkPatternSize } from '../pattern-size.js';
 import type { Finder, Label, LabelFinder } from './matcher.js';
 import { buildPrefixRegExp, conditionsAt, type Instruction, OP, type Program, Threads } from './program.js';
@@ -94,13 +94,6 @@ export class Re2Pattern implements Finder {
   #nextStart(text: string, from: number): number {
     this.#prefix.lastIndex = from;
     return this.#prefix.exec(text)?.index ?? -1;
-  }
-}
-
-function runToCompletion<T>(work: Pausable<T>): T {
-  for (;;) {
-    const step = work.next();
-    if (step.done) return step.value;
   }
 }
 

@@ -91,9 +91,11 @@ export async function redactRecord<Hook extends RuleHook>(
     try {
       if (timeoutMs <= 0) throw new HookFailure(`timed out: the event's masks had used their ${limits.chainMs} ms`);
       const before = current.event;
-      const event = isDone ? before : texts.replace(before, await redactor.redact(texts.of(before), timeoutMs, limits));
+      const event = isDone
+        ? before
+        : texts.replace(before, await redactor.redact(texts.of(before), timeoutMs, limits, pacer));
       if (event !== before) hookTexts = collectHookTexts((current = noteMasking(current, hook, event)));
-      const redacted = await redactor.redact(hookTexts, timeoutMs, limits);
+      const redacted = await redactor.redact(hookTexts, timeoutMs, limits, pacer);
       if (redacted === hookTexts) continue;
       let used = 0;
       current = mapHookTexts(current, () => redacted.list[used++] as string);

@@ -7,7 +7,7 @@
 
 import type { Limits } from '#contracts';
 import { HookFailure } from '../outcome.js';
-import { type Pausable, runInSlices } from '../pace.js';
+import { Pacer, type Pausable } from '../pace.js';
 import { addedLength, applyEdits } from './edits.js';
 import { LayeredText } from './layered-text.js';
 import { type Finder, Matcher } from './matcher.js';
@@ -44,8 +44,8 @@ export class Redactor {
   }
 
   /** Returns `texts` itself if nothing matched. Throws a HookFailure on timeout, or if the texts grow too much. */
-  redact(texts: TextSet, timeoutMs: number, limits: Limits): TextSet | Promise<TextSet> {
-    return this.cannotMatch(texts) ? texts : runInSlices(this.#apply(texts, limits), timeoutMs);
+  redact(texts: TextSet, timeoutMs: number, limits: Limits, pacer = new Pacer()): TextSet | Promise<TextSet> {
+    return this.cannotMatch(texts) ? texts : pacer.run(this.#apply(texts, limits), timeoutMs);
   }
 
   *#apply(original: TextSet, { eventBytes }: Limits): Pausable<TextSet> {

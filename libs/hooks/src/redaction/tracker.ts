@@ -1,7 +1,7 @@
 import { type HookEvent, Json } from '#contracts';
 import { FilterBudget } from '../filter.js';
 import type { HookFailure } from '../outcome.js';
-import { WorkTimedOut } from '../pace.js';
+import { type Pacer, WorkTimedOut } from '../pace.js';
 import { type PatternScope, type RedactionPass, redactorOf, type RuleHook } from './record.js';
 
 export const DEFAULT_PRIORITY = 100;
@@ -47,6 +47,7 @@ export class RedactionTracker<Hook extends RuleHook> {
   constructor(
     private readonly rules: readonly Hook[],
     private readonly crossStage: readonly CrossStageRule<Hook>[],
+    private readonly pacer: Pacer,
   ) {}
 
   /** A hook wrote text into the event, which no rule has seen. */
@@ -59,9 +60,12 @@ export class RedactionTracker<Hook extends RuleHook> {
   }
 
   /** The ids of the rules whose filters match the event, but not its redacted copy. */
-  rulesHiddenBy(copy: HookEvent, event: HookEvent): string[] {
-    const isHidden = (rule: Hook): boolean => this.matches(rule, event) && rule.filter?.(copy, this.budget) === false;
-    return this.rules.filter(isHidden).map(({ id }) => id);
+  async rulesHiddenBy(copy: HookEvent, event: HookEvent): Promise<string[]> {
+    const ids: string[] = [];
+    for (const rule of this.rules) {
+      if ((await this.matches(rule, event)) && !(await this.passesFilter(rule, copy))) ids.push(rule.id);
+    }
+    return ids;
   }
 
   /** Treats these rules as matched from here on, whatever their filters say. */
@@ -70,19 +74,20 @@ export class RedactionTracker<Hook extends RuleHook> {
   }
 
   /** The patterns to apply before the event is sent to this hook. */
-  passesBefore(hook: Hook & { stores?: boolean }, event: HookEvent): RedactionPass<Hook>[] {
+  async passesBefore(hook: Hook & { stores?: boolean }, event: HookEvent): Promise<RedactionPass<Hook>[]> {
     const rules = this.rules.filter((rule) => !bypassesRule(hook, rule) && !this.isUpToDate(rule));
-    const passes = this.ordinaryPasses(event, false, rules);
-    if (hook.stores) return [...passes, ...this.recordOnlyPasses(event)];
-    return [...passes, ...this.crossStagePasses(event, 'ordinary').filter((pass) => !bypassesRule(hook, pass.hook))];
+    const passes = await this.ordinaryPasses(event, false, rules);
+    if (hook.stores) return [...passes, ...(await this.recordOnlyPasses(event))];
+    const later = await this.crossStagePasses(event, 'ordinary');
+    return [...passes, ...later.filter((pass) => !bypassesRule(hook, pass.hook))];
   }
 
   /** Skips a rule that failed, since its `onFailure: allow` lets the text through, unless the event is `blocked`. */
-  ordinaryPasses(event: HookEvent, blocked: boolean, rules = this.rules): RedactionPass<Hook>[] {
+  async ordinaryPasses(event: HookEvent, blocked: boolean, rules = this.rules): Promise<RedactionPass<Hook>[]> {
     const passes: RedactionPass<Hook>[] = [];
     for (const hook of rules) {
       const redactor = hook.policy?.redactor;
-      if (!redactor || !this.matches(hook, event)) continue;
+      if (!redactor || !(await this.matches(hook, event))) continue;
       const outcome = this.outcomes.get(hook)?.outcome;
       if (outcome instanceof Error && !blocked) continue;
       const state = outcome instanceof WorkTimedOut ? outcome : this.isUpToDate(hook) ? 'applied' : 'pending';
@@ -91,23 +96,27 @@ export class RedactionTracker<Hook extends RuleHook> {
     return passes;
   }
 
-  recordOnlyPasses(event: HookEvent): RedactionPass<Hook>[] {
+  async recordOnlyPasses(event: HookEvent): Promise<RedactionPass<Hook>[]> {
     const passes: RedactionPass<Hook>[] = [];
     for (const hook of this.rules) {
       const redactor = hook.policy?.recordOnlyRedactor;
-      if (redactor && this.matches(hook, event)) passes.push({ hook, redactor, state: 'pending' });
+      if (redactor && (await this.matches(hook, event))) passes.push({ hook, redactor, state: 'pending' });
     }
     if (this.crossStage.length === 0) return passes;
-    return [...this.crossStagePasses(event, 'ordinary'), ...passes, ...this.crossStagePasses(event, 'recordOnly')];
+    return [
+      ...(await this.crossStagePasses(event, 'ordinary')),
+      ...passes,
+      ...(await this.crossStagePasses(event, 'recordOnly')),
+    ];
   }
 
   /** Other stages' patterns, for the hooks' texts only. The event itself is redacted at those stages. */
-  contextPasses(event: HookEvent): RedactionPass<Hook>[] {
+  async contextPasses(event: HookEvent): Promise<RedactionPass<Hook>[]> {
     const rules = this.crossStage.filter(({ coversContext }) => coversContext);
-    return this.passesOf(rules, event, 'ordinary').map((pass) => ({ ...pass, state: 'applied' }));
+    return (await this.passesOf(rules, event, 'ordinary')).map((pass) => ({ ...pass, state: 'applied' }));
   }
 
-  private crossStagePasses(event: HookEvent, scope: PatternScope): RedactionPass<Hook>[] {
+  private crossStagePasses(event: HookEvent, scope: PatternScope): Promise<RedactionPass<Hook>[]> {
     return this.passesOf(
       scope === 'recordOnly' ? this.crossStage : this.crossStage.filter(({ isLater }) => isLater),
       event,
@@ -115,17 +124,17 @@ export class RedactionTracker<Hook extends RuleHook> {
     );
   }
 
-  private passesOf(
+  private async passesOf(
     rules: readonly CrossStageRule<Hook>[],
     event: HookEvent,
     scope: PatternScope,
-  ): RedactionPass<Hook>[] {
+  ): Promise<RedactionPass<Hook>[]> {
     const passes = new Map<Hook, RedactionPass<Hook>>();
     for (const { hook, type, role } of rules) {
       const redactor = redactorOf(hook, scope);
-      if (!redactor || (this.rules.includes(hook) && this.matches(hook, event))) continue;
+      if (!redactor || (this.rules.includes(hook) && (await this.matches(hook, event)))) continue;
       const data = role ? event.data.with('role', Json.of(role)) : event.data;
-      if (hook.filter?.({ ...event, type, data }, this.budget) !== false)
+      if (await this.passesFilter(hook, { ...event, type, data }))
         passes.set(hook, { hook, redactor, state: 'pending' });
     }
     return [...passes.values()];
@@ -136,10 +145,15 @@ export class RedactionTracker<Hook extends RuleHook> {
     return last?.outcome === 'applied' && last.edits === this.edits;
   }
 
-  /** A filter that has matched stays matched. One that fails counts as a match. */
-  private matches(rule: Hook, event: HookEvent): boolean {
+  /** A filter that has matched stays matched. */
+  private matches(rule: Hook, event: HookEvent): boolean | Promise<boolean> {
     const last = this.outcomes.get(rule);
     if ((last && last.outcome !== 'unmatched') || this.alwaysMatched?.has(rule.id)) return true;
-    return last?.edits !== this.edits && rule.filter?.(event, this.budget) !== false;
+    return last?.edits !== this.edits && this.passesFilter(rule, event);
+  }
+
+  /** A filter that fails counts as a match. */
+  private async passesFilter({ filter }: Hook, event: HookEvent): Promise<boolean> {
+    return (await filter?.(event, this.budget, this.pacer)) !== false;
   }
 }

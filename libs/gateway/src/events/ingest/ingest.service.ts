@@ -158,10 +158,10 @@ export class IngestService {
   }
 }
 
-/** Filters and patterns never yield to the event loop, so a batch pauses now and then to let other requests run. */
+/** A batch is one task, so it has the free time of one event. */
 function decideAll(contexts: IngestContext[], config: TenantConfig): Promise<void> {
-  if (contexts.length === 1) return (contexts[0] as IngestContext).decide(config);
-  const pacer = new Pacer();
+  const pacer = new Pacer(config.tenantId);
+  if (contexts.length === 1) return (contexts[0] as IngestContext).decide(config, pacer);
   return bySession(contexts, async (context) => {
     while (pacer.due) await pacer.pause();
     await context.decide(config, pacer);
@@ -169,7 +169,7 @@ function decideAll(contexts: IngestContext[], config: TenantConfig): Promise<voi
 }
 
 async function addAll(contexts: IngestContext[], commit: Commit, config: TenantConfig): Promise<void> {
-  const pacer = new Pacer();
+  const pacer = new Pacer(config.tenantId);
   for (const context of contexts) {
     if (pacer.due) await pacer.pause();
     context.addTo(commit, config);

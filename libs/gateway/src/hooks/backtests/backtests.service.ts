@@ -99,7 +99,7 @@ export class BacktestsService {
         addToReport(report, simulated);
     };
     const deadline = performance.now() + MAX_MS;
-    const pacer = new Pacer();
+    const pacer = new Pacer(hook.tenantId, true);
     let read = 0;
     for await (const { row, cursor } of this.newestFirst(target, request)) {
       while (pacer.due) await pacer.pause();
@@ -108,7 +108,7 @@ export class BacktestsService {
       if (wouldReach(row, hook)) {
         report.scanned++;
         const event = withToolName(eventFromRow(row));
-        const matched = hook.filter?.(event) ?? true;
+        const matched = (await hook.filter?.(event, undefined, pacer)) ?? true;
         if (matched !== false) {
           report.matched++;
           queued.push(() =>
