@@ -1,5 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Figure } from './figures.js';
+import type { Rig } from './rig.js';
 
 /** The unit of /proc/<pid>/stat on every architecture that Node runs on. */
 const TICKS_PER_SECOND = 100;
@@ -23,4 +25,18 @@ export async function idleCpuPercent(pid: number, seconds: number): Promise<numb
   const before = cpuSeconds(pid);
   await sleep(seconds * 1000);
   return ((cpuSeconds(pid) - before) / seconds) * 100;
+}
+
+/** The CPU time that PostgreSQL and each of Hookline's processes have used, for a caller to divide by its count of `unit`. */
+export async function cpuSoFar(rig: Rig, unit: string): Promise<Figure[]> {
+  const [backends] = await rig.sql<{ own: number; pids: number[] }>(
+    'SELECT pg_backend_pid() AS own, ARRAY(SELECT pid FROM pg_stat_activity) AS pids',
+  );
+  const cpu = (name: string, pids: number[]): Figure => ({
+    name: `CPU of ${name}, ${unit}`,
+    unit: 'µs',
+    value: pids.reduce((sum, pid) => sum + cpuSeconds(pid), 0) * 1e6,
+  });
+  const postgres = cpu('PostgreSQL', [...backends!.pids, parentOf(backends!.own)]);
+  return [postgres, ...rig.processes.map(({ name, pid }) => cpu(name, [pid]))];
 }

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { cpuSeconds, parentOf } from '../cpu.js';
+import { cpuSoFar } from '../cpu.js';
 import type { Case, Figure } from '../figures.js';
 import { warmUp } from '../measures.js';
 import type { Rig } from '../rig.js';
@@ -28,18 +28,12 @@ export const cost: Case = async (rig) => {
 };
 
 async function usedSoFar(rig: Rig): Promise<Figure[]> {
-  const [used] = await rig.sql<{ disk: number; wal: number; own: number; pids: number[] }>(`
-    SELECT pg_database_size(current_database())::float8 AS disk, (pg_current_wal_lsn() - '0/0')::float8 AS wal,
-      pg_backend_pid() AS own, ARRAY(SELECT pid FROM pg_stat_activity) AS pids`);
-  const { disk, wal, own, pids } = used!;
-  const cpu = (name: string, all: number[]): Figure => ({
-    name: `CPU of ${name}, an event`,
-    unit: 'µs',
-    value: all.reduce((sum, pid) => sum + cpuSeconds(pid), 0) * 1e6,
-  });
+  const [used] = await rig.sql<{ disk: number; wal: number }>(
+    `SELECT pg_database_size(current_database())::float8 AS disk, (pg_current_wal_lsn() - '0/0')::float8 AS wal`,
+  );
+  const { disk, wal } = used!;
   return [
-    cpu('PostgreSQL', [...pids, parentOf(own)]),
-    ...rig.processes.map(({ name, pid }) => cpu(name, [pid])),
+    ...(await cpuSoFar(rig, 'an event')),
     { name: 'disk, an event', unit: 'bytes', value: disk },
     { name: 'write-ahead log, an event', unit: 'bytes', value: wal },
   ];

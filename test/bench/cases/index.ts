@@ -2,6 +2,7 @@ import type { Case } from '../figures.js';
 import { agentStreams } from './agent-streams.js';
 import { agent } from './agent.js';
 import { backlog } from './backlog.js';
+import { chat } from './chat.js';
 import { cost } from './cost.js';
 import { desktop } from './desktop.js';
 import { devices } from './devices.js';
@@ -27,6 +28,7 @@ export const CASES: Record<string, Case> = {
   script,
   agent,
   'agent-streams': agentStreams,
+  chat,
   devices,
   cost,
 };

@@ -1,0 +1,64 @@
+import { connect } from 'node:net';
+import { onMessages } from './framing.js';
+import type { Account } from './ledger.js';
+import type { Rig } from './rig.js';
+
+export interface Posting {
+  account: Account;
+  path: string;
+  callers: number;
+  /** No request begins after this has aborted. */
+  signal: AbortSignal;
+  /** ASCII, for the request with this number. */
+  body: (number: number) => string;
+  /** What the body of each answer with status 200 must contain. */
+  expected: string;
+}
+
+export interface Posted {
+  /** Of each request that was answered 200, in milliseconds. */
+  times: number[];
+  perSecond: number;
+  /** Answered 429 or 503. */
+  refused: number;
+}
+
+/** Has each caller post again as soon as it has its answer, over a connection of its own. */
+export async function postInTurn(
+  rig: Rig,
+  { account, path, callers, signal, body, expected }: Posting,
+): Promise<Posted> {
+  const { hostname, port } = new URL(rig.processes[0]!.url);
+  const head = `POST ${path} HTTP/1.1\r\nhost: ${hostname}\r\nauthorization: Bearer ${account.apiKey}\r\n`;
+  const times: number[] = [];
+  let [next, refused] = [0, 0];
+
+  async function call() {
+    const socket = connect({ host: hostname, port: +port, noDelay: true });
+    let sentAt = 0;
+    function post() {
+      if (signal.aborted) return void socket.destroy();
+      const text = body(next++);
+      sentAt = performance.now();
+      socket.write(`${head}content-type: application/json\r\ncontent-length: ${text.length}\r\n\r\n${text}`, 'latin1');
+    }
+    onMessages(socket, (answerHead, answer) => {
+      const status = answerHead.slice(9, 12);
+      if (status === '200' && answer.includes(expected)) times.push(performance.now() - sentAt);
+      else if (status === '429' || status === '503') refused++;
+      else rig.ledger.fault(`${path} was answered ${status}: ${answer.slice(0, 500)}`);
+      post();
+    });
+    // A request that is refused before its body has been read loses its connection.
+    await new Promise((resolve) =>
+      socket
+        .on('error', () => {})
+        .once('connect', post)
+        .once('close', resolve),
+    );
+    if (!signal.aborted) await call();
+  }
+  const startedAt = performance.now();
+  await Promise.all(Array.from({ length: callers }, call));
+  return { times, perSecond: (times.length * 1000) / (performance.now() - startedAt), refused };
+}
