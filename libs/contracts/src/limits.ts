@@ -4,6 +4,7 @@ export interface Limits {
   batchEvents: number;
   batchBytes: number;
   jsonDepth: number;
+  jsonValues: number;
   sessionKeyBytes: number;
   eventsPerSecond: number;
   hooksPerTenant: number;
@@ -25,6 +26,7 @@ export const DEFAULT_LIMITS: Limits = {
   batchEvents: 500,
   batchBytes: 8 * 1024 * 1024,
   jsonDepth: 64,
+  jsonValues: 100_000,
   sessionKeyBytes: 512,
   eventsPerSecond: 10_000,
   hooksPerTenant: 1000,

@@ -1,17 +1,17 @@
 import { decodeString, eachMember, endOfString, isKey, isSpace, QUOTE, skipSpace } from './scan.js';
 
 /** Sets members of an object's text to other texts, or removes them (undefined). New keys go last. */
-export function editMembers(text: string, changes: ReadonlyMap<string, string | undefined>): string {
+export function editMembers(text: string, changes: ReadonlyMap<string, { text: string } | undefined>): string {
   const added = new Map(changes);
   const parts: string[] = [];
   let from = 1;
   eachMember(text, (key, start, end, stop) => {
-    const value = changes.has(key) ? changes.get(key) : text.slice(start, end);
+    const value = changes.has(key) ? changes.get(key)?.text : text.slice(start, end);
     if (value !== undefined) parts.push(text.slice(from, start) + value + text.slice(end, stop));
     added.delete(key);
     from = stop + 1;
   });
-  for (const [key, value] of added) if (value !== undefined) parts.push(`${JSON.stringify(key)}:${value}`);
+  for (const [key, value] of added) if (value !== undefined) parts.push(`${JSON.stringify(key)}:${value.text}`);
   return `{${parts.join(',')}}`;
 }
 

@@ -2,6 +2,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Problem } from '../problem.js';
 import { changedPaths, Json, stringify } from './json.js';
+import { tryParseJson } from './untyped.js';
 
 const seeded = { seed: 7, numRuns: 400 };
 const parse = (input) => Json.parse(input, 64);
@@ -102,6 +103,36 @@ describe('parsing', () => {
     expect(Json.parse('[{"a":"[[[["}]', 2).kind).toBe('array');
     expect(refusal(() => Json.parse('[{"a":[]}]', 2)).message).toContain('2 levels');
     expect(refusal(() => parse('['.repeat(1e6))).message).toContain('64 levels');
+  });
+
+  test('values are limited, and the limit is found before a later mistake', () => {
+    expect(Json.parse('{"a":[1,{}],"b":"[1,2]"}', 64, 5).valueCount).toBe(5);
+    const tooMany = { code: 'too_large', message: expect.stringContaining('more than 4 values') };
+    expect(() => Json.parse('{"a":[1,{}],"b":2,', 64, 4)).toThrow(expect.objectContaining(tooMany));
+    expect(() => Json.parseSyntax('[[[[[', 4)).toThrow(expect.objectContaining(tooMany));
+    expect(tryParseJson(`[${'0,'.repeat(99_998)}0]   `)).toHaveLength(99_999);
+    expect(tryParseJson(`[${'0,'.repeat(99_999)}0]`)).toBeUndefined();
+  });
+
+  test('a string may have any number of escapes, and an object any number of keys', () => {
+    expect(parse(JSON.stringify('\n'.repeat(500_000))).value).toHaveLength(500_000);
+    const members = Array.from({ length: 40 }, (_, at) => `"k${at}":0`).join();
+    expect(parse(`{${members}}`).members(3).size).toBe(3);
+    expect(refusal(() => parse(`{${members},"k2":0}`)).errors[0].path).toBe('k2');
+  });
+
+  test('what validation notes of a text is what scanning it finds', () => {
+    const partsOf = (json) => [
+      json.text,
+      json.minified(),
+      [...(json.members() ?? [])].map(([k, v]) => [k, partsOf(v)]),
+    ];
+    fc.assert(
+      fc.property(texts, (text) => {
+        expect(partsOf(parse(` ${text} `))).toEqual(partsOf(Json.trusted(text)));
+      }),
+      seeded,
+    );
   });
 
   test.each([

@@ -2,21 +2,22 @@
 // 2^53, drop trailing zeros and reorder numeric keys. So a `Json` holds the source text of a value, and that text is
 // what is stored and sent.
 //
-// Outside input is validated once, by `Json.parse`: JSON.parse checks the syntax, and one extra pass (prescan.ts)
-// checks the depth and finds duplicate keys and large numbers. Everything else is lazy and cached. `members` and
-// `items` slice the text (scan.ts), and `value` is the result of JSON.parse unless a large number needs a bigint
-// (numbers.ts).
+// Outside input is validated once, by `Json.parse`, in a pass that builds no values (validator.ts). Everything else is
+// lazy and cached. `members` and `items` slice the text (scan.ts), and `value` is the result of JSON.parse unless a
+// large number needs a bigint (numbers.ts).
 //
 // A `Json` is immutable. An edit splices the text and returns a new one (edit.ts), so the other parts keep their bytes.
 // When a hook returns a value that its own JSON library has rewritten, `keepExact` restores the original text of the
 // parts that it did not change (compare.ts).
 
+import { DEFAULT_LIMITS } from '../limits.js';
 import { diffPaths, restoreFormatting } from './compare.js';
+import { duplicateKeyError } from './duplicate-keys.js';
 import { editMembers, minify, replaceStrings } from './edit.js';
-import { parseWithBigInts } from './numbers.js';
-import { duplicateKeyError, prescan, rejectDuplicateKeys } from './prescan.js';
+import { decodeInput, escapeLoneSurrogates, trimSpace } from './encoding.js';
+import { hasLargeNumber, parseWithBigInts } from './numbers.js';
 import { eachItem, eachMember, type JsonKind, kindAt } from './scan.js';
-import { decodeInput, escapeLoneSurrogates, parseNative, trimSpace } from './syntax.js';
+import { JsonValidator, type MemberSpan } from './validator.js';
 
 export type { JsonKind };
 
@@ -25,44 +26,39 @@ export class Json {
   static readonly EMPTY_OBJECT: Json = new this('{}');
   static readonly NULL: Json = new this('null');
 
-  /** What JSON.parse made of the text. It is the value too, unless a number is large. */
-  #native: unknown;
-  #hasLargeNumber?: boolean;
   #value: unknown;
   #members?: Map<string, Json>;
   #items?: Json[];
+  /** What validation has found out, which spares scanning the text again. */
+  #spans?: MemberSpan[];
+  #isMinified = false;
+  #valueCount?: number;
 
   private constructor(readonly text: string) {}
 
-  /** Reads outside input, or throws an `invalid_json` Problem. */
-  static parse(input: string | Uint8Array, maxDepth: number): Json {
-    const source = decodeInput(input);
-    const { keys, hasLargeNumber } = prescan(source, maxDepth);
-    const json = Json.#read(source, input);
-    rejectDuplicateKeys(json.text, json.#native, keys);
-    json.#hasLargeNumber = hasLargeNumber;
-    return json;
+  /** Reads outside input, or throws a Problem: `too_large` past `maxValues`, else `invalid_json`. */
+  static parse(input: string | Uint8Array, maxDepth: number, maxValues = DEFAULT_LIMITS.jsonValues): Json {
+    return Json.#read(input, maxDepth, maxValues, true);
   }
 
   /** Like `parse`, but gives undefined for text that it would refuse. */
-  static tryParse(text: string, maxDepth: number): Json | undefined {
+  static tryParse(text: string, maxDepth: number, maxValues?: number): Json | undefined {
     try {
-      return Json.parse(text, maxDepth);
+      return Json.parse(text, maxDepth, maxValues);
     } catch {
       return undefined;
     }
   }
 
-  /** Checks only encoding and syntax. Call `check` on each part before using it. */
-  static parseSyntax(input: string | Uint8Array): Json {
-    return Json.#read(decodeInput(input), input);
+  /** Checks only the encoding, the syntax and the number of values. Call `check` on each part before using it. */
+  static parseSyntax(input: string | Uint8Array, maxValues = DEFAULT_LIMITS.jsonValues): Json {
+    return Json.#read(input, Infinity, maxValues, false);
   }
 
-  static #read(source: string, input: string | Uint8Array): Json {
-    const native = parseNative(source);
-    const json = new Json(trimSpace(typeof input === 'string' ? escapeLoneSurrogates(source) : source));
-    json.#native = native;
-    return json;
+  static #read(input: string | Uint8Array, maxDepth: number, maxValues: number, checksKeys: boolean): Json {
+    const source = typeof input === 'string' ? escapeLoneSurrogates(decodeInput(input)) : decodeInput(input);
+    const validator = new JsonValidator(source, maxDepth, maxValues, checksKeys).validate();
+    return new Json(trimSpace(source)).#remember(validator);
   }
 
   /** For text that is known to be valid, such as what was stored. */
@@ -75,42 +71,50 @@ export class Json {
     return value instanceof Json ? value : new Json(stringify(value));
   }
 
-  /** Throws an `invalid_json` Problem if the value nests too deeply or repeats a key. */
-  check(maxDepth: number): this {
-    const { keys, hasLargeNumber } = prescan(this.text, maxDepth);
-    rejectDuplicateKeys(this.text, this.#parsed(), keys);
-    this.#hasLargeNumber = hasLargeNumber;
-    return this;
+  /** Throws a Problem if the value nests too deeply, holds too many values or repeats a key. */
+  check(maxDepth: number, maxValues = DEFAULT_LIMITS.jsonValues): this {
+    return this.#remember(new JsonValidator(this.text, maxDepth, maxValues, true).validate());
   }
 
   get kind(): JsonKind {
     return kindAt(this.text, 0);
   }
 
-  /** Integers past 2^53 are bigints, and `__proto__` is a plain key. The value is shared: do not change it. */
-  get value(): unknown {
-    this.#hasLargeNumber ??= prescan(this.text, Infinity).hasLargeNumber;
-    return this.#hasLargeNumber ? (this.#value ??= parseWithBigInts(this.text)) : this.#parsed();
+  /** How many values it holds at any depth, itself included. */
+  get valueCount(): number {
+    return (this.#valueCount ??= new JsonValidator(this.text, Infinity, Infinity, false).validate().values);
   }
 
-  /** An object's members, in the order of the text. The map is shared: do not change it. */
-  members(): Map<string, Json> | undefined {
+  /** Integers past 2^53 are bigints, and `__proto__` is a plain key. The value is shared: do not change it. */
+  get value(): unknown {
+    return (this.#value ??= hasLargeNumber(this.text) ? parseWithBigInts(this.text) : JSON.parse(this.text));
+  }
+
+  /**
+   * An object's members, in the order of the text. The map is shared: do not change it. A caller that will refuse more
+   * than `enough` says so, and may get only that many.
+   */
+  members(enough = Infinity): Map<string, Json> | undefined {
     if (this.#members || this.kind !== 'object') return this.#members;
     const members = new Map<string, Json>();
-    const native = this.#native as Record<string, unknown> | undefined;
-    eachMember(this.text, (key, start, end) => {
-      if (members.has(key)) throw duplicateKeyError('', key);
-      members.set(key, this.#child(start, end, native?.[key]));
-    });
+    const add = (key: string, child: Json): void => {
+      if (members.size === members.set(key, child).size) throw duplicateKeyError('', key);
+    };
+    if (!this.#spans) eachMember(this.text, (key, start, end) => add(key, this.#child(start, end)), enough);
+    for (const span of this.#spans ?? []) {
+      if (members.size < enough) add(span.key, this.#child(span.start, span.end, span.members));
+    }
+    if (members.size >= enough) return members;
+    this.#spans = undefined;
     return (this.#members = members);
   }
 
-  items(): Json[] | undefined {
+  /** As `members`, for a list. */
+  items(enough = Infinity): Json[] | undefined {
     if (this.#items || this.kind !== 'array') return this.#items;
     const items: Json[] = [];
-    const native = this.#native as unknown[] | undefined;
-    eachItem(this.text, (start, end) => items.push(this.#child(start, end, native?.[items.length])));
-    return (this.#items = items);
+    eachItem(this.text, (start, end) => items.push(this.#child(start, end)), enough);
+    return items.length < enough ? (this.#items = items) : items;
   }
 
   get(key: string): Json | undefined {
@@ -119,18 +123,24 @@ export class Json {
 
   /** This object with one member set: in its old place, or last. */
   with(key: string, value: Json): Json {
-    return this.#edit(new Map([[key, value.text]]));
+    return this.edit(new Map([[key, value]]));
   }
 
   without(key: string): Json {
-    return this.get(key) ? this.#edit(new Map([[key, undefined]])) : this;
+    return this.get(key) ? this.edit(new Map([[key, undefined]])) : this;
   }
 
   /** This object with the members of another set on it. */
   merge(other: Json): Json {
     const members = other.members();
     if (!members) throw new TypeError(`only an object can be merged, not a JSON ${other.kind}`);
-    return this.#edit(new Map(Array.from(members, ([key, value]) => [key, value.text])));
+    return this.edit(members);
+  }
+
+  /** This object with several members set, or removed (undefined). New keys go last. */
+  edit(changes: ReadonlyMap<string, Json | undefined>): Json {
+    if (this.kind !== 'object') throw new TypeError(`only an object has members to set, not a JSON ${this.kind}`);
+    return changes.size === 0 ? this : this.#orNew(editMembers(this.text, changes));
   }
 
   /** Replaces every string value, at any depth. Keys stay. Returns `this` if nothing changed. */
@@ -139,7 +149,7 @@ export class Json {
   }
 
   minified(): string {
-    return minify(this.text);
+    return this.#isMinified ? this.text : minify(this.text);
   }
 
   /** Same meaning, whatever the spacing, escapes and key order. Numbers are compared without rounding. */
@@ -155,21 +165,18 @@ export class Json {
     return original.#orNew(restoreFormatting(this.text, original.text));
   }
 
-  #parsed(): unknown {
-    if (this.#native === undefined) this.#native = JSON.parse(this.text);
-    return this.#native;
+  #remember({ members, hasSpace, values }: JsonValidator): this {
+    this.#spans = members;
+    this.#isMinified = !hasSpace;
+    this.#valueCount = values;
+    return this;
   }
 
-  #child(start: number, end: number, native: unknown): Json {
+  #child(start: number, end: number, spans?: MemberSpan[]): Json {
     const child = new Json(this.text.slice(start, end));
-    child.#native = native;
-    if (this.#hasLargeNumber === false) child.#hasLargeNumber = false;
+    child.#spans = spans;
+    child.#isMinified = this.#isMinified;
     return child;
-  }
-
-  #edit(changes: ReadonlyMap<string, string | undefined>): Json {
-    if (this.kind !== 'object') throw new TypeError(`only an object has members to set, not a JSON ${this.kind}`);
-    return changes.size === 0 ? this : this.#orNew(editMembers(this.text, changes));
   }
 
   #orNew(text: string): Json {

@@ -1,4 +1,4 @@
-import { decodeString, kindAt, walk } from './scan.js';
+import { decodeString, endOfLiteral, endOfString, kindAt, QUOTE, walk } from './scan.js';
 
 /** A number as its significant digits (with any sign; empty for zero) times ten to a power. */
 interface Decimal {
@@ -41,6 +41,27 @@ export function readNumber(token: string): number | bigint {
   const { digits, exponent, shift } = parseDecimal(token);
   const zeros = Number(exponent) + shift;
   return zeros >= 0 && zeros <= MAX_EXPANDED_ZEROS ? BigInt(digits) * 10n ** BigInt(zeros) : number;
+}
+
+/** Whether some number is past 2^53, where JSON.parse may round an integer. */
+export function hasLargeNumber(text: string): boolean {
+  if (text.charCodeAt(0) === QUOTE) return false;
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) at = endOfString(text, at) - 1;
+    else if (code >= 0x30 && code <= 0x39) {
+      const end = endOfLiteral(text, at);
+      if (isLarge(text, at, end)) return true;
+      at = end - 1;
+    }
+  }
+  return false;
+}
+
+function isLarge(text: string, start: number, end: number): boolean {
+  let suspect = end - start > 15;
+  for (let at = start + 1; at < end && !suspect; at++) suspect = text.charCodeAt(at) > 0x39;
+  return suspect && Number(text.slice(start, end)) > Number.MAX_SAFE_INTEGER;
 }
 
 type Container = unknown[] | Record<string, unknown>;

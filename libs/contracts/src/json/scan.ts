@@ -86,9 +86,13 @@ export function isKey(text: string, end: number): boolean {
 }
 
 /** Visits an object's own members: where each value starts and ends, and the comma or brace that follows it. */
-export function eachMember(text: string, visit: (key: string, start: number, end: number, stop: number) => void): void {
+export function eachMember(
+  text: string,
+  visit: (key: string, start: number, end: number, stop: number) => void,
+  max = Infinity,
+): void {
   let at = skipSpace(text, 1);
-  while (at < text.length && text.charCodeAt(at) === QUOTE) {
+  for (let count = 0; count < max && at < text.length && text.charCodeAt(at) === QUOTE; count++) {
     const keyEnd = endOfString(text, at);
     const start = skipSpace(text, skipSpace(text, keyEnd) + 1);
     const end = endOfValue(text, start);
@@ -98,9 +102,9 @@ export function eachMember(text: string, visit: (key: string, start: number, end
   }
 }
 
-export function eachItem(text: string, visit: (start: number, end: number) => void): void {
+export function eachItem(text: string, visit: (start: number, end: number) => void, max = Infinity): void {
   let at = skipSpace(text, 1);
-  while (at < text.length - 1) {
+  for (let count = 0; count < max && at < text.length - 1; count++) {
     const end = endOfValue(text, at);
     visit(at, end);
     at = skipSpace(text, skipSpace(text, end) + 1);

@@ -1,7 +1,9 @@
 // Readers for parsed JSON whose shape cannot be trusted, such as another server's answer or a user's settings file.
-// None of them throws: a value of the wrong type reads as empty, so one odd field does not spoil the rest.
+// A value of the wrong type reads as empty, so one odd field does not spoil the rest.
 
 import { attempt } from '../attempt.js';
+import { DEFAULT_LIMITS } from '../limits.js';
+import { JsonValidator } from './validator.js';
 
 export type JsonObject = Record<string, unknown>;
 
@@ -32,7 +34,15 @@ export function stringsIn(value: unknown): string[] {
   return asArray(value).filter((item) => typeof item === 'string');
 }
 
-/** Undefined if the text is not JSON. */
+/** JSON.parse for outside text. Throws before it builds anything if the text has too many values. */
+export function parseUntyped(text: string): unknown {
+  const { jsonValues } = DEFAULT_LIMITS;
+  // Every value but the first takes two characters at least.
+  if (text.length > 2 * jsonValues) new JsonValidator(text, Infinity, jsonValues, false).validate();
+  return JSON.parse(text);
+}
+
+/** Undefined if the text is not JSON, or has too many values. */
 export function tryParseJson(text: string): unknown {
-  return attempt((): unknown => JSON.parse(text));
+  return attempt(() => parseUntyped(text));
 }

@@ -94,7 +94,7 @@ export class ShapeReader implements NestedReader {
     const { fields } = getShapeMetadata(shape);
     // The constructor is not run, so the result has only the properties that were given.
     const result = Object.create(shape.prototype as object) as Record<string, unknown>;
-    for (const [name, member] of input.members() ?? []) {
+    for (const [name, member] of input.members(this.lenient ? Infinity : fields.size + MAX_ERRORS) ?? []) {
       if (this.full) return result;
       const field = fields.get(name);
       if (!field) this.reportUnknown('field', name, shape, path);

@@ -1,8 +1,17 @@
 import { applyDecorators, Controller, Post, Req } from '@nestjs/common';
 import { ApiBody, ApiHeader } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
-import { Json, type Limits } from '#contracts';
-import { bodyOf, bodyTooLarge, CallerGone, Documented, headerText, refTo, Refuses } from '../infra/index.js';
+import type { Limits } from '#contracts';
+import {
+  bodyOf,
+  bodyTooLarge,
+  CallerGone,
+  Documented,
+  headerText,
+  jsonBodyOf,
+  refTo,
+  Refuses,
+} from '../infra/index.js';
 import { type KeyHolder, Requires } from '../tenancy/index.js';
 import { type Adapter, parseAdapterEvent } from './adapter.js';
 import { type AdapterHooksDto, AgentHookEventDto, ClaudeCodeAnswerDto, OpenCodeAnswerDto } from './adapters.dto.js';
@@ -55,11 +64,11 @@ export class AdaptersController {
   }
 
   private async adapt(adapter: Adapter, request: FastifyRequest, gone: AbortSignal): Promise<object> {
-    const { eventBytes, jsonDepth } = request.server.limits;
+    const { eventBytes } = request.server.limits;
     const isCheckOnly = Boolean(headerText(request, 'hookline-check-only'));
     const isTooLarge = bodyOf(request).length > eventBytes;
     if (isTooLarge && !isCheckOnly) throw bodyTooLarge(eventBytes);
-    const body = Json.parse(bodyOf(request), jsonDepth);
+    const body = jsonBodyOf(request);
     const event = parseAdapterEvent(adapter, body, headerText(request, 'hookline-user'));
     if (event.eventName === CHECK_EVENT) return {};
     const caller = request.caller as KeyHolder;

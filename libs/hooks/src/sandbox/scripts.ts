@@ -41,8 +41,12 @@ export async function callScriptWithInput(
   const { output, logs } = await services.runScript({ ...script, input, timeoutMs, signal });
   // The script may wrap what it was given.
   const depth = services.limits.jsonDepth + 2;
-  const value = Json.tryParse(output, depth);
-  if (!value) throw new HookFailure(`${script.name} must return JSON of at most ${depth} levels`, { logs });
+  const { jsonValues } = services.limits;
+  const value = Json.tryParse(output, depth, jsonValues);
+  if (!value)
+    throw new HookFailure(`${script.name} must return JSON of at most ${depth} levels and ${jsonValues} values`, {
+      logs,
+    });
   return { value, logs };
 }
 

@@ -67,6 +67,7 @@ export const LIMIT_VARIABLES: { [Name in keyof Limits]: Variable<number> } = {
   batchEvents: setting('HOOKLINE_MAX_BATCH_EVENTS', count, DEFAULT_LIMITS.batchEvents),
   batchBytes: setting('HOOKLINE_MAX_BATCH_BYTES', bodyBytes, DEFAULT_LIMITS.batchBytes),
   jsonDepth: setting('HOOKLINE_MAX_JSON_DEPTH', integer(2, 1000), DEFAULT_LIMITS.jsonDepth),
+  jsonValues: setting('HOOKLINE_MAX_JSON_VALUES', count, DEFAULT_LIMITS.jsonValues),
   // A session key is indexed, and an index entry holds about 2,700 bytes.
   sessionKeyBytes: setting('HOOKLINE_MAX_SESSION_KEY_BYTES', integer(1, 2048), DEFAULT_LIMITS.sessionKeyBytes),
   eventsPerSecond: setting('HOOKLINE_MAX_EVENTS_PER_SECOND', count, DEFAULT_LIMITS.eventsPerSecond),

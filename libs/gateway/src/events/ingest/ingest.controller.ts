@@ -1,12 +1,13 @@
 import { Controller, Post, Req, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { invalidField, Json, parseShape, Problem } from '#contracts';
+import { invalidField, parseShape, Problem } from '#contracts';
 import { Metrics } from '#platform';
 import {
   bodyOf,
   Documented,
   idempotencyKeyOf,
+  jsonBodyOf,
   problemDto,
   queryOf,
   TakesBody,
@@ -51,7 +52,7 @@ export class IngestController {
   })
   async post(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
     const { limits } = request.server;
-    const posted = parseShape(PostEventDto, Json.parse(bodyOf(request), limits.jsonDepth));
+    const posted = parseShape(PostEventDto, jsonBodyOf(request));
     const validated = validateEvent(posted, idempotencyKeyOf(request), (request.caller as KeyHolder).actor, limits);
     const query = request.url.includes('?') ? queryOf(PostEventQuery, request) : undefined;
     const [result] = (await this.submit(request, [validated], query)) as [IngestResult | Problem];

@@ -90,24 +90,24 @@ export function validateEvent(
   };
 }
 
+/** A batch may hold the values of this many events of the largest size. */
+const BATCH_VALUES_FACTOR = 8;
+
 /** Each item of a batch, or why that one is refused. */
 export function readBatch(body: Buffer, actor: Actor, limits: Limits): (ValidatedEvent | Problem)[] {
-  const json = Json.parseSyntax(body);
+  const json = Json.parseSyntax(body, BATCH_VALUES_FACTOR * limits.jsonValues);
   if (json.kind === 'array') throw invalidField('events', 'the list of events must be wrapped: {"events": [...]}');
-  const items = parseShape(PostBatchDto, json).events.items();
+  const items = parseShape(PostBatchDto, json).events.items(limits.batchEvents + 1);
   if (!items) throw invalidField('events', 'events must be a list');
   if (items.length > limits.batchEvents) {
-    throw new Problem(
-      'too_large',
-      `a batch may hold ${limits.batchEvents} events and this one has ${items.length}; split it`,
-    );
+    throw new Problem('too_large', `a batch may hold ${limits.batchEvents} events and this one has more; split it`);
   }
   return items.map((item) => {
     try {
       if (Buffer.byteLength(item.text) > limits.eventBytes) {
         throw new Problem('too_large', `the event is larger than ${limits.eventBytes} bytes; send less data`);
       }
-      const posted = parseShape(BatchItemDto, item.check(limits.jsonDepth));
+      const posted = parseShape(BatchItemDto, item.check(limits.jsonDepth, limits.jsonValues));
       return validateEvent(posted, posted.idempotencyKey, actor, limits);
     } catch (error) {
       if (error instanceof Problem) return error;

@@ -25,6 +25,11 @@ export function bodyOf(request: FastifyRequest): Buffer {
   return body?.length ? body : Buffer.from('{}');
 }
 
+export function jsonBodyOf(request: FastifyRequest): Json {
+  const { jsonDepth, jsonValues } = request.server.limits;
+  return Json.parse(bodyOf(request), jsonDepth, jsonValues);
+}
+
 export function queryOf<Value>(shape: Shape<Value>, request: FastifyRequest): Value {
   return parseQuery(shape, request.query as Query);
 }
@@ -50,7 +55,7 @@ export function TakesQuery(shape: Shape<object>): MethodDecorator {
 /** The request's body, validated. In a PATCH, null clears a field and is refused where it cannot. */
 export function Input(shape: Shape<object>): ParameterDecorator {
   return requestParameter(TakesBody(shape), (request) =>
-    parseShape(shape, Json.parse(bodyOf(request), request.server.limits.jsonDepth), {
+    parseShape(shape, jsonBodyOf(request), {
       keepNull: request.method === 'PATCH',
     }),
   );

@@ -53,14 +53,14 @@ async function transformAndRequestAnswer(source: string, call: HookCall<HttpConf
 }
 
 async function requestAnswer(call: HookCall<HttpConfig>, transformed?: Transformed): Promise<Decision> {
-  const { answerBytes, jsonDepth } = call.services.limits;
+  const { answerBytes, jsonDepth, jsonValues } = call.services.limits;
   const response = await postOrFail(call, answerBytes, transformed);
   const diagnostics = toDiagnostics(call, response);
   if (!isSuccess(response)) throw new HookFailure(describeErrorStatus(call, response), diagnostics);
   if (response.truncated) throw new HookFailure(`the answer is larger than ${answerBytes} bytes`, diagnostics);
   if (BLANK.test(response.body.toString('latin1'))) return { ...diagnostics, answer: Json.EMPTY_OBJECT };
   try {
-    return { ...diagnostics, answer: Json.parse(response.body, jsonDepth) };
+    return { ...diagnostics, answer: Json.parse(response.body, jsonDepth, jsonValues) };
   } catch {
     // The parser's message may quote the body, and this one is shown to whoever posted the event.
     const expected = `JSON in UTF-8, with no key twice and at most ${jsonDepth} levels, or an empty body`;
