@@ -1,3 +1,4 @@
+import { EventEmitter } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import { DEVICE_USED_STEP, type FeedEntry, type Plan, PLAN_DECISION_STEP, type PlanDecision } from '#agent';
 import { Envelope, notFound, Problem } from '#contracts';
@@ -34,6 +35,8 @@ const omit = { task: true } as const;
 /** Reads runs and changes their status. A change is committed together with its `hookline.run.*` notice. */
 @Injectable()
 export class RunsStore {
+  /** Gives the id of each run that a worker in this process has left: it has ended, or waits. Chat messages listen. */
+  readonly released = new EventEmitter<{ run: [id: string] }>();
   private readonly jobs: Producer<object>;
   /** Tells the agent workers, through BullMQ, that runs are due. One job stands for a whole batch of wake-ups. */
   private readonly wakeUps = new Batcher<void, void>({

@@ -69,6 +69,7 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
       work: async (run, lease) => {
         metrics.runsInFlight.inc();
         await this.execute(run, lease).finally(() => metrics.runsInFlight.dec());
+        runs.released.emit('run', run.id);
         // Its session's next run may have its turn now.
         return true;
       },

@@ -56,6 +56,13 @@ export class IngestService {
     return result as IngestResult;
   }
 
+  /** The result that the event will have under this configuration, if no hook runs while its sender waits. */
+  foresee(config: TenantConfig, event: ValidatedEvent): IngestResult | undefined {
+    const context = this.createContext(config, event);
+    const hasSyncHook = config.hooksFor(event.event.type).delivering.some(({ mode }) => mode === 'sync');
+    return hasSyncHook || context.needsChain(config) ? undefined : context.toResult();
+  }
+
   /** Fixes the event's user before any hook sees it, unless it has inherited one. Every way in comes through here. */
   private createContext(
     { tenantId }: TenantConfig,

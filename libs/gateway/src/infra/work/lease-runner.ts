@@ -1,7 +1,15 @@
 import { setMaxListeners } from 'node:events';
 import { Inject, Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
-import { type FairShareLimiter, Database, type Log, type PeriodicTask, type Settings, waitAtMost } from '#platform';
+import {
+  Batcher,
+  type FairShareLimiter,
+  Database,
+  type Log,
+  type PeriodicTask,
+  type Settings,
+  waitAtMost,
+} from '#platform';
 import { LOG, SETTINGS } from '../platform.module.js';
 import { Lease, LeaseKeeper, LeaseLost, WorkerStopping } from './lease.js';
 import { PendingWorkMonitor, type WorkKind } from './pending-work-monitor.js';
@@ -26,6 +34,8 @@ const HAND_BACK_MS = 1000;
 export interface DueRow {
   id: string;
   tenantId: string;
+  /** How many slots it takes. Unset: one. */
+  weight?: number;
 }
 
 export interface LeasedRow {
@@ -76,6 +86,11 @@ export class LeaseRunner<Due extends DueRow, Item extends LeasedRow> {
   private readonly claims: PeriodicTask;
   private readonly keeper: LeaseKeeper<Item>;
   private readonly running = new Set<Promise<void>>();
+  private readonly known = new Batcher<Due, void>({
+    run: async (due): Promise<void[]> => (await this.claim(due), []),
+    share: (): number => 0,
+    isShared: (): boolean => true,
+  });
   /** Whether the last claim left due rows for want of slots. */
   private isFull = false;
 
@@ -105,13 +120,19 @@ export class LeaseRunner<Due extends DueRow, Item extends LeasedRow> {
     return this.claims.wake();
   }
 
+  /** Claims a row that this process knows to be due, without reading which are. If that fails, a poll finds the row. */
+  claimKnown(due: Due): void {
+    this.known.add(due).catch(() => {});
+  }
+
   /** For a row that is about to be inserted with a lease, which saves a claim. Undefined if it has no slot. */
   reserve(due: Due, token = newId('lease')): Reservation<Item> | undefined {
     const slots = this.options.slots(due);
     if (this.claims.isStopped || slots.available(due.tenantId) === 0) return undefined;
-    slots.take(due.tenantId, 1);
+    const { weight = 1 } = due;
+    slots.take(due.tenantId, weight);
     const claimedAt = performance.now();
-    const free = (): void => slots.release(due.tenantId, 1);
+    const free = (): void => slots.release(due.tenantId, weight);
     const end = (item?: Item): void =>
       item ? this.begin(item, new Lease(this.context.settings.leaseMs, item.lease, claimedAt), free) : free();
     return { token, end };
@@ -136,22 +157,28 @@ export class LeaseRunner<Due extends DueRow, Item extends LeasedRow> {
 
   private async claimDue(): Promise<void> {
     const due = await this.options.findDue([...this.keeper.held.values()]);
+    this.isFull = false;
+    // More may be due than one read gives.
+    if ((await this.claim(due)) > 0) void this.wake();
+  }
+
+  /** Starts the work on those of the rows that have a slot and are still due, and gives their number. */
+  private async claim(due: Due[]): Promise<number> {
     const token = newId('lease');
     const reservations = new Map<string, Reservation<Item>>();
     for (const row of due) {
       const reservation = reservations.get(row.id) ?? this.reserve(row, token);
       if (reservation) reservations.set(row.id, reservation);
     }
-    this.isFull = reservations.size < due.length;
-    if (reservations.size === 0) return;
+    this.isFull ||= reservations.size < due.length;
+    if (reservations.size === 0) return 0;
     const claimed = new Map<string, Item>();
     try {
       for (const item of await this.options.claim([...reservations.keys()], token)) claimed.set(item.id, item);
     } finally {
       for (const [id, reservation] of reservations) reservation.end(claimed.get(id));
     }
-    // More may be due than one read gives.
-    if (claimed.size > 0) void this.wake();
+    return claimed.size;
   }
 
   private begin(item: Item, lease: Lease, freeSlot: () => void): void {
