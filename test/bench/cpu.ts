@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Figure } from './figures.js';
 import type { Rig } from './rig.js';
@@ -18,6 +18,29 @@ export function parentOf(pid: number): number {
 export function cpuSeconds(pid: number): number {
   const ticks = statOf(pid).slice(11, 15);
   return ticks.reduce((sum, each) => sum + each) / TICKS_PER_SECOND;
+}
+
+/** Adds up a measure over a process and all that descend from it. */
+export function sumOverTree(root: number, measure: (pid: number) => number): number {
+  const all = readdirSync('/proc').map(Number).filter(Boolean);
+  const parents = new Map(all.map((pid) => [pid, unlessEnded(parentOf, pid)]));
+  const sum = (pid: number): number =>
+    all.reduce((total, each) => total + (parents.get(each) === pid ? sum(each) : 0), unlessEnded(measure, pid));
+  return sum(root);
+}
+
+function unlessEnded(measure: (pid: number) => number, pid: number): number {
+  try {
+    return measure(pid);
+  } catch {
+    return 0;
+  }
+}
+
+/** The most that a process has had resident since it started, in MB. */
+export function peakMemory(pid: number): number {
+  const [, kibibytes] = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))!;
+  return (Number(kibibytes) * 1024) / 1e6;
 }
 
 /** Leaves a process alone for a time, and gives the share of a core that it used. */

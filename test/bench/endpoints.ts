@@ -8,6 +8,9 @@ export interface Endpoint {
   close(): void;
 }
 
+/** Looks at a delivery's head and body, after its arrival is timed. */
+export type Inspect = (head: string, body: string) => void;
+
 const HOST = '127.0.0.1';
 const OK = Buffer.from('HTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\n');
 const PATH = /^POST \/(\w+)\/(\d+) /;
@@ -30,12 +33,13 @@ async function listen(serve: (socket: Socket) => void) {
 }
 
 /** Takes every delivery and enters it in the ledger. A hook's path is `/<tenant id>/<its place in the account>`. */
-export function startReceiver(ledger: Ledger): Promise<Endpoint> {
+export function startReceiver(ledger: Ledger, inspect?: Inspect): Promise<Endpoint> {
   return listen((socket) =>
     onMessages(socket, (head, body) => {
       const [, tenantId = '', hook] = PATH.exec(head) ?? [];
       ledger.arrived(Number(NUMBER.exec(body)?.[1]), tenantId, Number(hook), performance.now());
       socket.write(OK);
+      inspect?.(head, body);
     }),
   );
 }

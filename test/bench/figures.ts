@@ -44,16 +44,22 @@ export function summarise(rounds: Figure[][]): Result[] {
 }
 
 export function table(results: Result[]): string {
-  const rows = results.map(cells);
+  return columns(results.map(cells));
+}
+
+export function columns(rows: string[][]): string {
   const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]!.length)));
   return rows
     .map((row) => `  ${row.map((cell, column) => cell.padEnd(widths[column]!)).join('  ')}`.trimEnd())
     .join('\n');
 }
 
+export function rounded(number: number): string {
+  return number.toLocaleString('en-US', { maximumFractionDigits: number < 10 ? 2 : number < 100 ? 1 : 0 });
+}
+
 function cells({ name, unit, value, baseline, ratio, target = {}, met }: Result): string[] {
-  const amount = (number: number) =>
-    `${number.toLocaleString('en-US', { maximumFractionDigits: number < 100 ? 1 : 0 })} ${unit}`.trimEnd();
+  const amount = (number: number) => `${rounded(number)} ${unit}`.trimEnd();
   const bound = (number: number) => (ratio === undefined ? amount(number) : `${number}×`);
   const wanted = [
     target.atLeast !== undefined && `at least ${bound(target.atLeast)}`,

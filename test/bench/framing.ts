@@ -2,7 +2,7 @@ import type { Socket } from 'node:net';
 
 const CONTENT_LENGTH = /\r\ncontent-length: *(\d+)/i;
 
-/** Cuts a socket's bytes into HTTP messages. Hookline always states a length, so nothing more of HTTP is needed. */
+/** Cuts a socket's bytes into HTTP messages. Every gateway measured states a length, so nothing more of HTTP is needed. */
 export function onMessages(socket: Socket, handle: (head: string, body: string) => void): void {
   let unread = '';
   socket.on('data', (chunk: Buffer) => {

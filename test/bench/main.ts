@@ -1,20 +1,11 @@
-import { existsSync } from 'node:fs';
-import { availableParallelism, cpus, totalmem } from 'node:os';
-import { query, startPostgres } from '../support/postgres.js';
-import { CLI } from '../support/processes.js';
 import { hasRedis } from '../support/redis.js';
 import { CASES } from './cases/index.js';
+import { prepareMachine, runCommand } from './command.js';
 import { type Case, type Figure, summarise, table } from './figures.js';
 import { type Options, readOptions } from './options.js';
 import { Rig } from './rig.js';
 
 const MAX_MEMORY_MB = 400;
-
-function checkPrerequisites({ queue }: Options): void {
-  if (process.platform !== 'linux') throw new Error('The benchmark reads memory from /proc, so it needs Linux');
-  if (!existsSync(CLI)) throw new Error('Hookline is not built; run "npm run build"');
-  if (queue === 'redis' && !hasRedis) throw new Error('Install redis-server, or pass --queue postgres');
-}
 
 async function runCase(run: Case, options: Options, postgresUrl: string): Promise<Figure[]> {
   const rig = new Rig(options);
@@ -34,17 +25,10 @@ async function runCase(run: Case, options: Options, postgresUrl: string): Promis
   }
 }
 
-async function describeMachine(postgresUrl: string): Promise<string> {
-  const [row] = await query<{ server_version: string }>(postgresUrl, 'SHOW server_version');
-  const hardware = `${availableParallelism()} cores of ${cpus()[0]?.model}, ${Math.round(totalmem() / 2 ** 30)} GiB`;
-  return `${hardware}, Node ${process.versions.node}, PostgreSQL ${row!.server_version}`;
-}
-
 async function main(): Promise<void> {
   const options = readOptions();
-  checkPrerequisites(options);
-  const postgres = await startPostgres({ fsync: 'on', synchronous_commit: 'on' });
-  const machine = await describeMachine(postgres.url);
+  if (options.queue === 'redis' && !hasRedis) throw new Error('Install redis-server, or pass --queue postgres');
+  const { postgres, machine } = await prepareMachine();
   const rounds = new Map<string, Figure[][]>();
   const failures: { case: string; round: number; error: string }[] = [];
   for (let round = 1; round <= options.rounds; round++) {
@@ -74,10 +58,4 @@ async function main(): Promise<void> {
   if (failures.length > 0) process.exitCode = 1;
 }
 
-// Exiting, unlike dying of the signal, runs the handlers that end the servers and remove their folders.
-for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.once(signal, () => process.exit(130));
-
-await main().catch((error: Error) => {
-  console.error(error.message);
-  process.exit(1);
-});
+await runCommand(main);

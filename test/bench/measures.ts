@@ -33,13 +33,18 @@ export function saturate(rig: Rig, accounts: Account[], seconds = WINDOW_SECONDS
   return rig.send({ accounts, perSecond, seconds: rig.seconds(seconds) });
 }
 
-/** Deliveries a second at saturation, from the first send to the last arrival. */
-export async function deliveryRate(rig: Rig, accounts: Account[], seconds?: number): Promise<number> {
-  const { startedAt, accepted } = await saturate(rig, accounts, seconds);
-  await rig.drain(accounts);
+/** From the first send to the last arrival. Call it after a drain. */
+export function deliveriesPerSecond({ startedAt, accepted }: Sent): number {
   if (accepted.length === 0) throw new Error('Every event was refused');
   const endedAt = accepted.reduce((latest, { lastArrivalAt }) => Math.max(latest, lastArrivalAt!), 0);
-  const rate = (accepted.length * accounts[0]!.hooks.length * 1000) / (endedAt - startedAt);
+  return (accepted.length * accepted[0]!.account.hooks.length * 1000) / (endedAt - startedAt);
+}
+
+/** Deliveries a second at saturation. */
+export async function deliveryRate(rig: Rig, accounts: Account[], seconds?: number): Promise<number> {
+  const sent = await saturate(rig, accounts, seconds);
+  await rig.drain(accounts);
+  const rate = deliveriesPerSecond(sent);
   if (rate > 0.9 * OFFERED_DELIVERIES_PER_SECOND) {
     console.error('Hookline took nearly all that was offered, so this rate is only a lower bound');
   }

@@ -1,9 +1,11 @@
 import { spawn } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLI } from '../support/processes.js';
 import { removeScratch, scratchFolder } from '../support/scratch.js';
+import { peakMemory } from './cpu.js';
 import { waitUntil } from './waiting.js';
 
 export interface Product {
@@ -15,15 +17,45 @@ export interface Product {
   stop(): Promise<void>;
 }
 
+export interface Program {
+  name: string;
+  /** The file and its arguments. */
+  command: string[];
+  env: NodeJS.ProcessEnv;
+  /** Gives its address once it is ready. By default, the one that it prints as Hookline does. */
+  readyAt?: (log: string) => string | undefined | Promise<string | undefined>;
+  stopSignal?: NodeJS.Signals;
+}
+
+export const HOOKLINE = [process.execPath, CLI];
 const LOG_SHOWN = 4000;
 
-/** Runs one service of the built product, or all in one. Its log goes to a file, which costs this process nothing. */
-export async function startProduct(service: string | undefined, env: NodeJS.ProcessEnv): Promise<Product> {
-  const name = service ?? 'hookline';
+const printedAddress = (log: string) => /is ready at (\S+)\n/.exec(log)?.[1];
+
+/** The defaults, but for what it takes to reach the receiver and to stop soon. */
+export function hooklineSettings(databaseUrl: string, redisUrl: string | undefined, adminKey: string) {
+  return {
+    DATABASE_URL: databaseUrl,
+    REDIS_URL: redisUrl,
+    HOOKLINE_ADMIN_KEY: adminKey,
+    HOOKLINE_SECRET_KEY: randomBytes(24).toString('hex'),
+    HOOKLINE_ALLOW_NETWORKS: '127.0.0.1/32',
+    HOOKLINE_STOP_GRACE_MS: '500',
+  };
+}
+
+/** Runs one service of the built product, or all in one. */
+export function startProduct(service: string | undefined, env: NodeJS.ProcessEnv, cli = HOOKLINE): Promise<Product> {
+  return startProgram({ name: service ?? 'hookline', command: [...cli, 'start', ...(service ? [service] : [])], env });
+}
+
+/** Runs it in a folder of its own. Its log goes to a file, which costs this process nothing. */
+export async function startProgram(program: Program): Promise<Product> {
+  const { name, command, env, readyAt = printedAddress, stopSignal } = program;
   const folder = scratchFolder('bench');
   const logFile = join(folder, 'log');
   const output = openSync(logFile, 'a');
-  const child = spawn(process.execPath, [CLI, 'start', ...(service ? [service] : [])], {
+  const child = spawn(command[0]!, command.slice(1), {
     cwd: folder,
     env: { PATH: process.env.PATH, NODE_OPTIONS: process.env.NODE_OPTIONS, PORT: '0', ...env },
     stdio: ['ignore', output, output],
@@ -41,9 +73,9 @@ export async function startProduct(service: string | undefined, env: NodeJS.Proc
   process.once('exit', discard);
 
   let url: string | undefined;
-  await waitUntil(`${name} is ready`, () => {
+  await waitUntil(`${name} is ready`, async () => {
     checkAlive();
-    url = /is ready at (\S+)\n/.exec(log())?.[1];
+    url = await readyAt(log());
     return url !== undefined;
   });
   return {
@@ -52,11 +84,10 @@ export async function startProduct(service: string | undefined, env: NodeJS.Proc
     pid: child.pid!,
     peakMemory() {
       checkAlive();
-      const [, kibibytes] = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${child.pid}/status`, 'utf8'))!;
-      return (Number(kibibytes) * 1024) / 1e6;
+      return peakMemory(child.pid!);
     },
     async stop() {
-      child.kill();
+      child.kill(stopSignal);
       await exited;
       process.off('exit', discard);
       discard();

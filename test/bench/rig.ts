@@ -1,11 +1,9 @@
 import { randomBytes } from 'node:crypto';
 import pg from 'pg';
-import { query, withDatabase } from '../support/postgres.js';
-import { startRedis } from '../support/redis.js';
-import { type Endpoint, startReceiver } from './endpoints.js';
-import { type Account, Ledger, MAX_HOOKS } from './ledger.js';
-import { type Product, startProduct } from './product.js';
+import { type Account, MAX_HOOKS } from './ledger.js';
+import { hooklineSettings, startProduct } from './product.js';
 import { EVENT_TYPE, type Load, send, type Sent } from './sender.js';
+import { callApi, Stage } from './stage.js';
 import { reachesZero } from './waiting.js';
 
 export interface RigOptions {
@@ -14,56 +12,29 @@ export interface RigOptions {
   scale: number;
 }
 
-const REQUEST_TIMEOUT_MS = 60_000;
-
 /** What a case runs on: a new Hookline on a new database, with a receiver and a ledger. */
-export class Rig {
-  readonly ledger = new Ledger();
+export class Rig extends Stage {
   readonly admin = { apiKey: randomBytes(24).toString('hex') };
-  readonly processes: Product[] = [];
   /** Over all loads so far. */
   readonly totals = { accepted: 0, refused: 0 };
-  private readonly cleanUps: (() => unknown)[] = [];
   private database!: pg.Client;
-  private receiver!: Endpoint;
   private hookCount = 0;
 
-  constructor(private readonly options: RigOptions) {}
+  constructor(private readonly options: RigOptions) {
+    super();
+  }
 
   async start(postgresUrl: string): Promise<void> {
-    const name = `bench_${randomBytes(8).toString('hex')}`;
-    await query(postgresUrl, `CREATE DATABASE ${name}`);
-    this.cleanUps.push(() => query(postgresUrl, `DROP DATABASE ${name} WITH (FORCE)`));
-    const databaseUrl = withDatabase(postgresUrl, name);
+    await this.open(postgresUrl);
+    const { databaseUrl } = this;
     this.database = new pg.Client({ connectionString: databaseUrl, options: '-c search_path=hookline -c jit=off' });
     await this.database.connect();
     this.cleanUps.push(() => this.database.end());
-    const redis = this.options.queue === 'redis' ? await startRedis() : undefined;
-    this.cleanUps.push(() => redis?.stop());
-    this.receiver = this.own(await startReceiver(this.ledger));
-    const env = {
-      DATABASE_URL: databaseUrl,
-      REDIS_URL: redis?.url,
-      HOOKLINE_ADMIN_KEY: this.admin.apiKey,
-      HOOKLINE_SECRET_KEY: randomBytes(24).toString('hex'),
-      HOOKLINE_ALLOW_NETWORKS: '127.0.0.1/32',
-      HOOKLINE_STOP_GRACE_MS: '500',
-    };
+    const redis = this.options.queue === 'redis' ? await this.addRedis() : undefined;
+    const env = hooklineSettings(databaseUrl, redis?.url, this.admin.apiKey);
     for (const service of this.options.split ? ['api', 'hook-worker', 'agent-worker'] : [undefined]) {
       this.processes.push(await startProduct(service, env));
     }
-  }
-
-  /** Hookline stops first, so that it never calls a port that is no longer ours. */
-  async stop(): Promise<void> {
-    await Promise.all(this.processes.map((each) => each.stop()));
-    for (const cleanUp of this.cleanUps.toReversed()) await cleanUp();
-  }
-
-  /** Closes the endpoint when the case ends. */
-  own<Owned extends Pick<Endpoint, 'close'>>(endpoint: Owned): Owned {
-    this.cleanUps.push(() => endpoint.close());
-    return endpoint;
   }
 
   count(atFullScale: number): number {
@@ -84,15 +55,8 @@ export class Rig {
   }
 
   /** A request that must succeed. */
-  async call({ apiKey }: { apiKey: string }, method: string, path: string, body?: object): Promise<any> {
-    const response = await fetch(this.processes[0]!.url + path, {
-      method,
-      headers: { authorization: `Bearer ${apiKey}`, ...(body && { 'content-type': 'application/json' }) },
-      body: body && JSON.stringify(body),
-      signal: AbortSignal.timeout(REQUEST_TIMEOUT_MS),
-    });
-    if (!response.ok) throw new Error(`${method} ${path} answered ${response.status}: ${await response.text()}`);
-    return response.json();
+  call({ apiKey }: { apiKey: string }, method: string, path: string, body?: object): Promise<any> {
+    return callApi(apiKey, method, this.processes[0]!.url + path, body);
   }
 
   /** A tenant with no ingest limit to speak of, and hooks to the receiver, each with these settings. */

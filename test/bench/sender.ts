@@ -7,6 +7,7 @@ import type { Account, Entry, Ledger } from './ledger.js';
 export interface Load {
   /** They take turns, and so do the sessions of each. */
   accounts: Account[];
+  /** `Infinity` makes a closed loop: each connection sends again as soon as it is answered. */
   perSecond: number;
   /** Nothing is sent after this long, even what was scheduled earlier and found no free connection. */
   seconds: number;
@@ -18,7 +19,12 @@ export interface Load {
   connections?: number;
   /** Of each message, as ASCII that is ready to go between JSON's quotes. */
   content?: (number: number) => string;
+  /** For another gateway's API than Hookline's. */
+  envelope?: Envelope;
 }
+
+/** Where an event is posted, and the JSON that carries its `data`. */
+export type Envelope = (entry: Entry, data: string) => { path: string; body: string };
 
 export interface Sent {
   startedAt: number;
@@ -34,11 +40,17 @@ const SESSIONS = 1000;
 const ANSWER_PATIENCE_MS = 60_000;
 const CONTENT = 'The quick brown fox jumps over the lazy dog. '.repeat(5);
 
-function request({ number, account, session }: Entry, content = CONTENT): string {
+const hooklineEnvelope: Envelope = ({ session }, data) => ({
+  path: '/v1/events',
+  body: `{"type":"${EVENT_TYPE}","sessionKey":"live:${session}","data":${data}}`,
+});
+
+function request(entry: Entry, content = CONTENT, envelope = hooklineEnvelope): string {
+  const { number, account } = entry;
   const data = `{"number":${number},"role":"user","content":"${content}"}`;
-  const body = `{"type":"${EVENT_TYPE}","sessionKey":"live:${session}","data":${data}}`;
+  const { path, body } = envelope(entry, data);
   return (
-    `POST /v1/events HTTP/1.1\r\nhost: 127.0.0.1\r\nauthorization: Bearer ${account.apiKey}\r\n` +
+    `POST ${path} HTTP/1.1\r\nhost: 127.0.0.1\r\nauthorization: Bearer ${account.apiKey}\r\n` +
     `content-type: application/json\r\ncontent-length: ${body.length}\r\n\r\n${body}`
   );
 }
@@ -72,14 +84,14 @@ export async function send(url: string, ledger: Ledger, load: Load): Promise<Sen
       const entry = ledger.sent({ account, session, scheduledAt, sentAt: now });
       const socket = idle.pop()!;
       inFlight.set(socket, entry);
-      socket.write(request(entry, load.content?.(entry.number)), 'latin1');
+      socket.write(request(entry, load.content?.(entry.number), load.envelope), 'latin1');
     }
   }
 
   function answered(socket: Socket, status: string, body: string) {
     const entry = inFlight.get(socket)!;
     inFlight.delete(socket);
-    if (status === '200') {
+    if (status.startsWith('2')) {
       ledger.acknowledged(entry, performance.now());
       accepted.push(entry);
     } else if (status === '429' || status === '503') refused++;

@@ -1,0 +1,32 @@
+import type { Envelope } from '../sender.js';
+import type { Verify } from './signatures.js';
+import type { Trial } from './trial.js';
+
+export type Mode = 'async' | 'blocking';
+
+/** A running gateway, as its own API presents it. */
+export interface Gateway {
+  url: string;
+  /** Hookline's unless given. */
+  envelope?: Envelope;
+  /** The most events a second that it takes, if it has such a limit and that cannot be lifted. */
+  rateLimit?: number;
+  addTenant(): Promise<Tenant>;
+}
+
+export interface Tenant {
+  /** Of letters, digits and `_`. The envelope finds it in the event's account. */
+  id: string;
+  apiKey: string;
+  addHook(url: string, mode: Mode): Promise<Verify>;
+}
+
+export interface Contestant {
+  hasBlockingHooks: boolean;
+  start(trial: Trial): Promise<Gateway>;
+}
+
+/** The file and arguments that run a command given as one line of shell. More arguments may follow. */
+export function shellCommand(line: string): string[] {
+  return ['sh', '-c', `exec ${line} "$@"`, 'sh'];
+}

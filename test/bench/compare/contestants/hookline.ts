@@ -1,0 +1,60 @@
+import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { hooklineSettings, startProduct, startProgram } from '../../product.js';
+import { EVENT_TYPE } from '../../sender.js';
+import { callApi } from '../../stage.js';
+import type { Contestant, Gateway } from '../contestant.js';
+import { standardSignature } from '../signatures.js';
+
+const ROOT = fileURLToPath(new URL('../../../..', import.meta.url));
+
+/** Hookline's API, which the two designs speak too. */
+function gatewayAt(url: string, adminKey = ''): Gateway {
+  let hookCount = 0;
+  return {
+    url,
+    async addTenant() {
+      const tenant = { name: 'bench', eventsPerSecond: 1e6 };
+      const { id, apiKey } = await callApi(adminKey, 'POST', `${url}/v1/tenants`, tenant);
+      return {
+        id,
+        apiKey,
+        async addHook(hookUrl, mode) {
+          const name = `hook-${++hookCount}`;
+          const hook = { name, kind: 'http', mode, events: [EVENT_TYPE], ordered: false, config: { url: hookUrl } };
+          return standardSignature((await callApi(apiKey, 'POST', `${url}/v1/hooks`, hook)).secret);
+        },
+      };
+    },
+  };
+}
+
+export function hookline(command: string[], queue: 'redis' | 'postgres', split: boolean): Contestant {
+  return {
+    hasBlockingHooks: true,
+    async start(trial) {
+      const adminKey = randomBytes(24).toString('hex');
+      const redis = queue === 'redis' ? await trial.startRedis() : undefined;
+      const env = hooklineSettings(trial.databaseUrl, redis?.href, adminKey);
+      for (const service of split ? ['api', 'hook-worker'] : [undefined]) {
+        trial.processes.push(await startProduct(service, env, command));
+      }
+      return gatewayAt(trial.processes[0]!.url, adminKey);
+    },
+  };
+}
+
+export function design(name: 'textbook' | 'relay'): Contestant {
+  const files = ['node_modules/jiti/lib/jiti-cli.mjs', `test/bench/compare/designs/${name}.ts`];
+  const command = [process.execPath, ...files.map((file) => join(ROOT, file))];
+  return {
+    hasBlockingHooks: true,
+    async start(trial) {
+      const redis = name === 'textbook' ? await trial.startRedis() : undefined;
+      const env = { DATABASE_URL: trial.databaseUrl, REDIS_URL: redis?.href };
+      trial.processes.push(await startProgram({ name, command, env }));
+      return gatewayAt(trial.processes[0]!.url);
+    },
+  };
+}

@@ -1,0 +1,65 @@
+import type { TestPostgres } from '../../support/postgres.js';
+import { hasRedis } from '../../support/redis.js';
+import { prepareMachine, runCommand } from '../command.js';
+import { type Figure, table } from '../figures.js';
+import type { Contestant } from './contestant.js';
+import { chooseContestants, type Options, PEERS, readOptions } from './options.js';
+import { judge, resultsOf, type Round, sideBySide } from './report.js';
+import { runScenario, SCENARIOS } from './scenarios.js';
+import { Trial } from './trial.js';
+
+async function runTrial(contestant: Contestant, options: Options, postgres: TestPostgres): Promise<Figure[]> {
+  const scenarios = Object.keys(SCENARIOS).filter(
+    (name) => options.scenario.includes(name) && (contestant.hasBlockingHooks || SCENARIOS[name]!.mode !== 'blocking'),
+  );
+  if (scenarios.length === 0) return [];
+  const trial = new Trial(postgres);
+  try {
+    await trial.start(contestant);
+    const figures = trial.memory('start').slice(0, 1);
+    for (const name of scenarios)
+      figures.push(...(await runScenario(trial, name, options.scale, name === scenarios[0])));
+    return [...figures, ...trial.memory('end')];
+  } finally {
+    await trial.stop();
+  }
+}
+
+async function main(): Promise<void> {
+  const options = readOptions();
+  const contestants = chooseContestants(options);
+  if (!hasRedis) throw new Error('Install redis-server');
+  const { postgres, machine } = await prepareMachine();
+  const rounds: Round[] = [];
+  const failures: string[] = [];
+  for (let number = 1; number <= options.rounds; number++) {
+    const round: Round = {};
+    // Every other round runs backwards, so that a steady drift favours nobody.
+    for (const [name, contestant] of number % 2 ? contestants : contestants.toReversed()) {
+      const startedAt = performance.now();
+      try {
+        round[name] = await runTrial(contestant, options, postgres);
+        console.error(`Round ${number}: ${name} took ${Math.round((performance.now() - startedAt) / 1000)} s`);
+      } catch (error) {
+        failures.push(`${name} FAILED in round ${number}: ${(error as Error).message}`);
+        console.error(failures.at(-1));
+      }
+    }
+    rounds.push(round);
+  }
+  await postgres.remove();
+
+  const results = Object.fromEntries(contestants.map(([name]) => [name, resultsOf(rounds, name)]));
+  const targets = judge(rounds, [...PEERS]);
+  if (options.json) {
+    console.log(JSON.stringify({ machine, options, results, targets, failures }, null, 2));
+  } else {
+    console.log(`\n${machine}\nqueues in ${options.queue}, scale ${options.scale}, rounds ${options.rounds}`);
+    console.log(`\nMedians, with ratios to the textbook design\n${sideBySide(results)}`);
+    if (targets.length > 0) console.log(`\nTargets\n${table(targets)}`);
+    for (const failure of failures) console.log(`\n${failure}`);
+  }
+  if (failures.length > 0) process.exitCode = 1;
+}
+
+await runCommand(main);

@@ -1,0 +1,103 @@
+import { randomBytes } from 'node:crypto';
+import { query, type TestPostgres } from '../../support/postgres.js';
+import { removeScratch, scratchFolder } from '../../support/scratch.js';
+import { cpuSeconds, peakMemory, sumOverTree } from '../cpu.js';
+import type { Figure } from '../figures.js';
+import type { Account } from '../ledger.js';
+import { type Load, send, type Sent } from '../sender.js';
+import { Stage } from '../stage.js';
+import { reachesZero } from '../waiting.js';
+import type { Contestant, Gateway, Mode } from './contestant.js';
+import type { Verify } from './signatures.js';
+
+const CONNECTIONS = 64;
+/** Each is 1 KB of base64, which does not compress. */
+const CONTENTS = Array.from({ length: 100 }, () => randomBytes(768).toString('base64'));
+
+const content = (number: number) => CONTENTS[number % CONTENTS.length]!;
+const total = (pids: number[], measure: (pid: number) => number) =>
+  pids.reduce((sum, pid) => sum + sumOverTree(pid, measure), 0);
+
+/** One contestant in one round, started anew on servers that hold nothing. */
+export class Trial extends Stage {
+  /** The processes of what the gateway needs beside PostgreSQL, by name. */
+  readonly brokers = new Map<string, number>();
+  /** By the request line of each hook's deliveries. */
+  private readonly verifiers = new Map<string, Verify>();
+  private gateway!: Gateway;
+
+  constructor(private readonly postgres: TestPostgres) {
+    super();
+  }
+
+  async start(contestant: Contestant): Promise<void> {
+    await this.open(this.postgres.url, (head, body) => {
+      const line = head.slice(0, head.indexOf(' HTTP/'));
+      if (!this.verifiers.get(line)?.(head, body)) this.ledger.fault(`${line} was not signed with its hook's secret`);
+    });
+    // Otherwise a contestant might pay for writing out the pages of the one before.
+    await query(this.postgres.url, 'CHECKPOINT');
+    this.gateway = await contestant.start(this);
+  }
+
+  /** A folder that is removed with the trial. */
+  folder(): string {
+    const folder = scratchFolder('compare');
+    const remove = () => removeScratch(folder);
+    process.once('exit', remove);
+    this.cleanUps.push(() => process.off('exit', remove), remove);
+    return folder;
+  }
+
+  /** The same for every contestant: it evicts nothing, and flushes its log to disk once a second. */
+  async startRedis(): Promise<URL> {
+    const { url, pid } = await this.addRedis({ dir: this.folder(), appendonly: 'yes', appendfsync: 'everysec' });
+    this.brokers.set('Redis', pid);
+    return new URL(url);
+  }
+
+  async addAccount(hooks: number, mode: Mode): Promise<Account> {
+    const tenant = await this.gateway.addTenant();
+    const account: Account = { id: tenant.id, apiKey: tenant.apiKey, hooks: [] };
+    for (let place = 0; place < hooks; place++) {
+      const path = `/${account.id}/${place}`;
+      this.verifiers.set(`POST ${path}`, await tenant.addHook(this.receiver.url + path, mode));
+      account.hooks.push({ id: path, ordered: false });
+    }
+    return account;
+  }
+
+  /** Sends a load, and waits until all of it has arrived. */
+  async deliver(account: Account, load: Pick<Load, 'perSecond' | 'seconds' | 'events' | 'connections'>): Promise<Sent> {
+    const { url, envelope, rateLimit = Infinity } = this.gateway;
+    const shape = { accounts: [account], connections: CONNECTIONS, sessions: CONNECTIONS, content, envelope };
+    const sent = await send(url, this.ledger, { ...shape, ...load, perSecond: Math.min(load.perSecond, rateLimit) });
+    if (sent.refused > 0) this.ledger.fault(`${sent.refused} events were refused`);
+    await reachesZero(() => this.ledger.outstanding);
+    this.ledger.check();
+    return sent;
+  }
+
+  /** The seconds that each part has used so far. */
+  cpu(): Map<string, number> {
+    const parts = this.parts();
+    if (parts.length > 0) parts.splice(1, 0, ['PostgreSQL', [this.postgres.pid]]);
+    return new Map(parts.map(([name, pids]) => [name, total(pids, cpuSeconds)]));
+  }
+
+  /** PostgreSQL is left out: its processes share most of their memory, and it serves all trials. */
+  memory(when: string): Figure[] {
+    return this.parts().map(([name, pids]) => ({
+      name: `${when}: peak memory of ${name}`,
+      unit: 'MB',
+      value: total(pids, peakMemory),
+    }));
+  }
+
+  /** None of a gateway that was given by its address. */
+  private parts(): [name: string, pids: number[]][] {
+    if (this.processes.length === 0) return [];
+    const brokers = [...this.brokers].map(([name, pid]): [string, number[]] => [name, [pid]]);
+    return [['the gateway', this.processes.map(({ pid }) => pid)], ...brokers];
+  }
+}
