@@ -16,12 +16,15 @@ export interface Program {
 }
 
 const [BEGIN_LINE, END_LINE, BEGIN_TEXT, END_TEXT, BOUNDARY, NO_BOUNDARY] = [1, 2, 4, 8, 16, 32];
-const NEWLINE = 10;
+const [NEWLINE, SPACE, LETTER] = [0x0a, 0x20, 0x61];
 
-/** Which of `^`, `$`, `\b` and their like hold before the character at `at`. */
-export function conditionsAt(text: string, at: number): number {
-  const before = at > 0 ? text.charCodeAt(at - 1) : -1;
-  const after = at < text.length ? text.charCodeAt(at) : -1;
+/** One character for all those that `conditionsBetween` treats alike. */
+export function contextOf(code: number): number {
+  return code < 0 || code === NEWLINE ? code : isWord(code) ? LETTER : SPACE;
+}
+
+/** Which of `^`, `$`, `\b` and their like hold between two characters; -1 is either end of the text. */
+export function conditionsBetween(before: number, after: number): number {
   return (
     (before < 0 ? BEGIN_TEXT | BEGIN_LINE : before === NEWLINE ? BEGIN_LINE : 0) |
     (after < 0 ? END_TEXT | END_LINE : after === NEWLINE ? END_LINE : 0) |
@@ -34,12 +37,12 @@ function isWord(code: number): boolean {
   return (lower >= 0x61 && lower <= 0x7a) || (code >= 0x30 && code <= 0x39) || code === 0x5f;
 }
 
-/** The instructions that are live at one place in the text, best first, each with where its match began. */
+/** The instructions that are live at one place in the text, best first, each with the origin of its match. */
 export class Threads {
   size = 0;
   readonly pcs: Int32Array;
-  readonly starts: Int32Array;
-  /** How many instructions have been visited, as a measure of work. */
+  readonly origins: Int32Array;
+  /** How many instructions have been visited since `clear`, as a measure of work. */
   steps = 0;
   readonly #seen: Int32Array;
   readonly #stack: number[] = [];
@@ -48,17 +51,17 @@ export class Threads {
   constructor(private readonly program: Program) {
     const { length } = program.inst;
     this.pcs = new Int32Array(length);
-    this.starts = new Int32Array(length);
+    this.origins = new Int32Array(length);
     this.#seen = new Int32Array(length);
   }
 
   clear(): void {
-    this.size = 0;
+    this.size = this.steps = 0;
     this.#round++;
   }
 
   /** Adds all that `from` leads to without reading a character. */
-  add(from: number, start: number, conditions: number): void {
+  add(from: number, origin: number, conditions: number): void {
     for (let pc: number | undefined = from; pc !== undefined; pc = this.#stack.pop()) {
       while (this.#seen[pc] !== this.#round) {
         this.#seen[pc] = this.#round;
@@ -66,7 +69,7 @@ export class Threads {
         const { op, out, arg } = this.program.inst[pc] as Instruction;
         if (op === OP.match || op >= OP.rune) {
           this.pcs[this.size] = pc;
-          this.starts[this.size++] = start;
+          this.origins[this.size++] = origin;
           break;
         }
         if (op === OP.fail || (op === OP.emptyWidth && (arg & ~conditions) !== 0)) break;

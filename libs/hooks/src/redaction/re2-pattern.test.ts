@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { RE2JS } from 're2js';
 import { expect, test } from 'vitest';
-import { Pacer } from '../pace.js';
+import { Pacer, runToCompletion } from '../pace.js';
 import { Re2Pattern } from './re2-pattern.js';
 
 const atoms = [
@@ -68,4 +68,23 @@ test('a short search is not starved by endless ones, which end at their timeout'
   const others = [endless(), endless()];
   expect(await new Pacer('quiet').run(new Re2Pattern('a+').find('a'.repeat(100_000)), 20_000)).toEqual([0, 100_000]);
   expect(await Promise.all(others)).toEqual(Array(2).fill(expect.stringContaining('timed out after 300 ms')));
+});
+
+test('a list of words takes about the work of one word', () => {
+  const words = Array.from({ length: 200 }, (_, at) => `${(at * 7919).toString(36)}ing`.replaceAll(/\d/g, 'e'));
+  const prose = `The quick brown fox is jumping over the ${words[150].toUpperCase()} dog. `.repeat(2000);
+  const list = String.raw`(?i)\b(?:${words.join('|')})\b`;
+  const pauses = (pattern) => [...new Re2Pattern(pattern).find(prose)].length;
+  expect(pauses(list)).toBeLessThanOrEqual(3 * pauses(String.raw`\w*zzz`));
+  const start = prose.slice(0, 500);
+  expect(runToCompletion(new Re2Pattern(list).find(start))).toEqual(librarySpans(list, start));
+});
+
+test('a pattern with more states than are remembered finds the same', () => {
+  const pattern = 'a[ab]{18}c';
+  const [input] = fc.sample(
+    fc.string({ unit: fc.constantFrom(...'ab'.repeat(40), 'c'), minLength: 80_000, maxLength: 80_000 }),
+    { seed: 7, numRuns: 1 },
+  );
+  expect(runToCompletion(new Re2Pattern(pattern).find(input))).toEqual(librarySpans(pattern, input));
 });

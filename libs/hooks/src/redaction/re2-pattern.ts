@@ -2,9 +2,15 @@ import { RE2JS } from 're2js';
 import { type Pausable, runToCompletion } from '../pace.js';
 import { checkPatternSize } from '../pattern-size.js';
 import type { Finder, Label, LabelFinder } from './matcher.js';
-import { buildPrefixRegExp, conditionsAt, type Instruction, OP, type Program, Threads } from './program.js';
+import { Automaton } from './automaton.js';
+import { buildPrefixRegExp, type Instruction, OP, type Program } from './program.js';
 
 const STEPS_BETWEEN_YIELDS = 20_000;
+const NEW_TRANSITION_STEPS = 30;
+const FREE_TRANSITIONS = 20_000;
+const CHARACTERS_PER_TRANSITION = 50;
+/** Skipping ahead costs as much as reading a few characters, and where anything may start a match it skips nothing. */
+const CHARACTERS_BETWEEN_SKIPS = 32;
 /** A nonsense word: a pattern that matches it is taken to match any word. */
 const ANY_WORD = 'qzjxkvwq';
 
@@ -22,7 +28,7 @@ const [EXACT, ALL_OF] = [1, 2];
 export class Re2Pattern implements Finder {
   readonly labelled?: LabelFinder;
   readonly matchesAnyWord: boolean;
-  readonly #program: Program;
+  readonly #automaton: Automaton;
   readonly #prefix: RegExp;
   /** Texts that every match contains. */
   readonly #required: string[];
@@ -30,13 +36,14 @@ export class Re2Pattern implements Finder {
   /** Throws if the pattern is malformed or too large. */
   constructor(source: string) {
     const compiled = RE2JS.compile(source).re2();
-    this.#program = compiled.prog as Program;
-    checkPatternSize(this.#program.inst.length);
-    this.#prefix = buildPrefixRegExp(this.#program);
+    const program = compiled.prog as Program;
+    checkPatternSize(program.inst.length);
+    this.#automaton = new Automaton(program);
+    this.#prefix = buildPrefixRegExp(program);
     const prefilter = compiled.prefilter as Prefilter | null;
     const parts = prefilter?.type === ALL_OF ? prefilter.subs : [prefilter];
     this.#required = parts.flatMap((part) => (part?.type === EXACT ? [part.str] : []));
-    this.labelled = createLabelFinder(this, this.#program);
+    this.labelled = createLabelFinder(this, program);
     this.matchesAnyWord = this.mayMatch(ANY_WORD) && runToCompletion(this.find(ANY_WORD)).length > 0;
   }
 
@@ -45,50 +52,51 @@ export class Re2Pattern implements Finder {
     return this.#nextStart(text, 0) >= 0;
   }
 
-  /** A Pike VM: all candidate matches advance together, so one search reads each character once. */
+  /** All candidate matches advance together, so one search reads each character once. */
   *find(text: string): Pausable<number[]> {
-    const { inst, start } = this.#program;
     const spans: number[] = [];
-    let live = new Threads(this.#program);
-    let next = new Threads(this.#program);
-    let matchStart = -1;
-    let matchEnd = -1;
-    for (let at = 0; ;) {
-      if (live.size === 0) {
-        live.clear();
-        if (matchStart >= 0) {
-          if (matchEnd > matchStart) spans.push(matchStart, matchEnd);
-          at = matchEnd > matchStart ? matchEnd : matchEnd + widthOf(text.codePointAt(matchEnd) ?? -1);
-          matchStart = -1;
+    /** Where the matches of each origin began. */
+    const starts: number[] = [];
+    let steps = 0;
+    let remembered = 0;
+    for (let at = 0; at < text.length;) {
+      const from = at;
+      at = this.#nextStart(text, at);
+      if (at < 0) break;
+      steps += (at - from) >> 2;
+      let state = this.#automaton.idleAfter(at > 0 ? text.charCodeAt(at - 1) : -1);
+      let matchStart = -1;
+      let matchEnd = -1;
+      const readAtLeastTo = Math.min(at + CHARACTERS_BETWEEN_SKIPS, text.length);
+      do {
+        const rune = at < text.length ? (text.codePointAt(at) as number) : -1;
+        let transition = state.transitions?.get(rune);
+        if (!transition) {
+          // Remembering costs more than the step, so it stops where the states keep being new.
+          const remembers = remembered < FREE_TRANSITIONS + at / CHARACTERS_PER_TRANSITION;
+          if (remembers) remembered++;
+          transition = this.#automaton.advance(state, rune, remembers);
+          steps += NEW_TRANSITION_STEPS + this.#automaton.lastSteps;
         }
-        at = at < text.length ? this.#nextStart(text, at) : -1;
-        if (at < 0) return spans;
-      }
-      if (matchStart < 0 && at < text.length) live.add(start, at, conditionsAt(text, at));
-      const rune = text.codePointAt(at) ?? -1;
-      const after = at + widthOf(rune);
-      const conditions = conditionsAt(text, after);
-      next.clear();
-      for (let index = 0; index < live.size; index++) {
-        const instruction = inst[live.pcs[index] as number] as Instruction;
-        if (instruction.op === OP.match) {
-          // Later threads have lower priority and are dropped. Earlier ones may still find a better match.
-          matchStart = live.starts[index] as number;
+        const { kept, matched } = transition;
+        starts[state.nextOrigin] = at;
+        if (matched >= 0) {
+          matchStart = starts[matched] as number;
           matchEnd = at;
-          break;
         }
-        if (rune >= 0 && instruction.matchRune(rune))
-          next.add(instruction.out, live.starts[index] as number, conditions);
-      }
-      const spent = live;
-      live = next;
-      next = spent;
-      at = after;
-      if (live.steps + next.steps > STEPS_BETWEEN_YIELDS) {
-        live.steps = next.steps = 0;
-        yield;
-      }
+        for (let origin = 0; origin < kept.length; origin++) starts[origin] = starts[kept[origin] as number] as number;
+        state = transition.to;
+        at += widthOf(rune);
+        if ((steps += 1 + kept.length) > STEPS_BETWEEN_YIELDS) {
+          steps = 0;
+          yield;
+        }
+      } while (state.pcs.length > 0 || (matchStart < 0 && at < readAtLeastTo));
+      if (matchStart < 0) continue;
+      if (matchEnd > matchStart) spans.push(matchStart, matchEnd);
+      at = matchEnd > matchStart ? matchEnd : matchEnd + widthOf(text.codePointAt(matchEnd) ?? -1);
     }
+    return spans;
   }
 
   #nextStart(text: string, from: number): number {
