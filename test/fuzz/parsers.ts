@@ -61,6 +61,7 @@ import { parseAdapterEvent } from '../../libs/gateway/src/adapters/adapter.js';
 import { readBuilt } from '../../libs/gateway/src/server/dashboard/serve-dashboard.js';
 import { normalizePairingCode } from '../../libs/gateway/src/devices/pairing-code.js';
 import { seqCursor } from '../../libs/gateway/src/events/history/events.store.js';
+import { runToCompletion } from '../../libs/hooks/src/pace.js';
 import { readBatch } from '../../libs/gateway/src/events/ingest/posted-event.js';
 import { bearerOf } from '../../libs/gateway/src/tenancy/auth/authenticator.js';
 import { idCursor, PageQuery } from '../../libs/gateway/src/infra/http/paging.js';
@@ -226,7 +227,7 @@ export const PARSERS: Record<string, Parser> = {
     valid: [
       { events: [{ type: 'a.b', sessionKey: 1, timestamp: '2026-01-31T10:00:00Z', data: [1], idempotencyKey: 'c' }] },
     ],
-    read: (text) => readBatch(Buffer.from(text), samples.EVENT.actor, DEFAULT_LIMITS),
+    read: (text) => runToCompletion(readBatch(Buffer.from(text), samples.EVENT.actor, DEFAULT_LIMITS)),
     refusals: [Problem],
   },
   cookies: {

@@ -2,6 +2,7 @@ import { Controller, Post, Req, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { invalidField, parseShape, Problem } from '#contracts';
+import { Pacer } from '#hooks';
 import { Metrics } from '#platform';
 import {
   bodyOf,
@@ -79,7 +80,8 @@ export class IngestController {
         'a batch takes no Idempotency-Key header; give each event an idempotencyKey',
       );
     }
-    const items = readBatch(bodyOf(request), (request.caller as KeyHolder).actor, request.server.limits);
+    const { actor, tenantId } = request.caller as KeyHolder;
+    const items = await new Pacer(tenantId).run(readBatch(bodyOf(request), actor, request.server.limits));
     const events = items.filter((item): item is ValidatedEvent => !(item instanceof Problem));
     const query = request.url.includes('?') ? queryOf(PostQuery, request) : undefined;
     const results = events.length > 0 ? await this.submit(request, events, query) : [];

@@ -16,6 +16,7 @@ import {
   Problem,
   replyTextOf,
 } from '#contracts';
+import type { Pausable } from '#hooks';
 import { BatchItemDto, PostBatchDto, type PostEventDto } from '../history/events.dto.js';
 import type { ValidatedEvent } from './ingest-context.js';
 
@@ -94,24 +95,34 @@ export function validateEvent(
 const BATCH_VALUES_FACTOR = 8;
 
 /** Each item of a batch, or why that one is refused. */
-export function readBatch(body: Buffer, actor: Actor, limits: Limits): (ValidatedEvent | Problem)[] {
+export function* readBatch(body: Buffer, actor: Actor, limits: Limits): Pausable<(ValidatedEvent | Problem)[]> {
   const json = Json.parseSyntax(body, BATCH_VALUES_FACTOR * limits.jsonValues);
   if (json.kind === 'array') throw invalidField('events', 'the list of events must be wrapped: {"events": [...]}');
-  const items = parseShape(PostBatchDto, json).events.items(limits.batchEvents + 1);
+  yield;
+  const { events } = parseShape(PostBatchDto, json);
+  yield;
+  const items = events.items(limits.batchEvents + 1);
   if (!items) throw invalidField('events', 'events must be a list');
   if (items.length > limits.batchEvents) {
     throw new Problem('too_large', `a batch may hold ${limits.batchEvents} events and this one has more; split it`);
   }
-  return items.map((item) => {
-    try {
-      if (Buffer.byteLength(item.text) > limits.eventBytes) {
-        throw new Problem('too_large', `the event is larger than ${limits.eventBytes} bytes; send less data`);
-      }
-      const posted = parseShape(BatchItemDto, item.check(limits.jsonDepth, limits.jsonValues));
-      return validateEvent(posted, posted.idempotencyKey, actor, limits);
-    } catch (error) {
-      if (error instanceof Problem) return error;
-      throw error;
+  const read: (ValidatedEvent | Problem)[] = [];
+  for (const item of items) {
+    yield;
+    read.push(readBatchItem(item, actor, limits));
+  }
+  return read;
+}
+
+function readBatchItem(item: Json, actor: Actor, limits: Limits): ValidatedEvent | Problem {
+  try {
+    if (Buffer.byteLength(item.text) > limits.eventBytes) {
+      throw new Problem('too_large', `the event is larger than ${limits.eventBytes} bytes; send less data`);
     }
-  });
+    const posted = parseShape(BatchItemDto, item.check(limits.jsonDepth, limits.jsonValues));
+    return validateEvent(posted, posted.idempotencyKey, actor, limits);
+  } catch (error) {
+    if (error instanceof Problem) return error;
+    throw error;
+  }
 }

@@ -1,5 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Problem } from '#contracts';
+import { Pacer, type Pausable } from '#hooks';
 import { FairShareLimiter } from '#platform';
 import { overloaded } from './problems.js';
 
@@ -8,9 +9,16 @@ export const INGEST_SHARE_FACTOR = 3;
 /** Smaller bodies are bounded well enough by the number of connections. */
 const COUNTED_BYTES = 64 * 1024;
 
-/** Bounds the memory that request bodies take while they are read and answered. */
+/** Reading a smaller body as JSON takes too little time to matter. */
+const PACED_BYTES = 16 * 1024;
+/** About what a JSON value takes once a filter or a pattern has read it, which may be fifty times its text. */
+const BYTES_PER_VALUE = 150;
+const COUNTED_VALUES = 2000;
+
+/** Bounds the memory that request bodies take while they are read and answered, and has large ones take turns. */
 export class LargeBodies {
   private readonly limiter: FairShareLimiter;
+  private readonly reserved = new WeakMap<FastifyRequest, number>();
 
   constructor(bytes: number) {
     this.limiter = new FairShareLimiter(bytes, INGEST_SHARE_FACTOR);
@@ -34,14 +42,55 @@ export class LargeBodies {
     raw.once('resume', () => raw.on('data', count));
   }
 
-  private reserve(request: FastifyRequest, reply: FastifyReply, bytes: number): boolean {
+  /**
+   * Call it when the body has arrived, and let the route run as soon as the promise resolves, which is in the tenant's
+   * turn. There is no promise for a small body.
+   */
+  beforeParsing(request: FastifyRequest, reply: FastifyReply): Promise<void> | undefined {
+    const body = request.body as Buffer | undefined;
+    return body && body.length > PACED_BYTES ? this.admitValues(request, reply, body) : undefined;
+  }
+
+  private async admitValues(request: FastifyRequest, reply: FastifyReply, body: Buffer): Promise<void> {
+    const pacer = new Pacer(request.caller?.tenantId);
+    const values = await pacer.run(estimateValues(body));
+    if (values > COUNTED_VALUES && !this.reserve(request, reply, body.length, values * BYTES_PER_VALUE))
+      throw tooMany();
+    await pacer.pause();
+  }
+
+  /** Replaces what the request has reserved so far. `estimated` counts only as far as the tenant's share goes. */
+  private reserve(request: FastifyRequest, reply: FastifyReply, bytes: number, estimated = 0): boolean {
+    const { limiter, reserved } = this;
     const owner = request.caller?.tenantId ?? '';
     if (reply.raw.destroyed) return true;
-    if (this.limiter.available(owner) === 0) return false;
-    this.limiter.take(owner, bytes);
-    reply.raw.once('close', () => this.limiter.release(owner, bytes));
-    return true;
+    const release = (): void => limiter.release(owner, reserved.get(request) ?? 0);
+    if (reserved.has(request)) release();
+    else reply.raw.once('close', release);
+    const available = limiter.available(owner);
+    const amount = available === 0 ? 0 : Math.max(bytes, Math.min(bytes + estimated, available));
+    limiter.take(owner, amount);
+    reserved.set(request, amount);
+    return available > 0;
   }
+}
+
+const [QUOTE, BACKSLASH, COMMA, OPEN_OBJECT, OPEN_LIST] = Buffer.from('"\\,{[');
+const BYTES_BETWEEN_YIELDS = 128 * 1024;
+
+/** In JSON, a comma or an opening bracket comes before each value. */
+function* estimateValues(body: Buffer): Pausable<number> {
+  let values = 0;
+  let inString = false;
+  for (let at = 0; at < body.length; yield) {
+    for (const end = Math.min(at + BYTES_BETWEEN_YIELDS, body.length); at < end; at++) {
+      const byte = body[at];
+      if (byte === QUOTE) inString = !inString;
+      else if (byte === BACKSLASH) at++;
+      else if (!inString && (byte === COMMA || byte === OPEN_OBJECT || byte === OPEN_LIST)) values++;
+    }
+  }
+  return values;
 }
 
 function tooMany(): Problem {

@@ -67,6 +67,14 @@ export class RequestMiddleware implements OnApplicationBootstrap {
       }
       done();
     });
+    fastify.addHook('preValidation', (request, reply, done) => {
+      const turn = this.bodies.beforeParsing(request, reply);
+      if (!turn) return done();
+      turn.then(
+        () => done(),
+        (error: unknown) => problems.send(error, request, reply),
+      );
+    });
     fastify.addHook('onResponse', (request, reply, done) => {
       this.logRequest(request, reply);
       done();
