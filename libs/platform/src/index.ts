@@ -1,6 +1,7 @@
 export * from './backup/index.js';
 export * from './concurrency/batcher.js';
 export * from './concurrency/fair-share-limiter.js';
+export * from './concurrency/keyed-queue.js';
 export * from './concurrency/sliced-queue.js';
 export * from './concurrency/periodic-task.js';
 export * from './concurrency/shutdown-controller.js';

@@ -15,7 +15,7 @@ export const BUDGET_LOCK = 0x686c_0010;
 export const MEMORY_LOCK = 0x686c_0031;
 /** Held, with no other, while a session's queue of chat messages is changed. */
 export const MESSAGE_LOCK = 0x686c_0061;
-/** Held, with no other, while a tenant's unfinished runs are counted and a place is reserved. */
+/** Held while a tenant's unfinished runs are counted and added to. Other locks are only tried while it is held. */
 export const RUN_LIMITS_LOCK = 0x686c_0071;
 
 /** Sessions share this many locks, so that a large batch cannot fill PostgreSQL's lock table. */
@@ -36,3 +36,12 @@ export const TAKE_ORDERING_LOCKS = `
       FROM jsonb_array_elements_text(input->'orderingLocks') AS name ORDER BY bucket
     ) AS buckets;
   END IF;`;
+
+/**
+ * SQL that sets the variable `is_current` to whether the tenant's configuration has this version, and keeps it so until
+ * the commit. It does not wait for a change that is under way, since other tenants may share the commit.
+ */
+export function checkConfigSql(tenant: string, version: string): string {
+  return `is_current := pg_try_advisory_xact_lock_shared(${TENANT_LOCK}, hashtext(${tenant}));
+    is_current := is_current AND EXISTS (SELECT FROM tenants WHERE id = ${tenant} AND config_version = ${version});`;
+}

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Envelope, type HookEvent, Json } from '#contracts';
 import { compileEventPatterns, eventPatternsMatching, FilterBudget } from '#hooks';
-import type { Transaction } from '#platform';
+import { BlobBuilder, Database, sliceOf, type Sql, type Transaction } from '#platform';
 import { SHARE_TENANT_LOCK } from '../../infra/index.js';
 import {
   compileStoredFilter,
@@ -10,9 +10,11 @@ import {
   NoticePublisher,
   placeholderEvent,
   SYSTEM,
+  TenantConfig,
   userKeyToColumn,
 } from '../../tenancy/index.js';
 import { HealthStore } from '../health/health.store.js';
+import { accept, type AcceptInput, AcceptInputBuilder } from '../queue/accept.js';
 import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
 import type { Submission } from '../queue/delivery.js';
@@ -23,10 +25,29 @@ interface Subscriber extends Subscription {
   subscribesTo(type: string): boolean;
 }
 
+/** A notice as the input of the accept routine. */
+export interface PackedNotice {
+  input: AcceptInput;
+  blob: Buffer;
+  /** To announce once it is committed. */
+  subscribers: HookRef[];
+}
+
+/** Puts a packed notice into another routine's input. */
+export function noticeInput({ input, blob }: PackedNotice, blobs: BlobBuilder): object {
+  return { input, blob: blobs.add(blob) };
+}
+
+/** SQL that stores a `noticeInput`. First check with `checkConfigSql` that it was packed under the current configuration. */
+export function storeNoticeSql(column: string): string {
+  return `PERFORM ${accept.name}(${column}->'input', ${sliceOf(`${column}->'blob'`)});`;
+}
+
 /** Stores notices in the transaction of their cause. */
 @Injectable()
 export class NoticesStore implements NoticePublisher {
   constructor(
+    private readonly database: Database,
     private readonly queue: DeliveryQueueStore,
     private readonly health: HealthStore,
     private readonly announcer: DeliveryAnnouncer,
@@ -38,7 +59,32 @@ export class NoticesStore implements NoticePublisher {
     const tenant = await transaction.prisma.tenant.findUnique({ where: { id: tenantId } });
     if (!tenant) return [];
     const subscribers = tenant.hooksEnabled ? await this.subscribers(transaction, tenantId, notices) : [];
-    const submission: Submission = { tenantId, configVersion: tenant.configVersion, events: [], deliveries: [] };
+    const submission = await this.toSubmission(transaction, tenantId, tenant.configVersion, notices, subscribers);
+    await this.queue.accept([submission], undefined, transaction);
+    return submission.deliveries;
+  }
+
+  /** For a routine that stores the notice with its cause, by `storeNoticeSql`. That saves the round trips of a transaction. */
+  async pack(config: TenantConfig, notice: Notice): Promise<PackedNotice> {
+    const { delivering } = config.hooksFor(notice.type);
+    const submission = await this.toSubmission(this.database, config.tenantId, config.version, [notice], delivering);
+    const builder = new AcceptInputBuilder();
+    builder.add(submission);
+    return { input: builder.input, blob: builder.blob.build(), subscribers: submission.deliveries };
+  }
+
+  announce(hooks: readonly HookRef[]): void {
+    this.announcer.announce(hooks);
+  }
+
+  private async toSubmission(
+    sql: Sql,
+    tenantId: string,
+    configVersion: number,
+    notices: Notice[],
+    subscribers: readonly Subscriber[],
+  ): Promise<Submission> {
+    const submission: Submission = { tenantId, configVersion, events: [], deliveries: [] };
     for (const notice of notices) {
       const { causes, about } = notice;
       const event = noticeEvent(notice);
@@ -58,15 +104,10 @@ export class NoticesStore implements NoticePublisher {
       const recipients = subscribers.filter(
         (hook) => hook.subscribesTo(event.type) && shouldDeliver(hook, event, this.health, budget, causes),
       );
-      if (recipients.length > 0 && causes && !(await countDescendant(transaction, tenantId, causes))) continue;
+      if (recipients.length > 0 && causes && !(await countDescendant(sql, tenantId, causes))) continue;
       for (const hook of recipients) submission.deliveries.push(newDelivery(hook, event, body.length));
     }
-    await this.queue.accept([submission], undefined, transaction);
-    return submission.deliveries;
-  }
-
-  announce(hooks: readonly HookRef[]): void {
-    this.announcer.announce(hooks);
+    return submission;
   }
 
   /** Read here and not from the cache, since the transaction itself may have changed them. */

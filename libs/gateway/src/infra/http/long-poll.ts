@@ -65,6 +65,11 @@ export class LongPollWatcher {
     });
   }
 
+  /** For a change that this process has made, which need not wait for the next poll. */
+  notify(id: string): void {
+    for (const [wake, awaited] of this.waiters) if (awaited === id) wake();
+  }
+
   private async poll(): Promise<void> {
     if (performance.now() - this.failedAt < POLLS_SKIPPED_AFTER_ERROR * this.options.pollMs) return;
     const asked = [...this.waiters];

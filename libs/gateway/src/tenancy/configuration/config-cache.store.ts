@@ -6,6 +6,8 @@ import { Database, Vault } from '#platform';
 import { ActiveHook } from './active-hook.js';
 import { decryptConnection, TenantConfig } from './tenant-config.js';
 
+/** About as old as the answer to a check may be by the time that it is used. */
+const RECENT_MS = 10;
 /** Counted in tenants, hooks and keys. */
 const MAX_CACHED_ITEMS = 50_000;
 
@@ -42,6 +44,12 @@ export class ConfigCacheStore {
     const config = row && (await this.atLeast(tenantId, row.version));
     if (config) config.confirmedAt = performance.now();
     return config;
+  }
+
+  /** As `current`, but spares the check if a statement has just made it, such as the commit before this step. */
+  async recent(tenantId: string): Promise<TenantConfig | undefined> {
+    const config = this.cache.get(tenantId);
+    return config && performance.now() - config.confirmedAt < RECENT_MS ? config : this.current(tenantId);
   }
 
   /** As `current`, but throws if the tenant is gone. */

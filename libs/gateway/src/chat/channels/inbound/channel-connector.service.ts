@@ -3,7 +3,7 @@ import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy }
 import { type InboundMessage, PlatformError } from '#chat';
 import { type Json, Problem } from '#contracts';
 import { type Backoff, backoffMs } from '#contracts/backoff';
-import { FairShareLimiter, isDatabaseUnavailable, type Log } from '#platform';
+import { FairShareLimiter, isDatabaseUnavailable, KeyedQueue, type Log } from '#platform';
 import { type DueRow, isTransient, LeaseRunner, LeaseRunners, LOG } from '../../../infra/index.js';
 import { SessionFull } from '../../messages/message-intake.service.js';
 import { getPlatform } from '../channel-spec.js';
@@ -12,7 +12,6 @@ import { ChannelsStore, type StoredChannel } from '../channels.store.js';
 import { PlatformClientService } from '../platform-client.service.js';
 import { ALBUM_QUIET_MS } from './albums.service.js';
 import { ChannelInboxService, tryParseUpdate, updateOrderingKey } from './channel-inbox.service.js';
-import { KeyedQueue } from './keyed-queue.js';
 
 const CHANNELS_AT_ONCE = 2000;
 const RETRY_MS = 1000;

@@ -9,14 +9,13 @@ import {
   type PlatformRequest,
 } from '#chat';
 import { attempt, Json, Problem } from '#contracts';
-import { Database, type Log, type Settings } from '#platform';
+import { Database, KeyedQueue, type Log, type Settings } from '#platform';
 import { databaseUnavailable, isTransient, LOG, SETTINGS } from '../../../infra/index.js';
 import { MessageIntakeService } from '../../messages/message-intake.service.js';
 import { getPlatform } from '../channel-spec.js';
 import { ChannelStateStore } from '../channel-state.store.js';
 import { ChannelsStore, type StoredChannel } from '../channels.store.js';
 import { AlbumsService } from './albums.service.js';
-import { KeyedQueue } from './keyed-queue.js';
 import { channelSessionKey, MessageBuilderService } from './message-builder.service.js';
 
 const MAX_CONNECT_CHECKS = 10;

@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
 import type { PlatformRequest } from '#chat';
-import { Json, errorMessage, newId, Problem } from '#contracts';
-import { type Settings, waitAtMost } from '#platform';
+import { errorMessage, Json, newId, Problem } from '#contracts';
+import { KeyedQueue, type Settings, waitAtMost } from '#platform';
 import {
   CLOSE,
   isTransient,
@@ -24,7 +24,6 @@ import {
   updateOrderingKey,
   verifyPlatformRequest,
 } from './channel-inbox.service.js';
-import { KeyedQueue } from './keyed-queue.js';
 
 /** A platform never resends a frame, so one that cannot be stored is retried for this long after it arrived. */
 const RETRY_FOR_MS = 60_000;
