@@ -30,4 +30,15 @@ groups:
         for: 1m
         labels: { severity: critical }
         annotations:
-          summary: A process cannot reach the database, or no process can be scraped.
+          summary: A process cannot use the database, or no process can be scraped. Its /readyz gives the cause.
+      - alert: HooklineDatabaseDiskFull
+        expr: sum(increase(hookline_database_errors_total{cause="disk_full"}[5m])) > 0
+        labels: { severity: critical }
+        annotations:
+          summary: The database's disk is full, so events are refused. Make room; nothing needs a restart.
+      - alert: HooklineDatabaseRefuses
+        expr: sum by (cause) (increase(hookline_database_errors_total{cause!~"disk_full|not_answering"}[5m])) > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: The database keeps refusing connections or statements, for the reason in the label cause.

@@ -32,3 +32,18 @@ tests:
           - { labels: '{alertname="HooklineWorkersBehind"}', value: 1 }
           - { labels: '{alertname="HooklineDatabaseDown"}', value: 1 }
           - { labels: '{alertname="HooklineQueueDown"}', value: 1 }
+  - interval: 1m
+    input_series:
+      - { series: hookline_database_up, values: 1x30 }
+      - { series: 'hookline_database_errors_total{cause="disk_full"}', values: 0 0 1x28 }
+      - { series: 'hookline_database_errors_total{cause="login_refused"}', values: 0+1x30 }
+      - { series: 'hookline_database_errors_total{cause="not_answering"}', values: 0+1x30 }
+    promql_expr_test:
+      - eval_time: 2m
+        expr: count by (alertname) (ALERTS{alertstate="firing"})
+        exp_samples:
+          - { labels: '{alertname="HooklineDatabaseDiskFull"}', value: 1 }
+      - eval_time: 20m
+        expr: count by (alertname, cause) (ALERTS{alertstate="firing"})
+        exp_samples:
+          - { labels: '{alertname="HooklineDatabaseRefuses",cause="login_refused"}', value: 1 }

@@ -14,36 +14,42 @@ export interface TestDatabase {
 
 export interface TestPostgres {
   /** Of an empty database, as a superuser. */
-  url: string;
+  readonly url: string;
+  /** Hookline's data folder, as `npm start` would have it. */
+  dataDir: string;
   /** PostgreSQL's own data folder. */
   folder: string;
   readonly pid: number;
   /** Stops the server and keeps its data. */
   stop(): Promise<void>;
-  /** Starts it again on the same port with the same data, stopping it first if it runs. */
-  restart(): Promise<void>;
+  /** Starts it again with the same data, stopping it first if it runs. The port stays unless another is given. */
+  restart(port?: number): Promise<void>;
   /** Stops it and removes its data now, rather than when this process ends. */
   remove(): Promise<void>;
 }
 
 /** A server of the caller's own, with the product's settings unless `settings` says otherwise. */
-export async function startPostgres(settings: Record<string, string | number> = {}): Promise<TestPostgres> {
-  const folder = scratchFolder('postgres');
+export async function startPostgres(
+  settings: Record<string, string | number> = {},
+  folder = scratchFolder('postgres'),
+): Promise<TestPostgres> {
   const removeFolder = () => removeScratch(folder);
   process.once('exit', removeFolder);
-  const port = await freePort();
-  const start = () => startPrivatePostgres(folder, { port, settings, autoRestart: false });
-  let server = await start();
+  const start = (port: number) => startPrivatePostgres(folder, { port, settings, autoRestart: false });
+  let server = await start(await freePort());
   return {
-    url: server.url,
+    get url() {
+      return server.url;
+    },
+    dataDir: folder,
     folder: clusterPaths(folder).folder,
     get pid() {
       return server.pid;
     },
     stop: () => server.stop(),
-    async restart() {
+    async restart(port = server.port) {
       await server.stop();
-      server = await start();
+      server = await start(port);
     },
     async remove() {
       await server.stop();

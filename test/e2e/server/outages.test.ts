@@ -151,7 +151,7 @@ test('the alert rules are those of the docs, and read metrics that exist', async
   const page = readFileSync(join(packageRoot(), 'docs/observability.md'), 'utf8');
   expect(parse(/```yaml\n(.*?)```/s.exec(page)![1]!)).toEqual({ groups });
   const names = groups[0].rules.flatMap(({ expr }: { expr: string }) => expr.match(/hookline_\w+/g));
-  expect(Object.keys(await metrics())).toEqual(expect.arrayContaining(names));
+  expect(Object.keys(await metrics()).map((series) => series.split('{')[0])).toEqual(expect.arrayContaining(names));
 });
 
 test.runIf(isOnPath('promtool'))('Prometheus fires the alerts', () => {

@@ -1,5 +1,14 @@
 import { isOlderVersion, errorMessage } from '#contracts';
-import { checkDatabase, checkQueue, type QueueUrls, readSettings, type Settings, StartupError } from '#platform';
+import {
+  checkDatabase,
+  checkQueue,
+  DATABASE_FAULTS,
+  isDiskFull,
+  type QueueUrls,
+  readSettings,
+  type Settings,
+  StartupError,
+} from '#platform';
 import { CHECK_TIMEOUT_MS, type Finding, type FindingsByCheck, ok, problem, skipped, warning } from './finding.js';
 
 /** Longer than connecting may take, so that a silent server is reported with its cause. */
@@ -27,14 +36,20 @@ function checkNode(version: string): Finding {
 }
 
 /** Connects to the database and the queue with the same code as `hookline start`. */
-async function checkStores({ databaseUrl = '', redisUrl }: Settings): Promise<FindingsByCheck> {
+async function checkStores({ databaseUrl = '', redisUrl, dataDir }: Settings): Promise<FindingsByCheck> {
   const redis = redisUrl
     ? tryQueue({ databaseUrl, redisUrl })
     : skipped('REDIS_URL is not set here, which means queues in PostgreSQL');
   const database = databaseUrl
     ? await tryDatabase(databaseUrl, !redisUrl)
-    : { database: [skipped('DATABASE_URL is not set here, which means a private PostgreSQL')] };
+    : { database: [checkPrivateDatabase(dataDir)] };
   return { ...database, redis: [await redis] };
+}
+
+function checkPrivateDatabase(dataDir: string): Finding {
+  return isDiskFull(dataDir)
+    ? problem(`the disk of the private PostgreSQL in ${dataDir} is full`, DATABASE_FAULTS.disk_full.advice)
+    : skipped('DATABASE_URL is not set here, which means a private PostgreSQL');
 }
 
 async function tryDatabase(databaseUrl: string, holdsQueue: boolean): Promise<FindingsByCheck> {

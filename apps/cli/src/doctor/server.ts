@@ -1,5 +1,6 @@
 import { asObject } from '#contracts';
 import { EXIT, networkErrorReason } from '#contracts/command';
+import { DATABASE_FAULTS } from '#platform';
 import { CHECK_TIMEOUT_MS, type Finding, type FindingsByCheck, ok, problem, skipped, warning } from './finding.js';
 
 const MAX_SKEW_SECONDS = 30;
@@ -19,8 +20,12 @@ export async function checkServer(url: string): Promise<FindingsByCheck> {
         queue: body.queue === 'down' ? [problem(`${url} cannot use its queue`, QUEUE_ADVICE)] : [],
         clock: [checkClock(response.headers.get('date'), Date.now())],
       };
-    if (body.code === 'unavailable')
-      return unavailable(`${url} runs, but is not ready`, "Start its database, or read the server's log.");
+    if (body.code === 'unavailable') {
+      const { description, advice } =
+        Object.values(DATABASE_FAULTS).find((fault) => String(body.detail).startsWith(fault.description)) ??
+        DATABASE_FAULTS.not_answering;
+      return unavailable(`${url} runs, but is not ready: ${description}`, advice);
+    }
     const advice = 'Correct HOOKLINE_URL, or the proxy before Hookline.';
     return unavailable(`${url} answered ${response.status}, not as Hookline does`, advice);
   } catch (error) {

@@ -8,9 +8,11 @@ import {
   Database,
   flushLog,
   installRoutines,
+  isDiskFull,
   Metrics,
   migrate,
   Queues,
+  runningPrivateUrl,
   type ServiceSettings,
   StartupError,
   ShutdownController,
@@ -65,7 +67,12 @@ async function openPlatform(settings: ServiceSettings): Promise<Platform> {
   const log = createLog(settings.logLevel);
   const tracing = await Tracing.open(log, settings.proxy);
   await migrate(settings.databaseUrl, (client) => installRoutines(client, ROUTINES));
-  const database = new Database(settings.databaseUrl, settings.databasePoolSize, log);
+  const metrics = new Metrics();
+  const isPrivate = runningPrivateUrl(settings.dataDir) === settings.databaseUrl;
+  const database = new Database(settings.databaseUrl, settings.databasePoolSize, log, {
+    onFault: (cause): void => metrics.databaseErrors.inc({ cause }),
+    isDiskFull: isPrivate ? (): boolean => isDiskFull(settings.dataDir) : undefined,
+  });
   try {
     const vault = await Vault.open(database, settings.secretKey);
     return {
@@ -75,7 +82,7 @@ async function openPlatform(settings: ServiceSettings): Promise<Platform> {
       database,
       vault,
       sandbox: new Sandbox({ threads: settings.scriptThreads }),
-      metrics: new Metrics(),
+      metrics,
       queues: new Queues(settings, log),
     };
   } catch (error) {

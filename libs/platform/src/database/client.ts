@@ -3,7 +3,13 @@ import { Socket } from 'node:net';
 import { connect as startTls, TLSSocket } from 'node:tls';
 import pg from 'pg';
 import { guardAuthentication } from './authentication.js';
-import { ConnectError, toConnectError, isRefusedByRule, UnsuitableServer } from './connect-error.js';
+import {
+  type ConnectError,
+  isRefusedByRule,
+  joinConnectErrors,
+  toConnectError,
+  UnsuitableServer,
+} from './connect-error.js';
 import { noteFailure, passwordFor, type Server, serversInOrder, type SslMode, type Target } from './target.js';
 import { tlsOptions } from './tls-options.js';
 
@@ -24,6 +30,10 @@ export interface ClientOptions {
   connectionTimeoutMillis: number;
   query_timeout?: number;
   createSocket?: () => Socket;
+  /** A connection that reached a standby would stay there, failing its writes and reading the past, so it is refused. */
+  needsWrites?: boolean;
+  /** Told of each failure to connect, and of each error that the server sends afterwards. */
+  onError?: (error: Error) => void;
 }
 
 /** A server, a database or a role may have other defaults. Prisma, for one, reads every time as if it were in UTC. */
@@ -118,12 +128,13 @@ export class PostgresClient extends pg.Client {
   }
 
   private async open(): Promise<this> {
-    const { target } = this.options;
+    const { target, onError } = this.options;
     const failures: ConnectError[] = [];
     for (const server of serversInOrder(target)) {
       const startedAt = performance.now();
       try {
         await this.openServer(server);
+        if (onError) this.connection.on('errorMessage', onError);
         return this;
       } catch (error) {
         failures.push(toConnectError(error as Error, target, server));
@@ -131,7 +142,9 @@ export class PostgresClient extends pg.Client {
         noteFailure(server, performance.now() - startedAt);
       }
     }
-    throw new ConnectError([...new Set(failures.map(({ message }) => message))].join('. '), { cause: failures[0] });
+    const failure = joinConnectErrors(failures);
+    if (!this.isDestroyed) onError?.(failure);
+    throw failure;
   }
 
   private async openServer(server: Server): Promise<void> {
@@ -219,9 +232,9 @@ export class PostgresClient extends pg.Client {
       try {
         found = passwordFor(target, server);
       } catch (error) {
-        throw new UnsuitableServer(`${wants}, and ${(error as Error).message}`);
+        throw new UnsuitableServer(`${wants}, and ${(error as Error).message}`, 'login_refused');
       }
-      if (!found) throw new UnsuitableServer(`${wants}; add it to DATABASE_URL`);
+      if (!found) throw new UnsuitableServer(`${wants}; add it to DATABASE_URL`, 'login_refused');
       return found;
     }
     const enableChannelBinding = stream instanceof TLSSocket && target.parameters.channel_binding !== 'disable';
@@ -233,17 +246,23 @@ export class PostgresClient extends pg.Client {
   }
 
   private async prepareSession(): Promise<void> {
-    const { target, session } = this.options;
+    const { target, session, needsWrites } = this.options;
     const { rows } = await this.query<{ pid: number; 'read-write': boolean; primary: boolean }>(
       `SELECT pg_backend_pid() AS pid, current_setting('transaction_read_only') = 'off' AS "read-write",
          NOT pg_is_in_recovery() AS "primary"`,
     );
-    const wanted = target.parameters.target_session_attrs;
-    if ((wanted === 'read-write' || wanted === 'primary') && !rows[0]![wanted]) {
-      throw new UnsuitableServer(`is not ${wanted}, which target_session_attrs demands`);
-    }
     // A pooler makes up the process id that it gives at the login.
     this.isPooled = rows[0]!.pid !== Reflect.get(this, 'processID');
+    const wanted = target.parameters.target_session_attrs;
+    const isUnwanted = (wanted === 'read-write' || wanted === 'primary') && !rows[0]![wanted];
+    if (isUnwanted || (needsWrites && !rows[0]!['read-write'])) {
+      // A pooler would keep this server connection, and go on handing it out when its address leads to the primary again.
+      if (this.isPooled) await this.query('SELECT pg_terminate_backend(pg_backend_pid())').catch(() => {});
+      const reason = isUnwanted
+        ? `is not ${wanted}, which target_session_attrs demands`
+        : 'is read-only; point DATABASE_URL at the primary';
+      throw new UnsuitableServer(reason, 'read_only');
+    }
     if (session) await this.configure(session);
   }
 }

@@ -1,16 +1,33 @@
 import pg from 'pg';
 import { isHangUp, describeNetworkError, describeTlsError } from '../network/failures.js';
 import { StartupError } from '../settings/startup-error.js';
+import { DATABASE_FAULTS, type DatabaseFault, faultOf } from './errors.js';
 import type { Server, Target } from './target.js';
 
 /** A failure to connect. Its message is one line that names the cause, and never the password. */
 export class ConnectError extends StartupError {
-  /** SQL's "unable to establish a connection": to a running process, the database is unavailable. */
-  readonly code = '08001';
+  /** To a running process, the database is unavailable, and this says why. */
+  readonly code: string;
+
+  constructor(message: string, { fault = 'not_answering', ...options }: ErrorOptions & { fault?: DatabaseFault } = {}) {
+    super(message, options);
+    this.code = DATABASE_FAULTS[fault].sqlState;
+  }
 }
 
 /** A server that this client will not go on with. The message follows the server's name. */
-export class UnsuitableServer extends Error {}
+export class UnsuitableServer extends Error {
+  constructor(
+    message: string,
+    readonly fault?: DatabaseFault,
+  ) {
+    super(message);
+  }
+}
+
+// PgBouncer gives every refusal one code, so its words are read too.
+const WRONG_PASSWORD = /(password|SASL) authentication failed/;
+const POOLER_IS_FULL = /max_client_conn/;
 
 /** Its `pg_hba.conf` has no line for this connection, or PgBouncer insists on TLS. */
 export function isRefusedByRule(error: unknown): boolean {
@@ -24,7 +41,7 @@ export function toConnectError(
 ): ConnectError {
   if (error instanceof ConnectError) return error;
   const server = `PostgreSQL at ${'path' in address ? address.path : `${host.includes(':') ? `[${host}]` : host}:${port}`}`;
-  const fault =
+  const reason =
     error instanceof UnsuitableServer
       ? error.message
       : error instanceof pg.DatabaseError
@@ -33,12 +50,25 @@ export function toConnectError(
   // TLS 1.3 refuses a client's certificate after the handshake, and the hang-up can overtake the reason.
   const hint = target.parameters.sslcert && isHangUp(error) ? ' and trusts the client certificate in sslcert' : '';
   const unreachable = `Cannot reach ${server} (${describeNetworkError(error)}); check DATABASE_URL and that the server is running${hint}`;
-  return new ConnectError(fault ? `${server} ${fault}` : unreachable, { cause: error });
+  return new ConnectError(reason ? `${server} ${reason}` : unreachable, { cause: error, fault: faultBehind(error) });
 }
 
-/** PgBouncer gives every refusal one code, so its words are read too. */
+/** One error for all of a URL's servers. It has the fault of the first that gave a reason. */
+export function joinConnectErrors(failures: ConnectError[]): ConnectError {
+  const message = [...new Set(failures.map((failure) => failure.message))].join('. ');
+  const fault = failures.map(faultOf).find((each) => each !== 'not_answering');
+  return new ConnectError(message, { cause: failures[0], fault });
+}
+
+function faultBehind(error: Error): DatabaseFault | undefined {
+  if (error instanceof UnsuitableServer) return error.fault;
+  if (!(error instanceof pg.DatabaseError)) return undefined;
+  if (isRefusedByRule(error) || error.code === '42501' || WRONG_PASSWORD.test(error.message)) return 'login_refused';
+  return POOLER_IS_FULL.test(error.message) ? 'too_many_connections' : faultOf(error);
+}
+
 function describeRefusal({ code, message }: pg.DatabaseError, { user, database, sslMode }: Target): string {
-  if (code === '28P01' || /(password|SASL) authentication failed/.test(message)) {
+  if (code === '28P01' || WRONG_PASSWORD.test(message)) {
     return `refused the password of "${user}"; check DATABASE_URL`;
   }
   if (code === '3D000' || /^no such database|^database .* does not exist/.test(message)) {
@@ -57,7 +87,7 @@ function describeRefusal({ code, message }: pg.DatabaseError, { user, database, 
   if (message.startsWith('unsupported startup parameter')) {
     return `${refused}; this pooler does not pass options on, so remove them from DATABASE_URL and PGOPTIONS, and use ALTER ROLE … SET`;
   }
-  if (code === '53300' || /max_client_conn/.test(message)) {
+  if (code === '53300' || POOLER_IS_FULL.test(message)) {
     return `${refused}; raise its limit, or lower HOOKLINE_DATABASE_POOL_SIZE`;
   }
   return `${refused}; check DATABASE_URL`;

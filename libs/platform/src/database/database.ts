@@ -6,6 +6,8 @@ import type { Log } from '../observability/log.js';
 import { type ClientOptions, withClient } from './client.js';
 import { PostgresPool, SocketSet } from './postgres-pool.js';
 import { type Prisma, PrismaClient } from './generated/client.js';
+import { type DatabaseFault, faultError } from './errors.js';
+import { DatabaseHealth, type HealthOptions } from './health.js';
 import { Listener, type ListenerOptions } from './listener.js';
 import { readTarget } from './target.js';
 
@@ -23,13 +25,10 @@ export interface Transaction extends Sql {
 export type Reader = Pick<Transaction, 'prisma'>;
 
 const STATEMENT_TIMEOUT_MS = 10_000;
-const PING_EVERY_MS = 250;
-const PING_TIMEOUT_MS = 1500;
-/** One missed ping may be a cut connection or a pause of this process. */
-const PINGS_TO_OUTAGE = 2;
 const CLOSE_MS = 1000;
 
 const CONNECTION = {
+  needsWrites: true,
   connectionTimeoutMillis: 5000,
   // The server's own timeout cannot help when the server is what has stopped.
   query_timeout: STATEMENT_TIMEOUT_MS + 1000,
@@ -44,38 +43,43 @@ export class Database implements Sql {
   readonly prisma: PrismaClient;
   private readonly sockets = new SocketSet();
   private readonly connection: ClientOptions;
-  private readonly pools: pg.Pool[] = [];
+  private readonly pools: PostgresPool[] = [];
   /** Apart from Prisma's, so that slow lists cannot hold up ingest or delivery. */
   private readonly enginePool: pg.Pool;
-  private readonly pingPool: pg.Pool;
-  private readonly pings: PeriodicTask;
-  private missedPings = 0;
+  private readonly health: DatabaseHealth;
 
   constructor(
     url: string,
     poolSize: number,
     private readonly log: Log,
+    options: HealthOptions = {},
   ) {
-    this.connection = { ...CONNECTION, target: readTarget(url), createSocket: this.sockets.create };
-    this.enginePool = this.openPool(poolSize);
-    this.pingPool = new PostgresPool({
-      ...this.connection,
-      // However long the URL allows, an outage must be seen at once.
-      target: { ...this.connection.target, connectTimeoutMs: undefined },
-      max: 1,
-      connectionTimeoutMillis: PING_TIMEOUT_MS,
-      query_timeout: PING_TIMEOUT_MS,
+    const connection = { ...CONNECTION, target: readTarget(url), createSocket: this.sockets.create };
+    this.health = new DatabaseHealth(connection, log, {
+      ...options,
+      cutConnections: (): void => this.sockets.destroyAll(),
     });
+    this.connection = { ...connection, onError: this.health.noteError };
+    this.enginePool = this.openPool(poolSize);
     this.prisma = new PrismaClient({ adapter: new PrismaPg(this.openPool(poolSize)), errorFormat: 'minimal' });
-    this.pings = new PeriodicTask({
-      pauseMs: PING_EVERY_MS,
-      task: (): Promise<void> => this.ping(),
-      onError: (error): void => this.missedPing(error),
-    }).start(0);
   }
 
+  /** True during an outage, when every statement is refused at once. */
   get isUnavailable(): boolean {
-    return this.missedPings >= PINGS_TO_OUTAGE;
+    return this.health.outage !== undefined;
+  }
+
+  /** The cause of an outage, or `disk_full` while the database answers and has no room. */
+  get fault(): DatabaseFault | undefined {
+    return this.health.fault;
+  }
+
+  /** Throws, with the cause, unless the database can be used and each pool has a connection to it. */
+  async checkReady(): Promise<void> {
+    if (this.fault) throw faultError(this.fault);
+    // Prisma's may be taken up by slow lists, which is no reason to leave service.
+    const asked = this.pools.filter((pool) => pool === this.enginePool || pool.established === 0);
+    await Promise.all(asked.map((pool) => pool.query('SELECT true')));
   }
 
   async query<Row>(text: string, values?: unknown[], name?: string): Promise<Row[]> {
@@ -107,7 +111,7 @@ export class Database implements Sql {
       ...pace,
       task: (signal): ReturnType<Round> => (this.isUnavailable ? undefined : round(signal)),
       onError: (error): void => {
-        if (!this.isUnavailable && !periodic.isStopped) this.log.warn({ err: error }, `could not ${action}`);
+        if (!this.fault && !periodic.isStopped) this.log.warn({ err: error }, `could not ${action}`);
       },
     });
     return periodic;
@@ -119,25 +123,12 @@ export class Database implements Sql {
 
   async close(): Promise<void> {
     const ended = this.prisma.$disconnect().then(() => Promise.all(this.pools.map((pool) => pool.end())));
-    await waitAtMost(CLOSE_MS, Promise.all([this.pings.stop().then(() => this.pingPool.end()), ended]));
+    await waitAtMost(CLOSE_MS, Promise.all([this.health.close(), ended]));
     this.sockets.destroyAll();
   }
 
-  private async ping(): Promise<void> {
-    // Not `SELECT 1`, by which routine-registry.ts recognises a process of release 0.1.0.
-    await this.pingPool.query('SELECT true');
-    if (this.isUnavailable) this.log.info('the database is back');
-    this.missedPings = 0;
-  }
-
-  private missedPing(error: unknown): void {
-    if (++this.missedPings === PINGS_TO_OUTAGE) this.log.error({ err: error }, 'the database is away');
-    // Every time, since those who waited for a place in a pool open new connections as the old ones go.
-    if (this.isUnavailable) this.sockets.destroyAll();
-  }
-
   private openPool(max: number): pg.Pool {
-    const pool = new PostgresPool({ ...this.connection, max }, () => this.isUnavailable);
+    const pool = new PostgresPool({ ...this.connection, max }, () => this.health.outage);
     this.pools.push(pool);
     return pool;
   }

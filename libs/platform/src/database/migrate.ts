@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import type pg from 'pg';
 import { packageRoot } from '../local/package-root.js';
 import { StartupError } from '../settings/startup-error.js';
-import { checkWritable, connectForMigration } from './migration-connection.js';
+import { checkRoom } from './health.js';
+import { connectForMigration } from './migration-connection.js';
 import { createSchema, explainPrivilege, lacksPrivilege } from './privileges.js';
 
 // Prisma's own lock and history table, so that `prisma migrate deploy` and this can be used on one database.
@@ -61,9 +62,8 @@ async function withWritableClient<Result>(
   signal: AbortSignal | undefined,
   work: Work<Result>,
 ): Promise<Result> {
-  const client = await connectForMigration(url, signal);
+  const client = await connectForMigration(url, signal, { needsWrites: true });
   try {
-    await checkWritable(client);
     return await work(client);
   } catch (error) {
     throw explainPrivilege(error, client);
@@ -164,6 +164,7 @@ function sha256(text: string): string {
 /** Makes the checks of a start, and changes nothing. Throws the error that the start would print. */
 export function checkDatabase(url: string, signal?: AbortSignal): Promise<{ version: string; isMigrated: boolean }> {
   return withWritableClient(url, signal, async (client) => {
+    await checkRoom(client);
     const { rows } = await client.query<{ server_version: string }>('SHOW server_version');
     const version = rows[0]!.server_version;
     if (await hasHistoryTable(client)) return { version, isMigrated: (await readAppliedMigrations(client)).length > 0 };

@@ -14,9 +14,18 @@ const NO_TIMEOUTS = {
 };
 
 /** The first connection of a process: what is wrong with DATABASE_URL or its server shows here. */
-export async function connectForMigration(databaseUrl: string, signal?: AbortSignal): Promise<pg.Client> {
+export async function connectForMigration(
+  databaseUrl: string,
+  signal?: AbortSignal,
+  { needsWrites = false } = {},
+): Promise<pg.Client> {
   // Nothing is set until the session is known to be ours alone: on a shared one it would stay for other programs.
-  const options = { target: readTarget(databaseUrl), session: null, connectionTimeoutMillis: CONNECT_TIMEOUT_MS };
+  const options = {
+    target: readTarget(databaseUrl),
+    session: null,
+    needsWrites,
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+  };
   const client = await connectClient(options, signal);
   try {
     if (client.isPooled) await withClient(options, signal, (other) => checkPooler(client, other));
@@ -29,13 +38,6 @@ export async function connectForMigration(databaseUrl: string, signal?: AbortSig
     const message = `PostgreSQL at ${client.host}:${client.port} failed (${(error as Error).message}); check DATABASE_URL`;
     throw new StartupError(message, { cause: error });
   }
-}
-
-/** Apart from the other checks, since a backup may well be taken from a replica. */
-export async function checkWritable(client: pg.Client): Promise<void> {
-  const { rowCount } = await client.query(`SELECT WHERE current_setting('transaction_read_only') = 'on'`);
-  if (rowCount)
-    throw new StartupError(`The database "${client.database}" is read-only; point DATABASE_URL at the primary`);
 }
 
 /**

@@ -1,11 +1,7 @@
 import { Socket } from 'node:net';
 import pg from 'pg';
 import { type ClientOptions, PostgresClient } from './client.js';
-import { isOutOfConnections } from './errors.js';
-
-function unavailableError(): Error {
-  return Object.assign(new Error('the database is away'), { code: 'ECONNABORTED' });
-}
+import { type DatabaseFault, faultError, faultOf } from './errors.js';
 
 /** Sockets that can be destroyed together: a server that is frozen, or whose host is gone, never closes them itself. */
 export class SocketSet {
@@ -28,6 +24,8 @@ type ConnectCallback = (error: Error | undefined, client: pg.PoolClient | undefi
 const IDLE_MS = 60_000;
 /** How long a spare connection is kept where connections are scarce, and another process may be waiting for one. */
 const RECYCLE_MS = 1000;
+/** These keep a new connection from being made, and leave those that are open as good as they were. */
+const REFUSALS = new Set<DatabaseFault | undefined>(['too_many_connections', 'login_refused', 'read_only']);
 
 /**
  * pg's pool, with three changes. It refuses at once while the database is unavailable, so that no caller waits for a
@@ -38,16 +36,17 @@ const RECYCLE_MS = 1000;
  * the new one. And behind a pooler, connections beyond the first are given up soon, so that all processes get turns.
  */
 export class PostgresPool extends pg.Pool {
+  /** Connections that are open, whether idle or in use. */
+  established = 0;
   private readonly waiters: { callback: ConnectCallback; sequence: number }[] = [];
   private lastSequence = 0;
   /** Requests to pg's pool that it has not answered. There are never fewer than waiters. */
   private requests = 0;
-  private established = 0;
   private recycledAt = 0;
 
   constructor(
     options: ClientOptions & { max: number },
-    private readonly isUnavailable: () => boolean = () => false,
+    private readonly outage: () => DatabaseFault | undefined = () => undefined,
   ) {
     super({
       ...options,
@@ -77,7 +76,8 @@ export class PostgresPool extends pg.Pool {
         this.connect((error, client) => (error ? reject(error) : resolve(client!))),
       );
     }
-    if (this.isUnavailable()) return process.nextTick(callback, unavailableError());
+    const fault = this.outage();
+    if (fault) return process.nextTick(callback, faultError(fault));
     this.waiters.push({ callback, sequence: ++this.lastSequence });
     this.request();
   }
@@ -106,18 +106,20 @@ export class PostgresPool extends pg.Pool {
 
   /** A caller that arrived after the failed request was made gets a request of its own, with a full timeout. */
   private fail(error: Error, sequenceAtRequest: number): void {
-    const isAtLimit = this.established > 0 && isOutOfConnections(error);
+    const fault = faultOf(error);
+    const isAtLimit = this.established > 0 && REFUSALS.has(fault);
     if (isAtLimit) this.shrinkToEstablished();
+    if (isAtLimit && fault === 'too_many_connections') this.options.idleTimeoutMillis = RECYCLE_MS;
     if (this.waiters.length <= this.requests) return;
-    if (isAtLimit || (this.waiters[0]!.sequence > sequenceAtRequest && !this.isUnavailable())) this.request();
+    if (isAtLimit || (this.waiters[0]!.sequence > sequenceAtRequest && !this.outage())) this.request();
     else this.waiters.shift()!.callback(error, undefined, () => {});
   }
 
-  /** The server allows no more connections, so for a while callers wait for those that there are. */
+  /** No more connections can be had, so for a while callers wait for those that there are. */
   private shrinkToEstablished(): void {
     const { max } = this.options;
     if (max <= this.established) return;
-    Object.assign(this.options, { max: this.established, idleTimeoutMillis: RECYCLE_MS });
+    this.options.max = this.established;
     setTimeout(() => (this.options.max = Math.max(this.options.max, max)), RECYCLE_MS).unref();
   }
 

@@ -2,6 +2,7 @@ import { spawnSync, type ChildProcess } from 'node:child_process';
 import { closeSync, openSync, readFileSync, renameSync, rmSync, statSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { StartupError } from '../settings/startup-error.js';
+import { isDiskFull } from './disk.js';
 import { spawnPostgres } from './postgres-account.js';
 import { program } from './postgres-binaries.js';
 import type { Cluster } from './postgres-cluster.js';
@@ -54,6 +55,10 @@ export async function launchServer(
     const isOurs = WINDOWS ? child.exitCode === 0 : postmaster?.pid === child.pid;
     if (postmaster && isOurs && (postmaster.ready || signal?.aborted)) return postmaster;
     await sleep(POLL_MS);
+  }
+  // Its log is on the same disk, so it may have been unable to say this.
+  if (isDiskFull(cluster.folder)) {
+    throw new StartupError(`The private PostgreSQL did not start: the disk of ${cluster.folder} is full; make room`);
   }
   throw new StartupError(`The private PostgreSQL did not start: ${failure} (see ${cluster.log})`);
 }

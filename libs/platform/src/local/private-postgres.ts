@@ -70,13 +70,18 @@ export async function startPrivatePostgres(
   const { port } = server;
   async function watch(): Promise<void> {
     const { signal } = stopping;
+    // A full disk fails every start in the same way, for as long as it lasts.
+    let lastFailure: string | undefined;
     while (await sleep(WATCH_MS, true, { signal }).catch(() => false)) {
       if (isAlive(server.pid)) continue;
-      options.report?.('The private PostgreSQL has stopped; starting it again');
+      if (!lastFailure) options.report?.('The private PostgreSQL has stopped; starting it again');
       try {
         server = await start(cluster, { ...options, port, signal });
+        lastFailure = undefined;
       } catch (error) {
-        if (!signal.aborted) options.report?.((error as Error).message);
+        const { message } = error as Error;
+        if (!signal.aborted && message !== lastFailure) options.report?.(message);
+        lastFailure = message;
       }
     }
   }

@@ -28,7 +28,11 @@ export function createLog(level: string): Log {
   };
   if (level === 'silent') return pino(options, { write(): void {} });
   const buffering = { sync: false, minLength: 8192, periodicFlush: FLUSH_MS, maxLength: MAX_BUFFERED_BYTES };
-  return pino(options, destination(buffering));
+  const output = destination(buffering);
+  // Output to a file fails while its disk is full. Unheard, that error would end the process, and pino's flush at exit
+  // would try again for ever. The lines wait for room instead, and `flushLog` has written the last of them by then.
+  output.on('error', () => (output.flushSync = (): void => {}));
+  return pino(options, output);
 }
 
 /** Resolves once the buffered lines have been written, or it is plain that nobody reads them. */

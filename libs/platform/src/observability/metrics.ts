@@ -1,4 +1,5 @@
 import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { DATABASE_FAULTS } from '../database/errors.js';
 
 const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60];
 
@@ -28,10 +29,13 @@ export class Metrics {
   readonly sockets = this.gauge('hookline_sockets', 'WebSockets that this process holds.');
   readonly devices = this.gauge('hookline_devices', 'Devices that are connected to this process.');
   readonly contextChanges = this.counter('hookline_context_changes_total', 'Changes that devices sent.', 'result');
-  readonly databaseUp = this.gauge('hookline_database_up', '1 while the database answers.');
+  readonly databaseUp = this.gauge('hookline_database_up', '1 while the database answers and takes writes.');
+  readonly databaseErrors = this.counter('hookline_database_errors_total', 'Failures of the database.', 'cause');
   readonly queueUp = this.gauge('hookline_queue_up', '1 while this process can use the queue.');
 
   constructor() {
+    // A series that first appears at 1 shows no increase, so an alert would miss the first failure.
+    for (const cause of Object.keys(DATABASE_FAULTS)) this.databaseErrors.inc({ cause }, 0);
     collectDefaultMetrics({ register: this.registry, eventLoopMonitoringPrecision: 100 });
   }
 

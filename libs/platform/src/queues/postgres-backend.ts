@@ -15,6 +15,7 @@ export async function openPostgres(url: string, { signal, timeoutMs }: BackendOp
   const options: ClientOptions = {
     target: readTarget(url),
     session: { search_path: QUEUE_SCHEMA },
+    needsWrites: true,
     connectionTimeoutMillis: timeoutMs,
     query_timeout: 2 * timeoutMs,
     createSocket: sockets.create,

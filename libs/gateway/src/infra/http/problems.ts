@@ -16,7 +16,7 @@ import {
   stringify,
   Text,
 } from '#contracts';
-import { isDatabaseUnavailable, type Log, type Metrics } from '#platform';
+import { DATABASE_FAULTS, type DatabaseFault, faultOf, isDatabaseUnavailable, type Log, type Metrics } from '#platform';
 
 export const PROBLEM_TYPE = 'application/problem+json';
 /** Raised by the accept routine. */
@@ -63,8 +63,8 @@ export function tryLater(detail: string): Problem {
   return new Problem('unavailable', detail, { retryAfterSeconds: 1 });
 }
 
-export function databaseUnavailable(): Problem {
-  return tryLater('the database is not answering; try again shortly');
+export function databaseUnavailable(fault: DatabaseFault = 'not_answering'): Problem {
+  return tryLater(`${DATABASE_FAULTS[fault].description}; try again shortly`);
 }
 
 export function bodyTooLarge(limit: number): Problem {
@@ -90,7 +90,7 @@ function problemOf(error: unknown, request: FastifyRequest): Problem | undefined
     return new Problem('invalid_request', 'the address is not valid percent-encoded UTF-8; write a "%" itself as %25');
   }
   if (status === 400) return new Problem('invalid_request', errorMessage(error).slice(0, 300));
-  return isDatabaseUnavailable(error) || code === CLAIM_LOST ? databaseUnavailable() : undefined;
+  return isDatabaseUnavailable(error) || code === CLAIM_LOST ? databaseUnavailable(faultOf(error)) : undefined;
 }
 
 export function pathOf(request: FastifyRequest): string {

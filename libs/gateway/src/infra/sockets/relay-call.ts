@@ -30,7 +30,7 @@ const MESSAGES = {
   offline: 'the other end is not connected',
   busy: 'too many calls are under way',
   too_large: `a call and its answer may each have ${MAX_RELAYED_BYTES} bytes at most`,
-  unavailable: 'the database is not answering',
+  unavailable: 'the database cannot be used',
   dropped: 'the connection was lost before the answer came',
   timed_out: 'no answer came in time',
   cancelled: 'the call was cancelled',

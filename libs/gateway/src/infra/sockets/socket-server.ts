@@ -3,7 +3,7 @@ import type { Socket } from 'node:net';
 import { Inject, Injectable } from '@nestjs/common';
 import type { WebSocketServer } from 'ws';
 import { newId, Problem } from '#contracts';
-import { isDatabaseUnavailable, type Log, Metrics, PeriodicTask, ShutdownController } from '#platform';
+import { faultOf, isDatabaseUnavailable, type Log, Metrics, PeriodicTask, ShutdownController } from '#platform';
 import { databaseUnavailable, tryLater, writeProblem } from '../http/problems.js';
 import { LOG } from '../platform.module.js';
 import { RateLimitedSocket } from './rate-limited-socket.js';
@@ -125,7 +125,7 @@ export class SocketServer {
 
   private explain(error: unknown): Problem {
     if (error instanceof Problem) return error;
-    if (isDatabaseUnavailable(error)) return databaseUnavailable();
+    if (isDatabaseUnavailable(error)) return databaseUnavailable(faultOf(error));
     const requestId = newId('req');
     this.log.error({ err: error, requestId }, 'a socket failed');
     return new Problem('internal', `Hookline failed; its log has the cause under request ${requestId}`);

@@ -2,7 +2,6 @@ import { Injectable } from '@nestjs/common';
 import { timeOfId } from '#contracts';
 import { Database, isDatabaseUnavailable, Metrics, Queues } from '#platform';
 import { DeliveryQueueStore } from '../../delivery/index.js';
-import { databaseUnavailable } from '../../infra/index.js';
 
 /** Leaves out hooks that are paused, disabled or switched off: nothing is expected of them. */
 const HOOKS_IN_USE = `
@@ -22,14 +21,13 @@ export class OperationsService {
 
   /** A process without its queue is still ready: it accepts and delivers events, and a restart would not help. */
   async checkReady(): Promise<{ queue?: 'down' }> {
-    if (this.database.isUnavailable) throw databaseUnavailable();
-    await this.database.query('SELECT true');
+    await this.database.checkReady();
     return this.queues.isUnavailable ? { queue: 'down' } : {};
   }
 
   async scrape(): Promise<string> {
-    const up = !this.database.isUnavailable && (await this.measureBacklog());
-    this.metrics.databaseUp.set(Number(up));
+    const answers = !this.database.isUnavailable && (await this.measureBacklog());
+    this.metrics.databaseUp.set(Number(answers && !this.database.fault));
     this.metrics.queueUp.set(Number(!this.queues.isUnavailable));
     return this.metrics.registry.metrics();
   }

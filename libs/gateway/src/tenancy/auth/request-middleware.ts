@@ -96,7 +96,7 @@ export class RequestMiddleware implements OnApplicationBootstrap {
       throw new Problem('forbidden', 'this route does not say who may use it, so nobody may');
     }
     if (access.fallback && request.headers.authorization) request.fallback = access.fallback(request.raw);
-    if (this.database.isUnavailable && !access.standalone) throw databaseUnavailable();
+    if (this.database.isUnavailable && !access.standalone) throw databaseUnavailable(this.database.fault);
     const pending = this.authenticator.authenticate(request, access);
     return pending
       ? pending.then(() => this.checkRequest(request, reply, bodyLimit))

@@ -73,7 +73,7 @@ export class ChannelInboxService {
   ) {}
 
   async receiveWebhook(id: string, request: PlatformRequest): Promise<void> {
-    if (this.database.isUnavailable) throw databaseUnavailable();
+    if (this.database.isUnavailable) throw databaseUnavailable(this.database.fault);
     const channel = await this.channels.findById(id);
     verifyPlatformRequest(channel, 'webhook', request);
     let update: Json;
