@@ -32,6 +32,24 @@ test('twenty concurrent posts through two processes make one event and one call 
   expect(judge.requests).toHaveLength(1);
 });
 
+test('concurrent posts that call no hook make one event for each key, and leave other events alone', async () => {
+  const tenant = await gateway.addTenant();
+  const keys = Array.from({ length: 60 }, (_, index) => (index % 6 ? `k${index % 5}` : undefined));
+  const answers = await Promise.all(
+    keys.map((key, index) =>
+      (index % 2 ? tenant : elsewhere(tenant)).request(
+        'POST',
+        '/v1/events',
+        { type: 'a.b' },
+        key ? { 'idempotency-key': key } : {},
+      ),
+    ),
+  );
+  expect(new Set(answers.map(({ status }) => status))).toEqual(new Set([200]));
+  expect(new Set(answers.map(({ text }, index) => `${keys[index]} ${text}`)).size).toBe(15);
+  expect(await stored(tenant)).toHaveLength(15);
+});
+
 test('the same key in another tenant is another event', async () => {
   const tenants = await Promise.all([gateway.addTenant(), gateway.addTenant()]);
   const [first, second] = await Promise.all(tenants.map((tenant) => tenant.send({ idempotencyKey: 'k' })));

@@ -11,6 +11,7 @@ export { DeliveriesStore } from './log/deliveries.store.js';
 export * from './log/redelivery.service.js';
 export * from './notices/causes.js';
 export { noticeEvent, NoticesStore } from './notices/notices.store.js';
+export { IDEMPOTENCY_HOURS, KEY_IS_FREE } from './queue/accept.js';
 export { deleteEvents } from './queue/delete-events.js';
 export { DeliveryAnnouncer } from './queue/delivery-announcer.js';
 export { DeliveryQueueStore, type EventPayload } from './queue/delivery-queue.store.js';

@@ -9,9 +9,10 @@ export { EVENTS_ROUTINES, EventsApiModule, EventsModule } from './events.module.
 export { EventRangeDto, PostEventDto, TestEventDto } from './history/events.dto.js';
 export { EventsStore } from './history/events.store.js';
 export { EventPublisherService } from './ingest/event-publisher.service.js';
-export { IDEMPOTENCY_HOURS, idempotencyConflict } from './ingest/idempotency.service.js';
+export { idempotencyConflict } from './ingest/idempotency.service.js';
 export type { ValidatedEvent } from './ingest/ingest-context.js';
 export type { IngestResult } from './ingest/ingest-result.js';
 export { IngestService } from './ingest/ingest.service.js';
 export { eventFrom } from './ingest/posted-event.js';
 export { SessionsStore } from './sessions/sessions.store.js';
+export { IDEMPOTENCY_HOURS } from '../delivery/index.js';

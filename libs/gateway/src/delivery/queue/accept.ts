@@ -5,6 +5,9 @@
 // check: a tenant, and the version of its configuration that was used. Rows whose check fails are left out, and their
 // request is matched again; the other requests are not affected.
 //
+// An event's idempotency key is stored with it. If another request has one of the keys, the call stores nothing and names
+// those keys, and the caller calls again without them. So an event that calls no outside hook needs no claim beforehand.
+//
 // A delivery is stored due, unless it must wait behind an earlier one of its line, or for a person's decision. A process
 // that is also a worker may offer to start a hook's deliveries at once. Those are then stored already leased to it,
 // which saves a job and a claim.
@@ -14,10 +17,19 @@
 import { newId } from '#contracts';
 import { BlobBuilder, Routine, type Slice, sliceOf } from '#platform';
 import { HOOK_LOCK, orderingLockName, TAKE_ORDERING_LOCKS, TENANT_LOCK } from '../../infra/index.js';
-import type { NewApproval, NewDelivery, NewEvent, Submission } from './delivery.js';
+import type { NewApproval, NewDelivery, NewEvent, NewIdempotencyKey, Submission } from './delivery.js';
 
 /** The error's code when an event's producer no longer exists. */
 export const PRODUCER_ERASED = 'HL002';
+
+/** The error's code when another request took an idempotency key during the call. */
+export const KEY_RACED = 'HL001';
+
+export const IDEMPOTENCY_HOURS = 24;
+
+/** SQL: whether the row `k` of `idempotency_keys` has expired, or was left by a request that stored nothing. */
+export const KEY_IS_FREE = `(k.created_at < now() - interval '${IDEMPOTENCY_HOURS} hours'
+  OR (k.answer IS NULL AND k.claimed_until < now()))`;
 
 /** A row names its version check and its offer by their positions in those lists, counted from 1. */
 export interface AcceptInput {
@@ -35,7 +47,7 @@ export interface AcceptInput {
   /** The ids of runs, messages, pending deliveries and devices that must still exist. */
   producers: string[];
   sessions: { check: number; key: string; id: string }[];
-  answers: { check: number; event: string; key: string; claim: string; answer: Slice; final: boolean }[];
+  keys: (Omit<NewIdempotencyKey, 'answer'> & { check: number; event: string; answer: Slice })[];
   approvals: (NewApproval & { check: number; event: string; type: string; session?: string })[];
   /** Hooks whose deliveries the caller could start at once. */
   offers: { hook: string; concurrency: number }[];
@@ -66,8 +78,11 @@ export interface AcceptOutput {
   leased: string[];
 }
 
+/** The answer when nothing was stored: the claims whose idempotency keys another request has. */
+export type Repeats = string[];
+
 /** Stores events and their deliveries, except those matched against a configuration that has since changed. */
-export const accept = new Routine<AcceptInput, AcceptOutput>(
+export const accept = new Routine<AcceptInput, AcceptOutput | Repeats>(
   'accept',
   `
 DECLARE
@@ -83,9 +98,17 @@ DECLARE
   running int;
   capacity int[];
   leased text[];
-  answer record;
+  repeats text[];
+  keys_lost int;
   producer text;
 BEGIN
+  IF input->'keys' <> '[]' THEN
+    repeats := ARRAY(
+      SELECT claim FROM jsonb_to_recordset(input->'keys') AS a (key text, claim text)
+      WHERE (SELECT k.claim <> a.claim AND ${KEY_IS_FREE} IS NOT TRUE FROM idempotency_keys k WHERE k.key = a.key));
+    IF repeats <> '{}' THEN RETURN to_jsonb(repeats); END IF;
+  END IF;
+
   ${TAKE_ORDERING_LOCKS}
   moment := clock_timestamp();
   lease_end := moment + (input->>'leaseMs')::int * interval '1 ms';
@@ -113,20 +136,22 @@ BEGIN
     END LOOP;
   END IF;
 
-  IF input->'answers' <> '[]' THEN
-    FOR answer IN
-      SELECT * FROM jsonb_to_recordset(input->'answers') AS a (
-        "check" int, event text, key text, claim text, answer jsonb, final boolean)
-      WHERE is_current["check"] ORDER BY key COLLATE "C"
-    LOOP
-      UPDATE idempotency_keys k
-      SET answer = ${sliceOf('answer.answer')}, event_id = answer.event,
-          claimed_until = CASE WHEN NOT answer.final THEN claimed_until END
-      WHERE k.key = answer.key AND k.claim = answer.claim;
-      IF NOT FOUND THEN
-        RAISE EXCEPTION 'another request took over the idempotency key' USING ERRCODE = 'HL001';
-      END IF;
-    END LOOP;
+  IF input->'keys' <> '[]' THEN
+    WITH wanted AS (
+      SELECT * FROM jsonb_to_recordset(input->'keys') AS a (
+        "check" int, event text, key text, fingerprint text, claim text, answer jsonb, final boolean)
+      WHERE is_current["check"]
+    ), stored AS (
+      INSERT INTO idempotency_keys AS k (key, tenant_id, fingerprint, claim, claimed_until, answer, event_id, created_at)
+      SELECT key, owners["check"], fingerprint, claim, CASE WHEN NOT final THEN lease_end END, ${sliceOf('answer')}, event, moment
+      FROM wanted ORDER BY key COLLATE "C"
+      ON CONFLICT (key) DO UPDATE SET
+        (fingerprint, claim, claimed_until, answer, event_id, created_at) = (
+          excluded.fingerprint, excluded.claim, excluded.claimed_until, excluded.answer, excluded.event_id, moment)
+      WHERE k.claim = excluded.claim OR ${KEY_IS_FREE} RETURNING 1
+    )
+    SELECT (SELECT count(*) FROM wanted) - (SELECT count(*) FROM stored) INTO keys_lost;
+    IF keys_lost > 0 THEN RAISE EXCEPTION 'another request took an idempotency key' USING ERRCODE = '${KEY_RACED}'; END IF;
   END IF;
 
   IF input->'sessions' <> '[]' THEN
@@ -210,12 +235,15 @@ export class AcceptInputBuilder {
     events: [],
     producers: [],
     sessions: [],
-    answers: [],
+    keys: [],
     approvals: [],
     offers: [],
     deliveries: [],
   };
   readonly blob = new BlobBuilder();
+  /** Set if the input has an idempotency key twice, and so must not be sent: the later claims. */
+  repeats?: Repeats;
+  private readonly keys = new Set<string>();
   private readonly checks = new Map<string, number>();
   private readonly offers = new Map<string, { n: number; taken: number }>();
   private readonly startedLines = new Set<string>();
@@ -257,8 +285,13 @@ export class AcceptInputBuilder {
       this.input.sessions.push({ check, key: session, id: newId('ses') });
     if (event.producerId) this.input.producers.push(event.producerId);
     if (event.approval) this.input.approvals.push({ check, event: id, type, session, ...event.approval });
-    if (idempotency)
-      this.input.answers.push({ check, event: id, ...idempotency, answer: this.blob.add(idempotency.answer) });
+    if (idempotency) this.addKey(check, id, idempotency);
+  }
+
+  private addKey(check: number, event: string, { key, fingerprint, claim, answer, final }: NewIdempotencyKey): void {
+    if (this.keys.has(key)) (this.repeats ??= []).push(claim);
+    this.keys.add(key);
+    this.input.keys.push({ check, event, key, fingerprint, claim, answer: this.blob.add(answer), final });
   }
 
   private addDelivery(check: number, delivery: NewDelivery): void {

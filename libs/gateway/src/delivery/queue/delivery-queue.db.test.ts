@@ -120,6 +120,30 @@ describe('accept', () => {
     expect((await hook.claim()).ids).toEqual([idOf(current)]);
   });
 
+  test('leaves out the requests whose idempotency key is in use, also by a request of the same call', async () => {
+    const hook = await newHook();
+    const keyed = (key: string) => {
+      const submission = hook.submission('a');
+      const answer = Buffer.from('{}');
+      submission.events[0]!.idempotency = {
+        key: hook.id + key,
+        fingerprint: 'f',
+        claim: newId('claim'),
+        answer,
+        final: true,
+      };
+      return submission;
+    };
+    const first = keyed('old');
+    await queue.accept([first]);
+    const submissions = [keyed('old'), keyed('new'), keyed('new'), hook.submission('a')];
+    const { stored, repeats } = await queue.accept(submissions);
+    expect(stored).toEqual([false, true, false, true]);
+    expect(repeats).toEqual(new Set([submissions[0], submissions[2]]));
+    expect(await hook.events()).toBe(3);
+    expect((await hook.claim()).ids).toEqual([idOf(first)]);
+  });
+
   test("does not wait for a tenant's change of configuration, nor keep other tenants waiting", async () => {
     const [changing, other] = [await newHook(), await newHook()];
     await database.transaction(async (transaction) => {

@@ -4,7 +4,7 @@ import { BREAKER_THRESHOLDS, type EventLineage } from '#hooks';
 import { Database, type Rows, type Settings, type Sql } from '#platform';
 import { Housekeeping, orderingLockName, SETTINGS } from '../../infra/index.js';
 import { causesFromRow, type HookRef, userKeyFromColumn } from '../../tenancy/index.js';
-import { accept, AcceptInputBuilder, PRODUCER_ERASED } from './accept.js';
+import { accept, AcceptInputBuilder, KEY_RACED, PRODUCER_ERASED, type Repeats } from './accept.js';
 import { claim, type Claimed, type ClaimRequest, nextInLine } from './claim.js';
 import type { Delivery, Settlement, Submission } from './delivery.js';
 import {
@@ -25,6 +25,8 @@ const VACUUM_AFTER_DEAD_ROWS = 5000;
 export interface Accepted {
   /** For each submission, whether it was stored. */
   stored: boolean[];
+  /** Those that were not stored because another request has one of their idempotency keys. */
+  repeats: Set<Submission>;
   /** The deliveries that were committed leased. */
   leased: Set<string>;
 }
@@ -51,14 +53,26 @@ export class DeliveryQueueStore {
   }
 
   async accept(submissions: Submission[], lease?: string, sql: Sql = this.database): Promise<Accepted> {
-    const builder = new AcceptInputBuilder();
-    const checks = submissions.map((submission) => builder.add(submission));
-    const input = { ...builder.input, lease, leaseMs: this.leaseMs };
-    const { isCurrent, leased } = await accept.call(sql, input, builder.blob.build()).catch((error: unknown) => {
-      const isErased = (error as { code?: string }).code === PRODUCER_ERASED;
-      throw isErased ? new Problem('not_found', 'what it belongs to has been erased') : error;
-    });
-    return { stored: checks.map((check) => isCurrent[check - 1] === true), leased: new Set(leased) };
+    const repeats = new Set<Submission>();
+    while (repeats.size < submissions.length) {
+      const builder = new AcceptInputBuilder();
+      const checks = submissions.map((submission) => (repeats.has(submission) ? 0 : builder.add(submission)));
+      const input = { ...builder.input, lease, leaseMs: this.leaseMs };
+      const output = builder.repeats ?? (await accept.call(sql, input, builder.blob.build()).catch(explainFailure));
+      if (!Array.isArray(output)) {
+        return {
+          stored: checks.map((check) => output.isCurrent[check - 1] === true),
+          repeats,
+          leased: new Set(output.leased),
+        };
+      }
+      const claims = new Set(output);
+      for (const submission of submissions) {
+        if (submission.events.some(({ idempotency }) => idempotency && claims.has(idempotency.claim)))
+          repeats.add(submission);
+      }
+    }
+    return { stored: submissions.map(() => false), repeats, leased: new Set() };
   }
 
   claim(requests: ClaimRequest[], bytes: number, lease: string): Promise<Claimed[]> {
@@ -127,4 +141,11 @@ export class DeliveryQueueStore {
     // Truncating would take a lock that stops ingest.
     await this.database.maintain('VACUUM (SKIP_LOCKED, TRUNCATE false) hookline.pending_deliveries', signal);
   }
+}
+
+/** After a race for an idempotency key, the next call finds out whose key it was. */
+function explainFailure(error: unknown): Repeats {
+  const { code } = error as { code?: string };
+  if (code === KEY_RACED) return [];
+  throw code === PRODUCER_ERASED ? new Problem('not_found', 'what it belongs to has been erased') : error;
 }

@@ -18,6 +18,17 @@ export interface NewApproval {
   original?: string;
 }
 
+export interface NewIdempotencyKey {
+  key: string;
+  /** Of the request's body. */
+  fingerprint: string;
+  /** Names the request, which may have claimed the key before. */
+  claim: string;
+  answer: Buffer;
+  /** False while sync hooks have yet to add to the answer. */
+  final: boolean;
+}
+
 export interface NewEvent {
   id: string;
   type: string;
@@ -35,8 +46,7 @@ export interface NewEvent {
   approval?: NewApproval;
   /** Whether to create its session, or move the session's time of activity. */
   touchesSession: boolean;
-  /** `final` is false while sync hooks have yet to add to the answer. */
-  idempotency?: { key: string; claim: string; answer: Buffer; final: boolean };
+  idempotency?: NewIdempotencyKey;
 }
 
 export interface Delivery extends HookRef {

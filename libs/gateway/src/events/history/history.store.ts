@@ -1,10 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { firstIdAt } from '#contracts';
 import { Database, type Rows } from '#platform';
-import { deleteEvents } from '../../delivery/index.js';
+import { deleteEvents, IDEMPOTENCY_HOURS } from '../../delivery/index.js';
 import { Housekeeping } from '../../infra/index.js';
 import { retentionOf, type RetentionSettings, retentionSql } from '../../tenancy/index.js';
-import { IDEMPOTENCY_HOURS } from '../ingest/idempotency.service.js';
 import { EventsStore } from './events.store.js';
 
 const BATCH = 1000;

@@ -6,7 +6,6 @@ import { INGEST_SHARE_FACTOR, overloaded, SETTINGS } from '../../infra/index.js'
 import type { TenantConfig } from '../../tenancy/index.js';
 import { CommitService } from './commit.service.js';
 
-const STALLED_MS = 2000;
 const MAX_BUCKETS = 100_000;
 
 interface Bucket {
@@ -37,7 +36,7 @@ export class AdmissionService {
     work: () => Promise<Result>,
   ): Promise<Result> {
     const { tenantId } = config;
-    if (this.commits.busyMs > STALLED_MS) throw overloaded('the database is not keeping up');
+    this.commits.checkRoom(tenantId);
     if (this.events.available(tenantId) === 0 || this.bytes.available(tenantId) === 0) {
       throw overloaded('too many events are waiting for an answer');
     }

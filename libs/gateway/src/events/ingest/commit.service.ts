@@ -1,15 +1,16 @@
 import { Injectable } from '@nestjs/common';
-import { Batcher, isDatabaseUnavailable } from '#platform';
+import { Batcher, FairShareLimiter, isDatabaseUnavailable } from '#platform';
 import {
   DeliveryAnnouncer,
   DeliveryQueueStore,
+  type EventPayload,
+  type LeasedDelivery,
   LeasesService,
   type NewDelivery,
-  type EventPayload,
   type Submission,
-  type LeasedDelivery,
   WorkerPoolService,
 } from '../../delivery/index.js';
+import { INGEST_SHARE_FACTOR, overloaded } from '../../infra/index.js';
 import type { ActiveHook } from '../../tenancy/index.js';
 
 export interface PlannedDelivery extends NewDelivery {
@@ -23,6 +24,14 @@ export interface Commit extends Submission {
   deliveries: PlannedDelivery[];
 }
 
+/** The sync hooks' work, leased, for the caller to run; or why nothing was stored. */
+export type CommitResult = LeasedDelivery[] | 'stale configuration' | 'repeated key';
+
+/** A request with more is committed in parts. A commit holds its sessions' locks, so it must be short. */
+export const MAX_DELIVERIES_PER_COMMIT = 2500;
+/** Over all tenants, in commits that have not ended. */
+const MAX_WAITING_DELIVERIES = 100_000;
+const STALLED_MS = 2000;
 const MAX_ROWS = 5000;
 const MAX_BYTES = 8 * 1024 * 1024;
 /** The most of one commit that one tenant may fill. */
@@ -39,6 +48,9 @@ export class CommitService {
   private readonly small = this.newBatcher();
   /** Large batches queue apart, so that a single event never waits for one. */
   private readonly large = this.newBatcher();
+  /** How many commits each tenant has among the large ones. */
+  private readonly largeByTenant = new Map<string, number>();
+  private readonly waiting = new FairShareLimiter(MAX_WAITING_DELIVERIES, INGEST_SHARE_FACTOR);
 
   constructor(
     private readonly queue: DeliveryQueueStore,
@@ -47,17 +59,39 @@ export class CommitService {
     private readonly announcer: DeliveryAnnouncer,
   ) {}
 
-  get busyMs(): number {
-    return Math.max(this.small.busyMs, this.large.busyMs);
+  /** Throws if a commit of this tenant could only queue. */
+  checkRoom(tenantId: string): void {
+    if (this.batcherOf(tenantId).busyMs > STALLED_MS) throw overloaded('the database is not keeping up');
+    if (this.waiting.available(tenantId) === 0) throw overloaded('too many deliveries are waiting to be stored');
   }
 
-  /** Gives the sync hooks' work, leased, for the caller to run; or undefined if the configuration was stale. */
-  commit(commit: Commit): Promise<LeasedDelivery[] | undefined> {
-    return (shareOf(commit) > TENANT_SHARE ? this.large : this.small).add(commit);
+  async commit(commit: Commit): Promise<CommitResult> {
+    const { tenantId, deliveries } = commit;
+    this.checkRoom(tenantId);
+    const isLarge = shareOf(commit) > TENANT_SHARE;
+    this.waiting.take(tenantId, deliveries.length);
+    if (isLarge) this.countLarge(tenantId, 1);
+    try {
+      return await this.batcherOf(tenantId).add(commit);
+    } finally {
+      this.waiting.release(tenantId, deliveries.length);
+      if (isLarge) this.countLarge(tenantId, -1);
+    }
   }
 
-  private newBatcher(): Batcher<Commit, LeasedDelivery[] | undefined> {
-    return new Batcher<Commit, LeasedDelivery[] | undefined>({
+  /** A tenant's small commits follow its large ones. Else they would wait for those ones' locks, in everyone's commit. */
+  private batcherOf(tenantId: string): Batcher<Commit, CommitResult> {
+    return this.largeByTenant.has(tenantId) ? this.large : this.small;
+  }
+
+  private countLarge(tenantId: string, change: number): void {
+    const count = (this.largeByTenant.get(tenantId) ?? 0) + change;
+    if (count === 0) this.largeByTenant.delete(tenantId);
+    else this.largeByTenant.set(tenantId, count);
+  }
+
+  private newBatcher(): Batcher<Commit, CommitResult> {
+    return new Batcher<Commit, CommitResult>({
       run: (commits) => this.write(commits),
       share: shareOf,
       fairness: { owner: ({ tenantId }) => tenantId, maxShare: TENANT_SHARE },
@@ -65,19 +99,19 @@ export class CommitService {
     });
   }
 
-  private async write(commits: Commit[]): Promise<(LeasedDelivery[] | undefined)[]> {
+  private async write(commits: Commit[]): Promise<CommitResult[]> {
     const lease = this.leases.create();
     const reserved = this.offer(commits);
-    const { stored, leased } = await this.queue.accept(commits, lease.token).catch((error: unknown) => {
+    const { stored, repeats, leased } = await this.queue.accept(commits, lease.token).catch((error: unknown) => {
       for (const delivery of reserved) this.pool.unreserve(delivery);
       throw error;
     });
     for (const delivery of reserved) if (!leased.has(delivery.id)) this.pool.unreserve(delivery);
     const queued: PlannedDelivery[] = [];
-    const results = commits.map(({ deliveries }, index) => {
-      if (!stored[index]) return undefined;
+    const results = commits.map((commit, index): CommitResult => {
+      if (!stored[index]) return repeats.has(commit) ? 'repeated key' : 'stale configuration';
       const sync: LeasedDelivery[] = [];
-      for (const delivery of deliveries) {
+      for (const delivery of commit.deliveries) {
         if (leased.has(delivery.id)) {
           this.leases.hold(lease, delivery.id);
           const work = { delivery, lease, hook: delivery.hook, payload: delivery.payload };

@@ -15,6 +15,7 @@ import {
   unseal,
   Vault,
 } from '#platform';
+import { IDEMPOTENCY_HOURS, KEY_IS_FREE } from '../../delivery/index.js';
 import { LOG, SETTINGS } from '../../infra/index.js';
 import { decodeResult, encodeResult, type IngestResult } from './ingest-result.js';
 
@@ -22,6 +23,8 @@ const MAX_BATCH = 1000;
 const HOUR_MS = 3_600_000;
 const POLL_BACKOFF: Backoff = { firstMs: 2, maxMs: 200, jitter: [0.5, 1.5] };
 const RENEWALS_PER_LEASE = 5;
+/** How an answer begins that is not encrypted. One that is begins with twelve random bytes. */
+const PLAIN_ANSWER = '{"id":"evt_';
 
 /** One request's use of an idempotency key. */
 export class IdempotencyClaim {
@@ -43,8 +46,15 @@ export class IdempotencyClaim {
     this.#answerKey = digest.subarray(32);
   }
 
-  seal(result: IngestResult): Buffer<ArrayBuffer> {
-    return seal(this.#answerKey, encodeResult(result), this.key);
+  /** An answer that `isPrivate` may hold text that the stored event does not, so it is encrypted. */
+  encodeAnswer(result: IngestResult, isPrivate: boolean): Buffer<ArrayBuffer> {
+    const text = encodeResult(result);
+    return isPrivate ? seal(this.#answerKey, text, this.key) : Buffer.from(text);
+  }
+
+  private decodeAnswer(stored: Buffer): IngestResult {
+    const isPlain = stored.toString('latin1', 0, PLAIN_ANSWER.length) === PLAIN_ANSWER;
+    return decodeResult((isPlain ? stored : unseal(this.#answerKey, stored, this.key)).toString());
   }
 
   /** Returns false while another request holds the key and has no answer yet. */
@@ -52,8 +62,7 @@ export class IdempotencyClaim {
     if (!state) return false;
     if (state.claim === this.claim) return true;
     if (state.fingerprint !== this.fingerprint) this.result = idempotencyConflict();
-    else if (state.answer)
-      this.result = decodeResult(unseal(this.#answerKey, Buffer.from(state.answer, 'base64'), this.key).toString());
+    else if (state.answer) this.result = this.decodeAnswer(Buffer.from(state.answer, 'base64'));
     return this.result !== undefined;
   }
 }
@@ -65,7 +74,10 @@ export function idempotencyConflict(): Problem {
   );
 }
 
-/** Claims idempotency keys before any hook is called, so that a duplicate waits for the first answer. */
+/**
+ * Claims idempotency keys ahead of the commit, so that a duplicate waits for the first answer. That is needed before a
+ * hook is called that others can see, and when the commit has found a key in use.
+ */
 @Injectable()
 export class IdempotencyService implements OnModuleDestroy {
   private readonly held = new Set<IdempotencyClaim>();
@@ -129,11 +141,11 @@ export class IdempotencyService implements OnModuleDestroy {
   }
 
   /** Replaces the answer that was committed before the sync hooks ran. */
-  async complete(claim: IdempotencyClaim, result: IngestResult): Promise<void> {
+  async complete(claim: IdempotencyClaim, answer: Buffer<ArrayBuffer>): Promise<void> {
     const where = { key: claim.key, claim: claim.claim };
     await this.database.prisma.idempotencyKey.updateMany({
       where,
-      data: { answer: claim.seal(result), claimedUntil: null },
+      data: { answer, claimedUntil: null },
     });
   }
 
@@ -161,8 +173,6 @@ export class IdempotencyService implements OnModuleDestroy {
   }
 }
 
-export const IDEMPOTENCY_HOURS = 24;
-
 export interface KeyState {
   claim: string;
   fingerprint: string;
@@ -185,7 +195,7 @@ BEGIN
   ON CONFLICT (key) DO UPDATE SET
     fingerprint = excluded.fingerprint, claim = excluded.claim, claimed_until = excluded.claimed_until,
     created_at = excluded.created_at, answer = NULL, event_id = NULL
-  WHERE k.created_at < now() - interval '${IDEMPOTENCY_HOURS} hours' OR (k.answer IS NULL AND k.claimed_until < now());
+  WHERE ${KEY_IS_FREE};
 
   SELECT jsonb_object_agg(key, jsonb_build_object('claim', claim, 'fingerprint', fingerprint,
     'answer', CASE WHEN claimed_until IS NULL OR claimed_until < now() THEN encode(answer, 'base64') END))

@@ -1,4 +1,4 @@
-import { Envelope, type HookEvent, Json, newId } from '#contracts';
+import { Envelope, type HookEvent, Json, newId, Problem } from '#contracts';
 import {
   Chain,
   type ChainResult,
@@ -52,6 +52,8 @@ export class IngestContext {
   result: ChainResult;
   /** Set once the event is being stored with the verdict `ask`. */
   approvalId?: string;
+  /** Set if it could not be stored, although earlier events of its batch were. */
+  problem?: Problem;
 
   constructor(
     readonly validated: ValidatedEvent,
@@ -65,6 +67,11 @@ export class IngestContext {
     this.chain = new Chain<ActiveHook>(validated.event, isPlain ? host : host.within(validated), reconcile, identify);
     const { event, refusal: reason = null } = validated;
     this.result = { event, verdict: reason ? 'block' : 'allow', reason, context: [], trace: [] };
+  }
+
+  /** Whether its idempotency key must be claimed first, so that a repeat does not call a hook again. */
+  needsClaim(config: TenantConfig): boolean {
+    return this.claim !== undefined && config.hooksFor(this.validated.event.type).callsOut;
   }
 
   /** Whether `decide` has anything to do under this configuration. */
@@ -108,8 +115,9 @@ export class IngestContext {
     row.touchesSession = event.sessionKey !== null && !config.wasSessionTouched(event.sessionKey);
     row.idempotency = claim && {
       key: claim.key,
+      fingerprint: claim.fingerprint,
       claim: claim.claim,
-      answer: claim.seal(this.resultForRepeats()),
+      answer: this.answerForRepeats(claim),
       final: !awaited,
     };
   }
@@ -187,8 +195,17 @@ export class IngestContext {
   }
 
   /** What a repeat with the same idempotency key gets. */
-  resultForRepeats(): IngestResult {
-    return this.toResult(this.storedTrace(this.result));
+  answerForRepeats(claim: IdempotencyClaim): Buffer<ArrayBuffer> {
+    return claim.encodeAnswer(this.toResult(this.storedTrace(this.result)), this.isStoredDifferently);
+  }
+
+  private get isStoredDifferently(): boolean {
+    return this.result.stored !== undefined || this.result.event !== this.validated.event;
+  }
+
+  /** What its sender is told. */
+  outcome(): IngestResult | Problem {
+    return this.claim?.result ?? this.problem ?? this.toResult();
   }
 
   toResult(trace = this.result.trace): IngestResult {

@@ -1,8 +1,9 @@
-import { Injectable } from '@nestjs/common';
+import { Inject, Injectable } from '@nestjs/common';
 import { type Json, notFound, Problem } from '#contracts';
 import { Pacer } from '#hooks';
-import { Metrics, Vault } from '#platform';
+import { type Log, Metrics, Vault } from '#platform';
 import { KindCallerService } from '../../delivery/index.js';
+import { LOG } from '../../infra/index.js';
 import {
   ConfigCacheStore,
   ConfigChangesStore,
@@ -13,15 +14,15 @@ import {
   UsersStore,
 } from '../../tenancy/index.js';
 import { AdmissionService } from './admission.service.js';
-import { type Commit, CommitService } from './commit.service.js';
+import { type Commit, type CommitResult, CommitService, MAX_DELIVERIES_PER_COMMIT } from './commit.service.js';
 import { type IdempotencyClaim, idempotencyConflict, IdempotencyService } from './idempotency.service.js';
 import { bySession, IngestContext, type ValidatedEvent } from './ingest-context.js';
 import type { IngestResult } from './ingest-result.js';
 import { SyncHooksService } from './sync-hooks.service.js';
 
 /**
- * The way in for every event but a notice, whether it is posted or raised inside Hookline. An event is admitted, claims
- * its idempotency key, passes its blocking hooks, is committed with its deliveries, and then waits for its sync hooks.
+ * The way in for every event but a notice, whether it is posted or raised inside Hookline. An event is admitted,
+ * passes its blocking hooks, is committed with its deliveries and its idempotency key, and then waits for its sync hooks.
  */
 @Injectable()
 export class IngestService {
@@ -37,15 +38,16 @@ export class IngestService {
     private readonly syncHooks: SyncHooksService,
     private readonly metrics: Metrics,
     private readonly stats: StatsBuffer,
+    @Inject(LOG) private readonly log: Log,
   ) {}
 
-  /** Stores the events in one commit, in order. Gives each one's result, or why it was refused. */
+  /** Stores the events in order. Gives each one's result, or why it was refused. */
   accept(sender: EventSender, events: ValidatedEvent[], bytes: number): Promise<(IngestResult | Problem)[]> {
     return this.admission.admit(sender.config, events.length, bytes, async () => {
-      if (events.some(({ idempotency }) => idempotency)) return await this.acceptWithKeys(sender, events);
-      const contexts = events.map((validated) => this.createContext(sender.config, validated));
-      await this.decideAndCommit(sender, contexts);
-      return contexts.map((context) => context.toResult());
+      const entries = this.createContexts(sender.config, events);
+      const contexts = entries.filter((entry) => entry instanceof IngestContext);
+      await this.decideAndCommit(sender, contexts.length === 1 ? contexts : [...new Set(contexts)]);
+      return entries.map((entry) => (entry instanceof Problem ? entry : entry.outcome()));
     });
   }
 
@@ -100,61 +102,85 @@ export class IngestService {
     });
   }
 
-  private async acceptWithKeys(sender: EventSender, events: ValidatedEvent[]): Promise<(IngestResult | Problem)[]> {
-    const firstByKey = new Map<string, IngestContext>();
-    const entries = events.map((validated) => {
+  /** Events of one batch with the same idempotency key and body share a context. */
+  private createContexts(config: TenantConfig, events: ValidatedEvent[]): (IngestContext | Problem)[] {
+    let firstByKey: Map<string, IngestContext> | undefined;
+    return events.map((validated) => {
       const { idempotency } = validated;
-      if (!idempotency) return this.createContext(sender.config, validated);
-      const first = firstByKey.get(idempotency.key);
+      if (!idempotency) return this.createContext(config, validated);
+      const first = firstByKey?.get(idempotency.key);
       if (first) return first.validated.idempotency?.body === idempotency.body ? first : idempotencyConflict();
-      const claim = this.idempotency.newClaim(sender.config.tenantId, idempotency.key, idempotency.body);
-      const context = this.createContext(sender.config, validated, claim);
-      firstByKey.set(idempotency.key, context);
+      const claim = this.idempotency.newClaim(config.tenantId, idempotency.key, idempotency.body);
+      const context = this.createContext(config, validated, claim);
+      if (events.length > 1) (firstByKey ??= new Map()).set(idempotency.key, context);
       return context;
     });
-    const claims = [...firstByKey.values()].map(({ claim }) => claim as IdempotencyClaim);
-    try {
-      await this.idempotency.claim(claims);
-      const fresh = [...new Set(entries)].filter(
-        (entry): entry is IngestContext => entry instanceof IngestContext && !entry.claim?.result,
-      );
-      // A commit would notice that the sender's key has been revoked. A repeat makes none, so it must check.
-      await (fresh.length > 0 ? this.decideAndCommit(sender, fresh) : this.refresh(sender));
-    } catch (error) {
-      await this.idempotency.abandon(claims);
-      throw error;
-    }
-    this.idempotency.forget(claims);
-    return entries.map((entry) => (entry instanceof IngestContext ? (entry.claim?.result ?? entry.toResult()) : entry));
   }
 
-  /** If the commit finds that the tenant's configuration has changed, the events are matched again, and new hooks run. */
+  /**
+   * Goes round again in three cases. If the configuration has changed, the events are matched again, and new hooks run.
+   * If an idempotency key is in use, the keys are claimed, which finds the repeats. And if the events have too many
+   * deliveries for one commit, the rest follow in the next.
+   */
   private async decideAndCommit(sender: EventSender, contexts: IngestContext[]): Promise<void> {
     let { config } = sender;
-    const { tenantId } = config;
-    const backoff = new ConfigConflictBackoff(tenantId, this.changes);
-    for (;;) {
-      const current = config;
-      if (contexts.some((context) => context.needsChain(current))) await decideAll(contexts, current);
-      const commit: Commit = { tenantId, configVersion: config.version, events: [], deliveries: [] };
-      if (contexts.length === 1) contexts[0]?.addTo(commit, config);
-      else await addAll(contexts, commit, config);
-      const syncWork = await this.commits.commit(commit);
-      if (!syncWork) {
-        await backoff.wait();
-        config = await this.refresh(sender);
-        continue;
+    let remaining = contexts;
+    let hasClaimed = false;
+    let decidedBy: TenantConfig | undefined;
+    let backoff: ConfigConflictBackoff | undefined;
+    let result: CommitResult | undefined;
+    let hasStored = false;
+    try {
+      while (remaining.length > 0) {
+        const current = config;
+        if (result === 'repeated key' || (!hasClaimed && remaining.some((context) => context.needsClaim(current)))) {
+          hasClaimed = true;
+          await this.idempotency.claim(claimsOf(remaining));
+          remaining = remaining.filter(({ claim }) => !claim?.result);
+          // A commit would notice that the sender's key has been revoked. A repeat makes none, so it must check.
+          if (remaining.length === 0) return void (await this.refresh(sender));
+        }
+        if (decidedBy !== config && remaining.some((context) => context.needsChain(current)))
+          await decideAll(remaining, config);
+        decidedBy = config;
+        const commit: Commit = { tenantId: config.tenantId, configVersion: config.version, events: [], deliveries: [] };
+        const count = await addSome(remaining, commit, config);
+        result = await this.commits.commit(commit);
+        if (result === 'stale configuration') {
+          await (backoff ??= new ConfigConflictBackoff(config.tenantId, this.changes)).wait();
+          config = await this.refresh(sender);
+        } else if (result !== 'repeated key') {
+          const stored = remaining.slice(0, count);
+          [remaining, hasStored, backoff] = [remaining.slice(count), true, undefined];
+          this.countStored(config, commit, stored);
+          if (result.length > 0) await this.syncHooks.run(config.tenantId, stored, result);
+        }
       }
-      config.confirmedAt = performance.now();
-      for (const { sessionKey, touchesSession } of commit.events)
-        if (touchesSession) config.markSessionTouched(sessionKey as string);
-      for (const { result } of contexts) {
-        this.metrics.events.inc({ verdict: result.verdict });
-        this.stats.countEvent(tenantId, result);
-      }
-      if (syncWork.length > 0) await this.syncHooks.run(tenantId, contexts, syncWork);
-      return;
+    } catch (error) {
+      if (hasClaimed) await this.idempotency.abandon(claimsOf(remaining));
+      if (!hasStored) throw error;
+      this.refuseRest(remaining, error);
+    } finally {
+      if (hasClaimed) this.idempotency.forget(claimsOf(contexts));
     }
+  }
+
+  private countStored(config: TenantConfig, { events }: Commit, contexts: IngestContext[]): void {
+    config.confirmedAt = performance.now();
+    for (const { sessionKey, touchesSession } of events)
+      if (touchesSession) config.markSessionTouched(sessionKey as string);
+    for (const { result } of contexts) {
+      this.metrics.events.inc({ verdict: result.verdict });
+      this.stats.countEvent(config.tenantId, result);
+    }
+  }
+
+  /** Part of a batch is stored, so the sender must hear of each event by itself. */
+  private refuseRest(contexts: IngestContext[], error: unknown): void {
+    if (!(error instanceof Problem)) this.log.warn({ err: error }, 'could not store the rest of a batch');
+    const detail = 'the events before this one were stored, and then the database failed; send it again shortly';
+    const problem = error instanceof Problem ? error : new Problem('unavailable', detail, { retryAfterSeconds: 1 });
+    for (const context of contexts) context.problem = problem;
   }
 
   private async refresh(sender: EventSender): Promise<TenantConfig> {
@@ -175,10 +201,17 @@ function decideAll(contexts: IngestContext[], config: TenantConfig): Promise<voi
   });
 }
 
-async function addAll(contexts: IngestContext[], commit: Commit, config: TenantConfig): Promise<void> {
-  const pacer = new Pacer(config.tenantId);
-  for (const context of contexts) {
-    if (pacer.due) await pacer.pause();
+/** Adds as many of the events as fit in one commit, and returns how many. */
+async function addSome(contexts: IngestContext[], commit: Commit, config: TenantConfig): Promise<number> {
+  const pacer = contexts.length > 1 ? new Pacer(config.tenantId) : undefined;
+  for (const [index, context] of contexts.entries()) {
+    if (commit.deliveries.length >= MAX_DELIVERIES_PER_COMMIT) return index;
+    if (pacer?.due) await pacer.pause();
     context.addTo(commit, config);
   }
+  return contexts.length;
+}
+
+function claimsOf(contexts: IngestContext[]): IdempotencyClaim[] {
+  return contexts.flatMap(({ claim }) => claim ?? []);
 }

@@ -51,7 +51,7 @@ export class SyncHooksService {
     const eventId = context.validated.event.id;
     try {
       await this.events.storeDecision(tenantId, eventId, context.decision());
-      if (context.claim) await this.idempotency.complete(context.claim, context.resultForRepeats());
+      if (context.claim) await this.idempotency.complete(context.claim, context.answerForRepeats(context.claim));
     } catch (error) {
       this.log.warn({ err: error, tenantId, eventId }, "could not add sync hooks to an event's trace");
     }

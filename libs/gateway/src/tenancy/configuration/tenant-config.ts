@@ -16,6 +16,8 @@ export interface ActiveKey {
 export interface SubscribedHooks {
   blocking: ActiveHook[];
   delivering: ActiveHook[];
+  /** Whether any of them calls outside Hookline while the sender waits. */
+  callsOut: boolean;
 }
 
 const MAX_CACHED_TYPES = 256;
@@ -64,6 +66,7 @@ export class TenantConfig {
       matched = {
         blocking: subscribed.filter((hook) => hook.mode === 'blocking'),
         delivering: subscribed.filter((hook) => hook.mode !== 'blocking'),
+        callsOut: subscribed.some(({ mode, local }) => mode === 'sync' || (mode === 'blocking' && !local)),
       };
       if (this.matched.size >= MAX_CACHED_TYPES) this.matched.clear();
       this.matched.set(type, matched);
