@@ -14,7 +14,7 @@ export function defaultsFor(kind: Kind, mode: HookMode): ModeDefaults {
     ordered: mode === 'async' && (own.ordered ?? false),
     timeoutMs: own.timeoutMs ?? (mode === 'async' ? 15_000 : 5000),
     onFailure: mode === 'blocking' ? (own.onFailure ?? 'block') : null,
-    concurrency: own.concurrency ?? 250,
+    concurrency: own.concurrency ?? 1000,
     priority: own.priority ?? DEFAULT_PRIORITY,
   };
 }

@@ -145,7 +145,7 @@ export class CreateHookDto {
     description: 'The most attempts that workers, all together, have in flight.',
     min: 1,
     max: 1000,
-    default: 250,
+    default: 1000,
   })
   concurrency?: number;
 

@@ -2472,7 +2472,7 @@ export interface components {
             onFailure?: "allow" | "block" | null;
             /** @description The waits between attempts; each gets up to 10% more. By default nine, over three days. */
             retryDelaysMs?: number[];
-            /** @description The most attempts that workers, all together, have in flight. Default: `250`. */
+            /** @description The most attempts that workers, all together, have in flight. Default: `1000`. */
             concurrency?: number;
             /** @description The most attempts a second, over all workers. Async hooks only. */
             rateLimit?: number | null;

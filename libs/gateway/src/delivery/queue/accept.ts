@@ -18,6 +18,7 @@ import { newId } from '#contracts';
 import { BlobBuilder, Routine, type Slice, sliceOf } from '#platform';
 import { HOOK_LOCK, orderingLockName, TAKE_ORDERING_LOCKS, TENANT_LOCK } from '../../infra/index.js';
 import type { NewApproval, NewDelivery, NewEvent, NewIdempotencyKey, Submission } from './delivery.js';
+import { type Floors, type FloorsByHook, HOOK_VARIABLES, inspectHookSql } from './scan-floors.js';
 
 /** The error's code when an event's producer no longer exists. */
 export const PRODUCER_ERASED = 'HL002';
@@ -68,6 +69,7 @@ export interface AcceptInput {
     rank?: number;
     uncertain?: true;
   })[];
+  floors?: FloorsByHook;
   lease?: string;
   leaseMs?: number;
 }
@@ -76,6 +78,8 @@ export interface AcceptOutput {
   /** For each version check, whether its rows were stored. */
   isCurrent: boolean[];
   leased: string[];
+  /** For each offer, unless its hook was locked. */
+  floors: (Floors | null)[];
 }
 
 /** The answer when nothing was stored: the claims whose idempotency keys another request has. */
@@ -95,7 +99,8 @@ DECLARE
   is_current boolean[];
   version int;
   offered text;
-  running int;
+  ${HOOK_VARIABLES}
+  offer_floors jsonb[] := '{}';
   capacity int[];
   leased text[];
   repeats text[];
@@ -184,19 +189,23 @@ BEGIN
   END IF;
 
   IF input->'deliveries' = '[]' THEN
-    RETURN jsonb_build_object('isCurrent', is_current, 'leased', '[]'::jsonb);
+    RETURN jsonb_build_object('isCurrent', is_current, 'leased', '[]'::jsonb, 'floors', '[]'::jsonb);
   END IF;
 
   -- An offer is taken only where a claim would have taken the same rows: no backlog, no open breaker, free capacity.
   FOR n IN 1 .. jsonb_array_length(offers) LOOP
     offered := offers->(n - 1)->>'hook';
     capacity[n] := 0;
+    offer_floors[n] := NULL;
     CONTINUE WHEN NOT pg_try_advisory_xact_lock(${HOOK_LOCK}, hashtext(offered));
-    SELECT (SELECT count(*) FROM pending_deliveries WHERE hook_id = offered AND lease_until IS NOT NULL)
-    INTO running FROM hook_states WHERE hook_id = offered AND probe_at IS NULL AND NOT EXISTS (
-      SELECT FROM pending_deliveries WHERE hook_id = offered AND lease IS NULL AND due_at <= moment);
+    ${inspectHookSql('offered')}
+    offer_floors[n] := floors;
+    CONTINUE WHEN oldest_due <= moment;
+    PERFORM FROM hook_states WHERE hook_id = offered AND probe_at IS NULL;
     IF FOUND THEN capacity[n] := (offers->(n - 1)->'concurrency')::int - running; END IF;
   END LOOP;
+  -- After the hooks' locks, so that no delivery is leased below a floor that another process has just been told.
+  moment := clock_timestamp();
 
   WITH stored AS (
     INSERT INTO pending_deliveries (
@@ -210,7 +219,8 @@ BEGIN
     FROM (
       SELECT *, "alwaysLeased" OR (head AND rank <= capacity[offer]) AS taken FROM (
         SELECT d.*, d."orderingKey" IS NULL OR (behind IS NULL AND (
-          SELECT true FROM pending_deliveries p WHERE p.hook_id = d.hook AND p.lane = d."orderingKey" LIMIT 1
+          SELECT true FROM pending_deliveries p WHERE p.hook_id = d.hook AND p.lane = d."orderingKey"
+          ORDER BY p.seq DESC LIMIT 1
         ) IS NULL) AS head
         FROM jsonb_to_recordset(input->'deliveries') AS d (
           "check" int, id text, hook text, event text, size int, "orderingKey" text, behind boolean,
@@ -223,7 +233,7 @@ BEGIN
   )
   SELECT coalesce(array_agg(id), '{}') INTO leased FROM stored WHERE lease IS NOT NULL;
 
-  RETURN jsonb_build_object('isCurrent', is_current, 'leased', leased);
+  RETURN jsonb_build_object('isCurrent', is_current, 'leased', leased, 'floors', offer_floors);
 END`,
 );
 

@@ -8,10 +8,14 @@
 //
 // Order needs no work here: a delivery that waits behind another is not due. The answer also says when it is worth asking
 // again, so that the worker can set a timer and need not poll.
+//
+// A small claim brings its events along, which saves a round trip. A large one does not: the locks are held until the answer
+// has been written, so it must fit in the socket's buffer even if the worker is frozen.
 
-import { Routine } from '#platform';
+import { Routine, type Rows } from '#platform';
 import { HOOK_LOCK } from '../../infra/index.js';
 import type { Delivery } from './delivery.js';
+import { type Floors, type FloorsByHook, HOOK_VARIABLES, inspectHookSql, waitingSql } from './scan-floors.js';
 
 export interface ClaimRequest {
   hookId: string;
@@ -23,17 +27,26 @@ export interface ClaimInput {
   requests: ClaimRequest[];
   /** For all the requests together. */
   bytes: number;
+  /** Events of at most this size in all come with the answer. */
+  inlineBytes: number;
+  floors: FloorsByHook;
   lease: string;
   leaseMs: number;
   minProbeMs: number;
   maxProbeMs: number;
 }
 
+/** What a worker needs of an event's row. */
+export type EventRow<Body = string> = Pick<Rows.Event, 'id' | 'causes' | 'traceparent' | 'userKey'> & { body: Body };
+
 export interface Claimed {
   hookId: string;
   /** Null when the hook no longer exists. */
   configVersion: number | null;
   deliveries: Delivery[];
+  /** Their events, if there was room for them. */
+  events: EventRow[] | null;
+  floors: Floors | null;
   /** When to ask again. Null: not until an attempt ends or more work comes. */
   waitMs: number | null;
 }
@@ -47,6 +60,8 @@ export function deliveryJson(row: string): string {
     'retryAt', extract(epoch FROM ${row}.retry_at) * 1000)`;
 }
 
+const WAITING = waitingSql('request."hookId"');
+
 /** Leases due deliveries. */
 export const claim = new Routine<ClaimInput, Claimed[]>(
   'claim',
@@ -57,7 +72,9 @@ DECLARE
   moment timestamptz;
   token text := input->>'lease';
   budget bigint := input->>'bytes';
-  running int;
+  ${HOOK_VARIABLES}
+  inline_budget int := input->>'inlineBytes';
+  inline jsonb;
   capacity int;
   spacing interval;
   rate_from timestamptz;
@@ -83,9 +100,11 @@ BEGIN
     taken := '[]';
     taken_count := 0;
     next_at := NULL;
+    inline := NULL;
+    floors := NULL;
 
     IF hook.active THEN
-      SELECT count(*) INTO running FROM pending_deliveries WHERE hook_id = request."hookId" AND lease_until IS NOT NULL;
+      ${inspectHookSql('request."hookId"')}
       IF hook.probe_at IS NOT NULL THEN hook.concurrency := 1; END IF;
       capacity := least(request.slots, hook.concurrency - running);
       IF budget <= 0 OR hook.probe_at > moment THEN capacity := 0; END IF;
@@ -98,13 +117,13 @@ BEGIN
         capacity := least(capacity, floor(extract(epoch FROM moment - rate_from) * hook.rate_limit) + 1);
       END IF;
 
-      IF capacity > 0 THEN
+      IF capacity > 0 AND oldest_due <= moment THEN
         IF hook.probe_at IS NULL THEN
           picked := ARRAY(
             SELECT ctid FROM (
               SELECT ctid, sum(size) OVER (ROWS UNBOUNDED PRECEDING) - size AS before FROM (
                 SELECT ctid, size FROM pending_deliveries
-                WHERE hook_id = request."hookId" AND lease IS NULL AND due_at <= moment
+                WHERE ${WAITING} AND due_at <= moment
                 ORDER BY due_at, seq LIMIT capacity FOR UPDATE SKIP LOCKED) AS due
             ) AS sized WHERE before < least(request.bytes, budget));
         ELSE
@@ -112,18 +131,26 @@ BEGIN
           picked := ARRAY(
             SELECT ctid FROM (
               SELECT ctid, attempts, seq FROM pending_deliveries
-              WHERE hook_id = request."hookId" AND lease IS NULL AND due_at <= moment
+              WHERE ${WAITING} AND due_at <= moment
               ORDER BY due_at DESC, seq DESC LIMIT 100 FOR UPDATE SKIP LOCKED
             ) AS newest ORDER BY attempts, seq DESC LIMIT 1);
         END IF;
         WITH leased AS (
           UPDATE pending_deliveries
-          SET lease = token, lease_until = moment + (input->>'leaseMs')::int * interval '1 ms', owed = greatest(owed - 1, 0)
+          SET lease = token, lease_until = moment + (input->>'leaseMs')::int * interval '1 ms', owed = greatest(owed - 1, 0),
+              due_at = moment
           WHERE ctid = ANY (picked) RETURNING *
         )
-        SELECT coalesce(jsonb_agg(${deliveryJson('leased')} ORDER BY due_at, seq), '[]'), count(*), coalesce(sum(size), 0)
+        SELECT coalesce(jsonb_agg(${deliveryJson('leased')} ORDER BY seq), '[]'), count(*), coalesce(sum(size), 0)
         INTO taken, taken_count, taken_bytes FROM leased;
         budget := budget - taken_bytes;
+
+        IF taken_bytes <= inline_budget THEN
+          inline_budget := inline_budget - taken_bytes;
+          SELECT jsonb_agg(e) INTO inline FROM jsonb_to_recordset(taken) AS d ("tenantId" text, "eventId" text), LATERAL (
+            SELECT id, encode(body, 'base64') AS body, causes, traceparent, user_key AS "userKey" FROM events
+            WHERE tenant_id = d."tenantId" AND id = d."eventId" LIMIT 1) AS e;
+        END IF;
       END IF;
 
       IF taken_count > 0 AND (hook.rate_limit IS NOT NULL OR hook.probe_at IS NOT NULL) THEN
@@ -136,13 +163,14 @@ BEGIN
       END IF;
 
       IF running + taken_count < hook.concurrency THEN
-        SELECT min(due_at) INTO next_at FROM pending_deliveries WHERE hook_id = request."hookId" AND lease IS NULL;
+        SELECT min(due_at) INTO next_at FROM pending_deliveries WHERE ${WAITING};
         IF next_at IS NOT NULL THEN next_at := greatest(next_at, moment, hook.rate_at, hook.probe_at); END IF;
       END IF;
     END IF;
 
     results := results || jsonb_build_object(
-      'hookId', request."hookId", 'configVersion', hook.config_version, 'deliveries', taken,
+      'hookId', request."hookId", 'configVersion', hook.config_version, 'deliveries', taken, 'events', inline,
+      'floors', floors,
       'waitMs', ceil(extract(epoch FROM next_at - moment) * 1000));
   END LOOP;
   RETURN to_jsonb(results);

@@ -1,11 +1,11 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Envelope, newId, Problem } from '#contracts';
 import { BREAKER_THRESHOLDS, type EventLineage } from '#hooks';
-import { Database, type Rows, type Settings, type Sql } from '#platform';
+import { Database, type Settings, type Sql } from '#platform';
 import { Housekeeping, orderingLockName, SETTINGS } from '../../infra/index.js';
 import { causesFromRow, type HookRef, userKeyFromColumn } from '../../tenancy/index.js';
 import { accept, AcceptInputBuilder, KEY_RACED, PRODUCER_ERASED, type Repeats } from './accept.js';
-import { claim, type Claimed, type ClaimRequest, nextInLine } from './claim.js';
+import { claim, type Claimed, type ClaimRequest, type EventRow, nextInLine } from './claim.js';
 import type { Delivery, Settlement, Submission } from './delivery.js';
 import {
   type DueHook,
@@ -17,10 +17,12 @@ import {
   takeExpired,
 } from './leases.js';
 import { releaseHeld, type ReleaseInput } from './release-held.js';
+import { ScanFloors } from './scan-floors.js';
 import { settle, settleInput, type SettleOutput } from './settle.js';
 
 /** Autovacuum looks in once a minute, and by then a busy queue table is mostly dead rows. */
 const VACUUM_AFTER_DEAD_ROWS = 5000;
+const INLINE_BYTES = 16 * 1024;
 
 export interface Accepted {
   /** For each submission, whether it was stored. */
@@ -38,12 +40,11 @@ export interface EventPayload {
   traceparent?: string;
 }
 
-type PayloadRow = Pick<Rows.Event, 'id' | 'causes' | 'traceparent' | 'userKey'> & { body: Buffer };
-
 /** Calls the batch statements that every event and delivery passes through. Each is explained in its own file. */
 @Injectable()
 export class DeliveryQueueStore {
   private readonly leaseMs: number;
+  private readonly floors = new ScanFloors();
 
   constructor(
     private readonly database: Database,
@@ -57,9 +58,11 @@ export class DeliveryQueueStore {
     while (repeats.size < submissions.length) {
       const builder = new AcceptInputBuilder();
       const checks = submissions.map((submission) => (repeats.has(submission) ? 0 : builder.add(submission)));
-      const input = { ...builder.input, lease, leaseMs: this.leaseMs };
+      const offered = builder.input.offers.map(({ hook }) => hook);
+      const input = { ...builder.input, floors: this.floors.of(offered), lease, leaseMs: this.leaseMs };
       const output = builder.repeats ?? (await accept.call(sql, input, builder.blob.build()).catch(explainFailure));
       if (!Array.isArray(output)) {
+        output.floors.forEach((floors, index) => floors && this.floors.set(offered[index] as string, floors));
         return {
           stored: checks.map((check) => output.isCurrent[check - 1] === true),
           repeats,
@@ -75,34 +78,41 @@ export class DeliveryQueueStore {
     return { stored: submissions.map(() => false), repeats, leased: new Set() };
   }
 
-  claim(requests: ClaimRequest[], bytes: number, lease: string): Promise<Claimed[]> {
+  async claim(requests: ClaimRequest[], bytes: number, lease: string): Promise<Claimed[]> {
     const { minProbeMs, maxProbeMs } = BREAKER_THRESHOLDS;
-    return claim.call(this.database, { requests, bytes, lease, leaseMs: this.leaseMs, minProbeMs, maxProbeMs });
+    const floors = this.floors.of(requests.map(({ hookId }) => hookId));
+    const input = { requests, bytes, inlineBytes: INLINE_BYTES, floors, lease, leaseMs: this.leaseMs, minProbeMs, maxProbeMs };
+    const claims = await claim.call(this.database, input);
+    for (const claimed of claims) if (claimed.floors) this.floors.set(claimed.hookId, claimed.floors);
+    return claims;
   }
 
   nextInLine({ id, hookId, orderingKey }: Delivery, count: number, bytes: number): Promise<Delivery[]> {
     return nextInLine.call(this.database, { hookId, orderingKey: orderingKey ?? '', headId: id, count, bytes });
   }
 
-  /** Reads the events of claimed deliveries. The claim does not, or a frozen worker could hold its locks for megabytes. */
+  /** The events of these claims. Reads those that did not come with them. */
+  async claimedPayloads(claims: Claimed[]): Promise<Map<string, EventPayload>> {
+    const missing = claims.flatMap(({ events, deliveries }) => (events ? [] : deliveries));
+    const payloads = missing.length > 0 ? await this.payloads(missing) : new Map<string, EventPayload>();
+    for (const row of claims.flatMap(({ events }) => events ?? [])) payloads.set(row.id, payloadOf(row, Buffer.from(row.body, 'base64')));
+    return payloads;
+  }
+
   async payloads(deliveries: Pick<Delivery, 'tenantId' | 'eventId'>[]): Promise<Map<string, EventPayload>> {
     const tenantByEvent = new Map(deliveries.map(({ eventId, tenantId }) => [eventId, tenantId]));
-    const rows = await this.database.query<PayloadRow>(
+    const rows = await this.database.query<EventRow<Buffer>>(
       `SELECT e.* FROM unnest($1::text[], $2::text[]) AS wanted (id, tenant_id), LATERAL (
          SELECT id, body, causes, traceparent, user_key AS "userKey" FROM hookline.events
          WHERE tenant_id = wanted.tenant_id AND id = wanted.id LIMIT 1) AS e`,
       [[...tenantByEvent.keys()], [...tenantByEvent.values()]],
     );
-    return new Map(
-      rows.map((row) => {
-        const envelope = new Envelope(row.id, row.body, userKeyFromColumn(row.userKey));
-        return [row.id, { envelope, causes: causesFromRow(row), traceparent: row.traceparent ?? undefined }];
-      }),
-    );
+    return new Map(rows.map((row) => [row.id, payloadOf(row, row.body)]));
   }
 
   settle(settlements: Settlement[], sql: Sql = this.database): Promise<SettleOutput> {
-    return settle.call(sql, ...settleInput(settlements));
+    const [input, blob] = settleInput(settlements);
+    return settle.call(sql, { ...input, floors: this.floors.of(input.hooks) }, blob);
   }
 
   /** Skips deliveries that another statement has locked, so call it until none is left. */
@@ -128,8 +138,10 @@ export class DeliveryQueueStore {
     return takeExpired.call(this.database, { lease, leaseMs: this.leaseMs, limit });
   }
 
-  sweep(): Promise<DueHook[]> {
-    return sweep.call(this.database, { lookaheadMs: LOOKAHEAD_MS });
+  async sweep(): Promise<DueHook[]> {
+    const due = await sweep.call(this.database, { lookaheadMs: LOOKAHEAD_MS });
+    for (const { hookId, dueAt } of due) this.floors.lowerDue(hookId, dueAt);
+    return due;
   }
 
   @Housekeeping('vacuum the queue', { duty: 0.05 })
@@ -148,4 +160,9 @@ function explainFailure(error: unknown): Repeats {
   const { code } = error as { code?: string };
   if (code === KEY_RACED) return [];
   throw code === PRODUCER_ERASED ? new Problem('not_found', 'what it belongs to has been erased') : error;
+}
+
+function payloadOf(row: EventRow<unknown>, body: Buffer): EventPayload {
+  const envelope = new Envelope(row.id, body, userKeyFromColumn(row.userKey));
+  return { envelope, causes: causesFromRow(row), traceparent: row.traceparent ?? undefined };
 }

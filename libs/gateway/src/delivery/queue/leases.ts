@@ -2,6 +2,7 @@ import { Routine } from '#platform';
 import type { HookRef } from '../../tenancy/index.js';
 import { deliveryJson } from './claim.js';
 import type { Delivery } from './delivery.js';
+import { millisecondsSql } from './scan-floors.js';
 
 const LEASE_END = `clock_timestamp() + (input->>'leaseMs')::int * interval '1 ms'`;
 
@@ -75,6 +76,8 @@ END`,
 export interface DueHook extends HookRef {
   /** How long its oldest delivery has been waiting for a worker. */
   overdueMs: number;
+  /** When that delivery is due, by the database's clock. */
+  dueAt: number;
 }
 
 /** Finds the hooks that have deliveries due, including deleted hooks that left some. It costs one index lookup a hook. */
@@ -93,7 +96,8 @@ BEGIN
       SELECT hook_id, tenant_id, due_at FROM pending_deliveries
       WHERE lease IS NULL AND due_at IS NOT NULL AND hook_id > oldest.hook_id ORDER BY hook_id, due_at LIMIT 1) AS next
   )
-  SELECT coalesce(jsonb_agg(jsonb_build_object('hookId', hook_id, 'tenantId', tenant_id, 'overdueMs',
+  SELECT coalesce(jsonb_agg(jsonb_build_object('hookId', hook_id, 'tenantId', tenant_id,
+    'dueAt', ${millisecondsSql('due_at')}, 'overdueMs',
     greatest(0, floor(extract(epoch FROM now() - greatest(due_at, probe_at)) * 1000))) ORDER BY due_at), '[]')
   INTO due FROM (SELECT * FROM oldest WHERE due_at <= horizon) AS o LEFT JOIN LATERAL (
     SELECT h.enabled AND NOT h.paused

@@ -12,6 +12,7 @@ import { BlobBuilder, Routine, type Slice, sliceOf, storableText } from '#platfo
 import { orderingLockName, TAKE_ORDERING_LOCKS } from '../../infra/index.js';
 import type { AttemptRecord, Settlement } from './delivery.js';
 import { LOOKAHEAD_MS } from './leases.js';
+import { type FloorsByHook, waitingSql } from './scan-floors.js';
 
 /** The fields of the attempt are unset when none was made. */
 export interface SettleRow extends Partial<Omit<AttemptRecord, 'response' | 'request'>> {
@@ -37,6 +38,7 @@ export interface SettleInput {
   rows: Record<string, SettleRow>;
   batched: string[];
   lookaheadMs: number;
+  floors?: FloorsByHook;
 }
 
 export interface SettleOutput {
@@ -57,6 +59,7 @@ DECLARE
   staying tid[];
   line_hooks text[];
   line_keys text[];
+  line_seqs bigint[];
   failed jsonb;
 BEGIN
   ${TAKE_ORDERING_LOCKS}
@@ -78,7 +81,7 @@ BEGIN
   WITH ended AS (
     DELETE FROM pending_deliveries WHERE ctid = ANY (ending)
     RETURNING id, tenant_id, hook_id, event_id, lane, status, attempts + (rows->id ? 'startedAt')::int AS attempts,
-              rows->id AS outcome
+              rows->id AS outcome, seq, due_at
   ), stayed AS (
     UPDATE pending_deliveries SET
       lease = NULL, lease_until = NULL,
@@ -105,18 +108,20 @@ BEGIN
            attempts, moment
     FROM ended RETURNING id, status
   )
-  SELECT (SELECT coalesce(jsonb_agg(id), '[]') FROM history WHERE status = 'failed'), array_agg(hook_id), array_agg(lane)
-  INTO failed, line_hooks, line_keys FROM ended WHERE lane IS NOT NULL;
+  SELECT (SELECT coalesce(jsonb_agg(id), '[]') FROM history WHERE status = 'failed'), array_agg(hook_id), array_agg(lane),
+         array_agg(seq)
+  INTO failed, line_hooks, line_keys, line_seqs FROM ended WHERE lane IS NOT NULL AND due_at IS NOT NULL;
 
   IF line_keys IS NOT NULL THEN
     UPDATE pending_deliveries SET due_at = moment WHERE due_at IS NULL AND id = ANY (ARRAY(
-      SELECT (SELECT p.id FROM pending_deliveries p WHERE p.hook_id = l.hook AND p.lane = l.key ORDER BY p.seq LIMIT 1)
-      FROM unnest(line_hooks, line_keys) AS l (hook, key)));
+      SELECT (
+        SELECT p.id FROM pending_deliveries p WHERE p.hook_id = l.hook AND p.lane = l.key AND p.seq > l.seq ORDER BY p.seq LIMIT 1)
+      FROM unnest(line_hooks, line_keys, line_seqs) AS l (hook, key, seq)));
   END IF;
 
   RETURN jsonb_build_object('failed', failed, 'ready', ARRAY(
     SELECT hook FROM jsonb_array_elements_text(input->'hooks') AS hook
-    WHERE (SELECT min(due_at) FROM pending_deliveries WHERE hook_id = hook AND lease IS NULL)
+    WHERE (SELECT min(due_at) FROM pending_deliveries WHERE ${waitingSql('hook')})
       <= moment + (input->>'lookaheadMs')::int * interval '1 ms'));
 END`,
 );

@@ -101,7 +101,7 @@ export class DispatcherService implements LocalDispatcher, OnApplicationBootstra
     }
     const taken = claims.filter(({ deliveries }) => deliveries.length > 0);
     if (taken.length === 0) return;
-    const payloads = this.queue.payloads(taken.flatMap(({ deliveries }) => deliveries));
+    const payloads = this.queue.claimedPayloads(taken);
     const starts = taken.map((claimed) => this.startHook(claimed, lease, payloads));
     const starting: Promise<unknown> = Promise.all(starts).finally(() => this.starting.delete(starting));
     this.starting.add(starting);

@@ -5,7 +5,7 @@ import { SETTINGS } from '../../infra/index.js';
 import { type ActiveHook, StatsBuffer } from '../../tenancy/index.js';
 import { HealthStore } from '../health/health.store.js';
 import type { Delivery } from '../queue/delivery.js';
-import { AttemptsService, BATCH_BYTES, type LeasedDelivery } from './attempts.service.js';
+import { type AttemptResult, AttemptsService, BATCH_BYTES, type LeasedDelivery } from './attempts.service.js';
 import { LeasesService } from './leases.service.js';
 import { LocalDispatcher } from './local-dispatcher.js';
 import { RecorderService } from './recorder.service.js';
@@ -17,12 +17,16 @@ const POLL_MS = 10;
 const INITIAL_WINDOW = 128;
 /** Attempts start in slices this long, with other work between: one claim can bring hundreds, each opening a connection. */
 const START_SLICE_MS = 3;
+/** How long a success may wait to be recorded, so that it shares a commit with others even when there is little to do. */
+const LINGER_MS = 20;
 
 /** Runs the attempts of this process, each in one of its slots. */
 @Injectable()
 export class WorkerPoolService implements BeforeApplicationShutdown {
   readonly slots: Slots;
   private readonly starts = new SlicedQueue<LeasedDelivery>(START_SLICE_MS, (work) => void this.run(work));
+
+  private lingering?: Promise<void>;
 
   constructor(
     private readonly attempts: AttemptsService,
@@ -60,9 +64,20 @@ export class WorkerPoolService implements BeforeApplicationShutdown {
     this.slots.bytes.take(delivery.tenantId, extraBytes);
     const report = await this.attempts.attempt(work);
     if (report.attempt) this.slots.attempted(hook.id, report.status === 'delivered');
+    if (this.mayLinger(work, report)) await this.linger();
     await this.attempts.finish(delivery, lease, report);
     this.slots.bytes.release(delivery.tenantId, extraBytes);
     this.unreserve(delivery);
+  }
+
+  /** Only where nothing waits for the record: no later delivery of its line, and none for its place under the concurrency. */
+  private mayLinger({ delivery, hook }: LeasedDelivery, { status, followUp }: AttemptResult): boolean {
+    const isAwaited = delivery.orderingKey !== null || followUp !== undefined;
+    return status === 'delivered' && !isAwaited && this.slots.heldBy(hook.id) < hook.concurrency / 4;
+  }
+
+  private linger(): Promise<void> {
+    return (this.lingering ??= sleep(LINGER_MS).then(() => (this.lingering = undefined)));
   }
 
   /** Lets attempts finish within the grace period, then cuts off the rest and hands them back. */

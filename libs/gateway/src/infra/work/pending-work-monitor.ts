@@ -38,6 +38,8 @@ export class PendingWorkMonitor implements OnApplicationBootstrap, OnModuleDestr
   private readonly waiting = new Map<() => void, WorkKind[]>();
   private readonly checks = new PeriodicTask({
     pauseMs: POLL_MS,
+    // While an old snapshot is open, each probe visits the rows that have died since.
+    duty: 0.1,
     task: (): Promise<void> => this.poll(),
     // Trouble with one table must not hide the work in the others. The tasks that then poll for themselves log it.
     onError: (): void => this.wakeWaiters(undefined),

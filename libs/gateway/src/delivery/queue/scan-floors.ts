@@ -1,0 +1,66 @@
+// Every delivery leaves dead entries in the queue's indexes. PostgreSQL normally skips them and a vacuum removes them, but
+// it can do neither while an older snapshot is open, as during a backup. A search that starts at the beginning of a hook's
+// entries would then visit every delivery made since, and get slower by the minute.
+//
+// So a statement that looks at a hook's deliveries also reports where the live ones begin, and the next starts there. Both
+// indexes are ordered by `due_at`, which a delivery gets afresh when it is leased and when it goes back to the queue.
+//
+// The floor of the leased deliveries is exact, since they are leased under the hook's lock. A due delivery may be committed
+// some time after it got its `due_at`, so that floor stays a second behind. If a commit takes even longer, the sweeper, which
+// uses no floors, finds the delivery and lowers the floor.
+import { LRUCache } from 'lru-cache';
+
+/** In milliseconds, by the database's clock. */
+export type Floors = [leased: number, due: number];
+
+export type FloorsByHook = Record<string, Floors | undefined>;
+
+const MAX_HOOKS = 20_000;
+
+/** The floors that this process has heard of. A hook that has none is searched from its beginning. */
+export class ScanFloors {
+  private readonly floors = new LRUCache<string, Floors>({ maxSize: MAX_HOOKS, sizeCalculation: (): number => 1 });
+
+  of(hookIds: string[]): FloorsByHook {
+    return Object.fromEntries(hookIds.map((hookId) => [hookId, this.floors.get(hookId)]));
+  }
+
+  set(hookId: string, floors: Floors): void {
+    this.floors.set(hookId, floors);
+  }
+
+  lowerDue(hookId: string, dueAt: number): void {
+    const floors = this.floors.peek(hookId);
+    if (floors) floors[1] = Math.min(floors[1], dueAt);
+  }
+}
+
+function floorSql(hookId: string, index: number): string {
+  return `timestamptz 'epoch' + coalesce((input->'floors'->(${hookId})->${index})::float8, 0) * interval '1 ms'`;
+}
+
+export function millisecondsSql(time: string): string {
+  return `floor(extract(epoch FROM ${time}) * 1000)`;
+}
+
+/** SQL: the condition for a hook's deliveries that wait for a worker, now or later. It reads `input.floors`. */
+export function waitingSql(hookId: string): string {
+  return `hook_id = ${hookId} AND lease IS NULL AND due_at >= ${floorSql(hookId, 1)}`;
+}
+
+/** The variables that `inspectHookSql` sets. */
+export const HOOK_VARIABLES = `
+  running int;
+  oldest_leased timestamptz;
+  oldest_due timestamptz;
+  floors jsonb;`;
+
+/** SQL that counts a hook's leases, and finds its first waiting delivery and its new floors. Hold the hook's lock. */
+export function inspectHookSql(hookId: string): string {
+  return `
+    SELECT count(*), min(due_at), (SELECT min(due_at) FROM pending_deliveries WHERE ${waitingSql(hookId)})
+    INTO running, oldest_leased, oldest_due FROM pending_deliveries
+    WHERE hook_id = ${hookId} AND lease_until IS NOT NULL AND due_at >= ${floorSql(hookId, 0)};
+    floors := jsonb_build_array(
+      ${millisecondsSql('least(oldest_leased, moment)')}, ${millisecondsSql(`least(oldest_due, moment - interval '1 s')`)});`;
+}
