@@ -3,6 +3,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { Json, Problem } from '#contracts';
 import { compileFilter, FilterBudget, FilterFailure } from './filter.js';
+import { Pacer } from './pace.js';
 
 function eventWith(data, rest = {}) {
   return {
@@ -143,6 +144,16 @@ describe('on a large event', () => {
   ])('ordinary work is done: %s', (source) => {
     expect(compileFilter(source)(large)).toBe(true);
   });
+
+  test.each(['data.list.exists(x, x + x == 19998)', String.raw`data.text.matches(r"(?i)\bpassword\b")`])(
+    'other work goes on meanwhile: %s',
+    async (source) => {
+      const judging = compileFilter(source)(large, undefined, new Pacer());
+      expect(judging).toBeInstanceOf(Promise);
+      expect(compileFilter('data.list[1] > 1')(large)).toBe(false);
+      expect(await judging).toBe(true);
+    },
+  );
 
   test.each([
     'data.list.all(a, data.list.all(b, true))',

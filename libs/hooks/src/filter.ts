@@ -1,39 +1,63 @@
-// A hook's filter is a CEL expression. It is parsed (filter/syntax.ts), checked and rewritten to call our own functions
-// (filter/lower.ts), and run by the CEL library (filter/evaluate.ts). Those functions (filter/runtime.ts) handle
-// missing fields and charge for their work (filter/cost-meter.ts).
+// A hook's filter is a CEL expression. It is parsed (filter/syntax.ts), checked and turned into terms (filter/lower.ts),
+// and run in slices (filter/evaluate.ts). Its operations (filter/runtime.ts) handle missing fields and charge for their
+// work (filter/cost-meter.ts). One that starts with a plain comparison is often not run at all (filter/lookup.ts).
 
-import { type HookEvent, type HookMode, Json } from '#contracts';
-import { findPrefixedTool } from './filter/bindings.js';
+import type { HookEvent, HookMode } from '#contracts';
+import { findPrefixedTool, type PrefixedTool, withBareToolName } from './filter/bindings.js';
 import { FilterBudget } from './filter/cost-meter.js';
-import { compileExpression, type Filter } from './filter/evaluate.js';
+import { evaluateCondition, type FilterResult } from './filter/evaluate.js';
+import { findLookup, type Lookup, rulesOut } from './filter/lookup.js';
+import { Lowering } from './filter/lower.js';
 import { type PrefixCheck, compilePrefixCheck } from './filter/name-conditions.js';
 import { parseFilter } from './filter/syntax.js';
+import { type Pacer, type Pausable, runToCompletion } from './pace.js';
 
 export { FilterBudget };
-export type { PrefixedTool } from './filter/bindings.js';
-export { type Filter, FilterFailure, type FilterResult } from './filter/evaluate.js';
+export type { PrefixedTool };
+export { FilterFailure, type FilterResult } from './filter/evaluate.js';
 export { findFieldMistakes, type FieldMistake } from './filter/field-mistakes.js';
+export { FilterIndex } from './filter/filter-index.js';
 export { type FieldValues, findNameConditions } from './filter/name-conditions.js';
 export { MAX_FILTER_LENGTH } from './filter/syntax.js';
 export { type PrefixCheck, compilePrefixCheck };
 
+/** Never throws. Give all the filters of one event the same budget. */
+export interface Filter {
+  /** Holds the event loop until it is done. */
+  (event: HookEvent, budget?: FilterBudget): FilterResult;
+  /** Returns a promise only if it had to pause. */
+  (event: HookEvent, budget: FilterBudget | undefined, pacer: Pacer): FilterResult | Promise<FilterResult>;
+  lookup?: Lookup;
+  /** The memory that it takes, in the unit of a pattern's weight. */
+  weight?: number;
+}
+
 /** Compiles a CEL condition for a hook of that mode, or throws an `invalid_request` Problem for the field `filter`. */
 export function compileFilter(source: string, mode: HookMode = 'async'): Filter {
   const isBlocking = mode === 'blocking';
-  const filter = compileExpression(parseFilter(source), isBlocking);
+  const lowering = new Lowering();
+  const term = lowering.condition(parseFilter(source));
+  const lookup = findLookup(term, isBlocking);
   const misses = isBlocking ? compilePrefixCheck(source) : undefined;
-  return misses ? alsoMatchBareName(filter, misses) : filter;
-}
+  const mayMatch = (event?: HookEvent): boolean => event !== undefined && !(lookup && rulesOut(lookup, event));
 
-/**
- * Also matches an MCP tool by its name without the server prefix. A server can gain a tool after a blocking hook that
- * names it was saved, and the prefix must not let that tool past the hook.
- */
-function alsoMatchBareName(filter: Filter, misses: PrefixCheck): Filter {
-  return (event: HookEvent, budget?: FilterBudget) => {
-    const matched = filter(event, budget);
-    const tool = matched === false ? findPrefixedTool(event) : undefined;
-    if (!tool || !misses(tool, budget)) return matched;
-    return filter({ ...event, data: event.data.with('toolName', Json.of(tool.name)) }, budget);
+  // Also matches an MCP tool by its name without the server prefix. A server can gain a tool after a blocking hook that
+  // names it was saved, and the prefix must not let that tool past the hook.
+  function* underBothNames(event: HookEvent, bare: HookEvent, budget?: FilterBudget): Pausable<FilterResult> {
+    const matched = mayMatch(event) && (yield* evaluateCondition(term, isBlocking, event, budget));
+    if (matched !== false || !(yield* (misses as PrefixCheck)(findPrefixedTool(event) as PrefixedTool, budget)))
+      return matched;
+    return yield* evaluateCondition(term, isBlocking, bare, budget);
+  }
+
+  const filter = (event: HookEvent, budget?: FilterBudget, pacer?: Pacer): FilterResult | Promise<FilterResult> => {
+    const bare = misses && withBareToolName(event);
+    const work =
+      bare && mayMatch(bare)
+        ? underBothNames(event, bare, budget)
+        : mayMatch(event) && evaluateCondition(term, isBlocking, event, budget);
+    return work && (pacer ? pacer.run(work) : runToCompletion(work));
   };
+  // A prefix check holds a second copy of some conditions.
+  return Object.assign(filter as Filter, { lookup, weight: lowering.weight * (misses ? 2 : 1) });
 }

@@ -1,5 +1,5 @@
-import { type CelMap, celList, celMap, type CelValue, isCelMap } from '@bufbuild/cel';
-import { type Actor, type HookEvent, isToolEvent, type Json, bareToolName } from '#contracts';
+import { type CelList, celList, celMap, type CelValue, isCelMap } from '@bufbuild/cel';
+import { type HookEvent, isToolEvent, Json, bareToolName } from '#contracts';
 
 /** Each variable, with the type that it has when it is not null. */
 export const VARIABLES = new Map([
@@ -11,15 +11,7 @@ export const VARIABLES = new Map([
   ['actor', 'map'],
 ]);
 
-// Cached per part and not per event, so that an event that a hook changed reuses its unchanged parts.
-const converted = new WeakMap<Json | Actor, CelValue>();
-// A WeakMap entry costs the garbage collector more than converting a small part again, so small parts go in a short
-// list of the most recent instead.
-const SMALL_LENGTH = 16 * 1024;
-const RECENT_PARTS = 4;
-const recent: { json: Json; value: CelValue }[] = [];
-
-/** An event as CEL's variables. A part is converted when a filter first reads it. */
+/** An event as CEL's variables. Lists and maps are views of its JSON, so a filter pays only for what it reads. */
 export class Bindings {
   readonly #event: HookEvent;
 
@@ -36,7 +28,7 @@ export class Bindings {
   }
 
   get data(): CelValue {
-    return convertJson(this.#event.data);
+    return convert(this.#event.data.value);
   }
 
   /** Stands in for `data.tool` when a filter reads `data.tool.name`, since a sender may give only `toolName`. */
@@ -48,15 +40,15 @@ export class Bindings {
   }
 
   get metadata(): CelValue {
-    return convertJson(this.#event.metadata);
+    return convert(this.#event.metadata.value);
   }
 
   get reply(): CelValue {
-    return this.#event.reply && convertJson(this.#event.reply);
+    return this.#event.reply && convert(this.#event.reply.value);
   }
 
   get actor(): CelValue {
-    return convertOnce(this.#event.actor, this.#event.actor);
+    return convert(this.#event.actor);
   }
 }
 
@@ -74,22 +66,18 @@ export function findPrefixedTool(event: HookEvent): PrefixedTool | undefined {
   return typeof toolName === 'string' && typeof name === 'string' && name !== toolName ? { toolName, name } : undefined;
 }
 
+const bareNamed = new WeakMap<HookEvent, HookEvent>();
+
+/** The event with its tool's own name as `toolName`. Undefined if that has no prefix. */
+export function withBareToolName(event: HookEvent): HookEvent | undefined {
+  const tool = findPrefixedTool(event);
+  let bare = tool && bareNamed.get(event);
+  if (tool && !bare) bareNamed.set(event, (bare = { ...event, data: event.data.with('toolName', Json.of(tool.name)) }));
+  return bare;
+}
+
 function getMember(value: CelValue, key: string): CelValue {
   return (isCelMap(value) ? value.get(key) : undefined) ?? null;
-}
-
-function convertJson(json: Json): CelValue {
-  if (json.text.length > SMALL_LENGTH) return convertOnce(json, json.value);
-  for (const part of recent) if (part.json === json) return part.value;
-  const value = convert(json.value);
-  if (recent.unshift({ json, value }) > RECENT_PARTS) recent.pop();
-  return value;
-}
-
-function convertOnce(owner: Json | Actor, value: unknown): CelValue {
-  let result = converted.get(owner);
-  if (result === undefined) converted.set(owner, (result = convert(value)));
-  return result;
 }
 
 function convert(value: unknown): CelValue {
@@ -97,12 +85,52 @@ function convert(value: unknown): CelValue {
   // Huge integers become Infinity: adding two with a million digits would take longer than the whole budget allows.
   if (typeof value === 'bigint') return Number.isFinite(Number(value)) ? value : Number(value);
   if (typeof value !== 'object' || value === null) return value as CelValue;
-  return Array.isArray(value) ? celList(value.map(convert)) : convertObject(value as Record<string, unknown>);
+  if (Array.isArray(value)) return Object.assign(celList(value), { items: value, get: getItem, values: eachItem });
+  // Given a plain object, the library would act on its `$typeName` and `constructor` keys.
+  return celMap(new MapView(value as Record<string, unknown>) as unknown as ReadonlyMap<string, CelValue>);
 }
 
-/** Given a plain object, the library would act on its `$typeName` and `constructor` keys. */
-function convertObject(object: Record<string, unknown>): CelMap {
-  const members = new Map<string, CelValue>();
-  for (const key of Object.keys(object)) members.set(key, convert(object[key]));
-  return celMap(members);
+type ListView = CelList & { items: unknown[] };
+
+function getItem(this: ListView, index: number): CelValue | undefined {
+  return index >= 0 && index < this.items.length ? convert(this.items[index]) : undefined;
+}
+
+function* eachItem(this: ListView): Generator<CelValue> {
+  for (const item of this.items) yield convert(item);
+}
+
+/** Listing a large object's keys costs far more than the one step that `size` is charged. */
+const keysOfLarge = new WeakMap<object, string[]>();
+const LARGE_SIZE = 32;
+
+/** As much of a Map as the library uses. */
+class MapView {
+  constructor(private readonly object: Record<string, unknown>) {}
+
+  get size(): number {
+    return this.#keys().length;
+  }
+
+  get(key: unknown): CelValue | undefined {
+    return typeof key === 'string' && Object.hasOwn(this.object, key) ? convert(this.object[key]) : undefined;
+  }
+
+  keys(): Iterable<string> {
+    return this.#keys().values();
+  }
+
+  *values(): Generator<CelValue> {
+    for (const key of this.#keys()) yield convert(this.object[key]);
+  }
+
+  *entries(): Generator<[string, CelValue]> {
+    for (const key of this.#keys()) yield [key, convert(this.object[key])];
+  }
+
+  #keys(): string[] {
+    let keys = keysOfLarge.get(this.object);
+    if (!keys && (keys = Object.keys(this.object)).length > LARGE_SIZE) keysOfLarge.set(this.object, keys);
+    return keys;
+  }
 }

@@ -1,16 +1,14 @@
-// Limits the work that tenants' filters can do. Filters run on the event loop, and CEL has no limit of its own.
+// Limits the work that tenants' filters can do. CEL has no limit of its own.
 //
 // Work is counted in steps, not in time, so that a filter gives the same result on a busy machine. Every field access,
 // call and loop iteration calls `charge` before it does its work. A call's price depends on the size of its operands
-// (`chargeForCall`). Once the evaluation is over its allowance, `charge` throws and the filter fails. Regular
-// expressions are the exception: their worst case is far above their usual cost, so functions.ts measures their time
-// and converts it to steps.
+// (`chargeForCall`). Once the evaluation is over its allowance, `charge` throws and the filter fails. A search
+// for a pattern is charged as it goes, since its worst case is far above its usual cost.
 //
 // There are two limits. One filter may use MAX_STEPS, and all the filters of one event share SHARED_STEPS through a
 // `FilterBudget`. When that is used up, each remaining filter still gets RESERVED_STEPS.
 
 import { type CelError, celError, type CelValue, isCelList, isCelMap } from '@bufbuild/cel';
-import type { Regex } from './regex.js';
 
 /** For one filter. */
 export const MAX_STEPS = 250_000;
@@ -18,6 +16,9 @@ export const MAX_STEPS = 250_000;
 const SHARED_STEPS = 2 * MAX_STEPS;
 /** Every filter gets at least this much, so that an expensive filter cannot make the simple ones after it fail. */
 export const RESERVED_STEPS = 250;
+
+/** About a tenth of a millisecond. */
+export const STEPS_BETWEEN_YIELDS = 250;
 
 /** The work that the filters of one event share. */
 export class FilterBudget {
@@ -33,11 +34,11 @@ const ERROR_STEPS = 10;
 
 // CEL carries errors as values, so that `a || b` can be true though `a` failed. These two are made only once.
 export const MISSING = celError('a field is missing');
-const FAILED = celError('the filter failed');
+export const FAILED = celError('the filter failed');
 
 /** The state of one evaluation. CEL passes no context to functions, so they read it from `Evaluation.current`. */
 export class Evaluation {
-  static current = new Evaluation(new Map(), 0, false);
+  static current = new Evaluation(0, false);
 
   steps = 0;
   /** The first thing that went wrong, other than a missing field. It never quotes the event. */
@@ -45,7 +46,6 @@ export class Evaluation {
   sawAbsent = false;
 
   constructor(
-    readonly regexes: ReadonlyMap<string, Regex>,
     readonly maxSteps: number,
     /** The filter is a blocking hook's. */
     readonly isBlocking: boolean,
@@ -70,7 +70,7 @@ export function evaluationError(message: string): CelError {
 }
 
 /** Characters per step: for native scans, and for work that is done one character at a time. */
-const SCANNED_PER_STEP = 256;
+export const SCANNED_PER_STEP = 256;
 export const COPIED_PER_STEP = 16;
 /** The engine searches in linear time for a needle up to this long. */
 const LINEAR_NEEDLE = 250;

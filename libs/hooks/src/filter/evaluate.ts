@@ -1,11 +1,15 @@
-import { type CelInput, isCelError, plan } from '@bufbuild/cel';
+// Runs a lowered filter. The CEL library provides the values and the functions, but its own evaluator cannot be paused,
+// and a filter may loop over a megabyte of JSON. As in CEL, an error is a value, so that `a || b` can be true though
+// `a` failed. Only running out of steps is thrown, since that ends the whole filter.
+
+import { celEnv, type CelList, type CelValue, isCelError, isCelMap, parse, plan } from '@bufbuild/cel';
 import type { HookEvent } from '#contracts';
-import type { Pacer } from '../pace.js';
+import type { Pausable } from '../pace.js';
 import { Bindings } from './bindings.js';
-import { Evaluation, FilterBudget, MAX_STEPS, MISSING } from './cost-meter.js';
-import { Lowering } from './lower.js';
-import { RUNTIME } from './runtime.js';
-import type { Expr } from './syntax.js';
+import { charge, Evaluation, FAILED, FilterBudget, MAX_STEPS, MISSING, STEPS_BETWEEN_YIELDS } from './cost-meter.js';
+import { matches } from './functions.js';
+import type { Loop, Term } from './lower.js';
+import { ABSENT, call, type Result } from './runtime.js';
 
 const OVER_BUDGET = 'the filter needs too much work for this event; simplify it';
 const OVER_SHARED_BUDGET =
@@ -18,31 +22,118 @@ export class FilterFailure {
 
 export type FilterResult = boolean | FilterFailure;
 
-/** Never throws. Give all the filters of one event the same budget. */
-export interface Filter {
-  /** Runs to the end at once, so it is only for an event that is known to be small. */
-  (event: HookEvent, budget?: FilterBudget): FilterResult;
-  /** Returns a promise only if it had to pause. */
-  (event: HookEvent, budget: FilterBudget | undefined, pacer: Pacer): FilterResult | Promise<FilterResult>;
+/** Never throws. A blocking hook's filter treats missing fields differently: see runtime.ts. */
+export function* evaluateCondition(
+  term: Term,
+  isBlocking: boolean,
+  event: HookEvent,
+  budget = new FilterBudget(),
+): Pausable<FilterResult> {
+  const run = new Run(term, new Bindings(event), budget.allowance, isBlocking);
+  while (run.resume()) yield;
+  budget.used += Math.min(run.steps, run.maxSteps);
+  const { result, error } = run;
+  if (run.isOverBudget) return new FilterFailure(run.maxSteps < MAX_STEPS ? OVER_SHARED_BUDGET : OVER_BUDGET);
+  if (typeof result === 'boolean') return result;
+  if (!error && result === MISSING) return false;
+  return new FilterFailure(`the filter could not be judged: ${error ?? 'it builds an invalid value'}`);
 }
 
-/** Rewrites `expr` in place. A blocking hook's filter treats missing fields differently: see runtime.ts. */
-export function compileExpression(expr: Expr, isBlocking: boolean): Filter {
-  const lowering = new Lowering(isBlocking);
-  const evaluate = plan(RUNTIME, lowering.condition(expr));
-  return (event: HookEvent, budget: FilterBudget = new FilterBudget()) => {
-    const evaluation = (Evaluation.current = new Evaluation(lowering.regexes, budget.allowance, isBlocking));
-    // CEL makes an Error wherever `&&` or `||` meets a missing field, and its stack would cost more than the filter.
+/** The library's functions for times and durations work only inside its evaluator, so that is asked for `isPaused`. */
+const readInsideLibrary = plan(celEnv(), parse('isPaused'));
+
+class Run extends Evaluation {
+  result: Result = FAILED;
+  readonly #work: Pausable<Result>;
+  readonly #locals: Result[] = [];
+  #yieldAt = STEPS_BETWEEN_YIELDS;
+
+  constructor(
+    term: Term,
+    private readonly bindings: Bindings,
+    maxSteps: number,
+    isBlocking: boolean,
+  ) {
+    super(maxSteps, isBlocking);
+    this.#work = this.#evaluate(term);
+  }
+
+  /** False once it has ended. The library catches whatever is thrown, which leaves `result` as FAILED. */
+  resume(): boolean {
+    const { current } = Evaluation;
+    Evaluation.current = this;
+    // The library makes an Error for each invalid operand, and its stack would cost more than the filter.
     const { stackTraceLimit } = Error;
     Error.stackTraceLimit = 0;
-    const result = evaluate(new Bindings(event) as unknown as Record<string, CelInput>);
+    const isPaused = readInsideLibrary(this as unknown as Record<string, boolean>) === true;
     Error.stackTraceLimit = stackTraceLimit;
-    budget.used += Math.min(evaluation.steps, evaluation.maxSteps);
+    Evaluation.current = current;
+    return isPaused;
+  }
 
-    if (evaluation.isOverBudget)
-      return new FilterFailure(evaluation.maxSteps < MAX_STEPS ? OVER_SHARED_BUDGET : OVER_BUDGET);
-    if (typeof result === 'boolean') return result;
-    if (!evaluation.error && isCelError(result) && result.message === MISSING.message) return false;
-    return new FilterFailure(`the filter could not be judged: ${evaluation.error ?? 'it builds an invalid value'}`);
-  };
+  get isPaused(): boolean {
+    this.#yieldAt = this.steps + STEPS_BETWEEN_YIELDS;
+    const { done, value } = this.#work.next();
+    if (done) this.result = value;
+    return !done;
+  }
+
+  *#evaluate(term: Term): Pausable<Result> {
+    switch (term.kind) {
+      case 'constant':
+        return term.value;
+      case 'variable':
+        return this.bindings[term.name];
+      case 'local':
+        return this.#locals[term.slot] as Result;
+      case 'notFalse':
+        return (yield* this.#evaluate(term.operand)) !== false;
+      case 'choice': {
+        const test = yield* this.#evaluate(term.test);
+        return typeof test === 'boolean' ? yield* this.#evaluate(test ? term.yes : term.no) : test;
+      }
+      case 'logic': {
+        let error: Result | undefined;
+        for (const operand of term.operands) {
+          const value = yield* this.#evaluate(operand);
+          if (value === term.decisive) return value;
+          if (typeof value !== 'boolean') error ??= value;
+        }
+        return error ?? !term.decisive;
+      }
+      case 'loop':
+        return yield* this.#loop(term);
+      default: {
+        const operands: CelValue[] = [];
+        for (const operand of term.operands) {
+          const value = operand.kind === 'constant' ? operand.value : yield* this.#evaluate(operand);
+          if (isCelError(value)) return value;
+          operands.push(value);
+        }
+        if (this.steps > this.#yieldAt) yield;
+        if (term.kind === 'operation') return term.apply(operands);
+        const [text, pattern] = operands;
+        return term.name === 'matches' && typeof text === 'string' && typeof pattern === 'string'
+          ? yield* matches(text, pattern, term.regex)
+          : call(term.name, term.isMethod, operands);
+      }
+    }
+  }
+
+  *#loop(loop: Loop): Pausable<Result> {
+    const range = yield* this.#evaluate(loop.range);
+    if (isCelError(range)) return range;
+    // Treating a missing list as empty would make `all` true.
+    if (range === ABSENT) return loop.isCondition ? false : ABSENT;
+    this.#locals[loop.slot] = yield* this.#evaluate(loop.initial);
+    for (const item of isCelMap(range) ? range.keys() : (range as CelList)) {
+      if (this.steps > this.#yieldAt) yield;
+      this.#locals[loop.slot + 1] = item;
+      const goesOn = yield* this.#evaluate(loop.condition);
+      charge(loop.iterationSteps);
+      if (goesOn !== true) break;
+      this.#locals[loop.slot] = yield* this.#evaluate(loop.step);
+    }
+    return yield* this.#evaluate(loop.result);
+  }
 }

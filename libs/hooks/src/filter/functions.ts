@@ -1,14 +1,14 @@
-import { celEnv, celFunc, celMethod, CelScalar, listType, mapType } from '@bufbuild/cel';
+import { celEnv, type CelError, celFunc, celMethod, CelScalar, listType, mapType } from '@bufbuild/cel';
 import { strings } from '@bufbuild/cel/ext';
+import { attempt } from '#contracts';
+import type { Pausable } from '../pace.js';
+import { weighPattern } from '../pattern.js';
 import { charge, COPIED_PER_STEP, Evaluation, evaluationError, MAX_STEPS, RESERVED_STEPS } from './cost-meter.js';
 import { Regex } from './regex.js';
 
 const { BOOL, DOUBLE, DYN, INT, STRING } = CelScalar;
 const LIST = listType(DYN);
 
-const STEPS_PER_MS = 2500;
-/** A search whose worst case is below this runs without a timeout, which would need a watchdog thread. */
-const UNTIMED_STEPS = 25_000;
 const MAX_COMPUTED_PATTERN = 256;
 
 const ARITHMETIC: Record<string, (left: number, right: number) => number> = {
@@ -43,49 +43,21 @@ const numbers = [
   }),
 ];
 
-function matches(text: string, pattern: string): boolean {
-  const regex = Evaluation.current.regexes.get(pattern) ?? computedRegex(pattern);
-  const worstSteps = (text.length * regex.size) / 4;
-  const left = Evaluation.current.maxSteps - Evaluation.current.steps;
-  // Even a search that is cut short takes a millisecond, which is more than a filter's reserve.
-  if (worstSteps > left && Evaluation.current.maxSteps <= RESERVED_STEPS) charge(Infinity);
-  const started = performance.now();
-  const [found, ms] =
-    worstSteps <= UNTIMED_STEPS
-      ? [regex.test(text), performance.now() - started]
-      : timedSearch(regex, text, 1 + left / STEPS_PER_MS);
-  // Charge the measured time, which is usually far below the worst case. Capping it at the worst case keeps a pause of
-  // the process from failing a small search.
-  charge(found === undefined ? Infinity : Math.min(worstSteps, ms * STEPS_PER_MS));
-  return found === true;
+/** `literal` is the pattern compiled, if the filter spells it out. */
+export function* matches(text: string, pattern: string, literal?: Regex): Pausable<boolean | CelError> {
+  charge(1);
+  const regex = literal ?? compileComputed(pattern);
+  return regex instanceof Regex ? yield* regex.test(text) : regex;
 }
 
-/** Measures CPU time, and tries again if it got too little, so that a busy machine does not change the result. */
-function timedSearch(regex: Regex, text: string, allowedMs: number): [found: boolean | undefined, ms: number] {
-  for (let timeoutMs = allowedMs; ; timeoutMs *= 4) {
-    const [began, before] = [performance.now(), process.cpuUsage()];
-    const found = regex.testWithin(text, timeoutMs);
-    const { user, system } = process.cpuUsage(before);
-    const ms = Math.min(performance.now() - began, (user + system) / 1000);
-    const starved = ms < allowedMs * 0.75 && timeoutMs < allowedMs * 16;
-    if (found !== undefined || !starved) return [found, ms];
-  }
-}
-
-function computedRegex(pattern: string): Regex {
+function compileComputed(pattern: string): Regex | CelError {
   if (pattern.length > MAX_COMPUTED_PATTERN) {
-    throw evaluationError(`a pattern that is not a literal can be at most ${MAX_COMPUTED_PATTERN} characters`);
+    return evaluationError(`a pattern that is not a literal can be at most ${MAX_COMPUTED_PATTERN} characters`);
   }
-  // Compiling cannot be cut short, and its cost is known only afterwards.
+  // Compiling cannot be cut short, and takes longer than a filter's reserve allows.
   if (Evaluation.current.maxSteps <= RESERVED_STEPS) charge(Infinity);
-  try {
-    const regex = new Regex(pattern);
-    charge(200 + regex.size * 10);
-    return regex;
-  } catch {
-    charge(MAX_STEPS / 4);
-    throw evaluationError('"matches" was given an invalid pattern');
-  }
+  charge(200 + Math.min(weighPattern(pattern) * 10, MAX_STEPS / 4));
+  return attempt(() => new Regex(pattern)) ?? evaluationError('"matches" was given an invalid pattern');
 }
 
 function replace(text: string, old: string, replacement: string, limit = -1n): string {
@@ -96,17 +68,15 @@ function replace(text: string, old: string, replacement: string, limit = -1n): s
   });
 }
 
-// The library's own versions of these take quadratic time or compile on every call, and its `in` overlooks nulls.
+// The library's own versions of these take quadratic time, and its `in` overlooks nulls.
 const replacements = [
   celFunc('_+_', [LIST, LIST], LIST, (left, right) => {
     charge((left.size + right.size) / 4);
     return [...left, ...right];
   }),
   celFunc('@in', [STRING, mapType(DYN, DYN)], BOOL, (key, map) => map.get(key) !== undefined),
-  celFunc('matches', [STRING, STRING], BOOL, matches),
-  celMethod('matches', STRING, [STRING], BOOL, function (pattern) {
-    return matches(this, pattern);
-  }),
+  // Only declared here. A call with two strings is made by evaluate.ts, so that it can be paused.
+  celFunc('matches', [STRING, STRING], BOOL, () => false),
   celMethod('replace', STRING, [STRING, STRING], STRING, function (old, replacement) {
     return replace(this, old, replacement);
   }),

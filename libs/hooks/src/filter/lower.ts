@@ -1,81 +1,81 @@
+import { celEnv, celList, type CelValue, plan } from '@bufbuild/cel';
 import { errorMessage, closestMatch, quoteName } from '#contracts';
-import { VARIABLES } from './bindings.js';
+import { MAX_PATTERN_WEIGHT, weighPattern } from '../pattern.js';
+import { type Bindings, VARIABLES } from './bindings.js';
 import { displayName, FUNCTIONS } from './functions.js';
 import { Regex } from './regex.js';
+import { append, asCondition, asKey, asRange, buildMap, field, fieldOrNull, has, type Operation } from './runtime.js';
 import { type Expr, fieldPath, invalidFilter, type Node, stringLiteral, tooDeepError } from './syntax.js';
 
-/** A rewritten expression, and its type as far as that is known without an event; otherwise `dyn`. */
+/** An expression in the form that evaluate.ts runs. */
+export type Term =
+  | { kind: 'constant'; value: CelValue }
+  | { kind: 'variable'; name: keyof Bindings }
+  | { kind: 'local'; slot: number }
+  | { kind: 'operation'; apply: Operation; operands: Term[] }
+  | { kind: 'call'; name: string; isMethod: boolean; operands: Term[]; regex?: Regex }
+  /** `decisive` is the value of an operand that settles it: true for `||`, false for `&&`. */
+  | { kind: 'logic'; decisive: boolean; operands: Term[] }
+  | { kind: 'choice'; test: Term; yes: Term; no: Term }
+  | { kind: 'notFalse'; operand: Term }
+  | Loop;
+
+/** Its accumulator is the local in `slot`, and its item the next. */
+export interface Loop {
+  kind: 'loop';
+  slot: number;
+  range: Term;
+  initial: Term;
+  condition: Term;
+  step: Term;
+  result: Term;
+  isCondition: boolean;
+  /** Calls charge for themselves. This is for the rest of an iteration, so that a loop with no call is not free. */
+  iterationSteps: number;
+}
+
+/** A term, and its type as far as that is known without an event; otherwise `dyn`. */
 interface Lowered {
-  expr: Expr;
+  term: Term;
   type: string;
 }
-type Constant = Node<'constExpr'>['constantKind'];
 
 const MAX_DEPTH = 100;
+const STANDARD = celEnv();
 
-function node(exprKind: Expr['exprKind']): Expr {
-  return { $typeName: 'cel.expr.Expr', id: 0n, exprKind };
+function operation(apply: Operation, ...operands: Term[]): Term {
+  return { kind: 'operation', apply, operands };
 }
 
-function callNode(name: string, ...args: Expr[]): Expr {
-  return node({ case: 'callExpr', value: { $typeName: 'cel.expr.Expr.Call', function: name, args } });
-}
-
-function constant(constantKind: Constant): Expr {
-  return node({ case: 'constExpr', value: { $typeName: 'cel.expr.Constant', constantKind } });
-}
-
-function text(value: string): Expr {
-  return constant({ case: 'stringValue', value });
-}
-
-function variable(name: string): Expr {
-  return node({ case: 'identExpr', value: { $typeName: 'cel.expr.Expr.Ident', name } });
-}
-
-/**
- * A loop over a missing list gives false if it is a condition, and otherwise a missing value. Treating the list as
- * empty would make `all` true.
- */
-function skipLoopIfAbsent(loop: Node<'comprehensionExpr'>, type: string): Expr {
-  const range = variable('@list');
-  const otherwise = type === 'bool' ? constant({ case: 'boolValue', value: false }) : range;
-  const looping = node({ case: 'comprehensionExpr', value: { ...loop, iterRange: range } });
-  // CEL has no `let`, so bind the list as the accumulator of a loop with no iterations.
-  const value = {
-    ...loop,
-    iterRange: node({
-      case: 'listExpr',
-      value: { $typeName: 'cel.expr.Expr.CreateList', elements: [], optionalIndices: [] },
-    }),
-    accuVar: '@list',
-    accuInit: loop.iterRange,
-    loopCondition: range,
-    loopStep: range,
-    result: callNode('_?_:_', callNode('@isAbsent', range), otherwise, looping),
-  };
-  return node({ case: 'comprehensionExpr', value });
+/** For a literal, or the name of a type. */
+function constantOf(expr: Expr): Term {
+  const literal = stringLiteral(expr);
+  // The parser joins a string a character at a time, and until it is copied each of them takes 32 bytes.
+  return { kind: 'constant', value: literal ? structuredClone(literal) : (plan(STANDARD, expr)() as CelValue) };
 }
 
 function identifierName(expr: Expr | undefined): string | undefined {
   return expr?.exprKind.case === 'identExpr' ? expr.exprKind.value.name : undefined;
 }
 
-/** Checks a parsed filter, and rewrites it to go through the functions of `RUNTIME`. */
+/** Checks a parsed filter, and turns it into terms. */
 export class Lowering {
-  /** The filter's literal patterns, compiled. */
-  readonly regexes = new Map<string, Regex>();
+  readonly #regexes = new Map<string, Regex>();
+  #patternWeight = 0;
   #depth = 0;
   #nodes = 0;
-  /** The variables of the loops around the node at hand. */
-  readonly #loopVariables: string[] = [];
+  /** The variables of the loops around the node at hand, by slot. */
+  readonly #locals: string[] = [];
 
-  constructor(private readonly isBlocking: boolean) {}
+  /** A node takes about as much memory as two of a pattern's instructions. */
+  get weight(): number {
+    return 2 * this.#nodes + this.#patternWeight;
+  }
 
-  condition(expr: Expr | undefined, scope: Scope = VARIABLES): Expr {
+  condition(expr: Expr | undefined, scope: Scope = VARIABLES): Term {
     const lowered = this.#lower(expr, scope);
-    if (lowered.type === 'bool') return lowered.expr;
-    if (lowered.type === 'dyn') return callNode('@bool', lowered.expr);
+    if (lowered.type === 'bool') return lowered.term;
+    if (lowered.type === 'dyn') return operation(asCondition, lowered.term);
     throw invalidFilter(
       `needs true or false where it has a value of type ${lowered.type}; compare it, as in data.n > 0`,
     );
@@ -95,30 +95,36 @@ export class Lowering {
     const kind = expr.exprKind;
     switch (kind.case) {
       case 'constExpr':
-        return { expr, type: kind.value.constantKind.case?.replace(/(?:64)?Value$/, '') ?? 'dyn' };
-      case 'identExpr':
-        return { expr, type: typeOfName(kind.value.name, scope) };
-      case 'selectExpr': {
-        const { operand, field, testOnly } = kind.value;
-        const container = this.#container(operand, field, scope, lenient || testOnly);
-        if (testOnly) return { expr: callNode('@has', container, text(field)), type: 'bool' };
-        return { expr: callNode(lenient ? '@fieldOrNull' : '@field', container, text(field)), type: 'dyn' };
+        return { term: constantOf(expr), type: kind.value.constantKind.case?.replace(/(?:64)?Value$/, '') ?? 'dyn' };
+      case 'identExpr': {
+        const { name } = kind.value;
+        const [type, slot] = [typeOfName(name, scope), this.#locals.lastIndexOf(name)];
+        if (slot >= 0) return { term: { kind: 'local', slot }, type };
+        return { term: scope.has(name) ? { kind: 'variable', name: name as keyof Bindings } : constantOf(expr), type };
       }
-      case 'listExpr':
-        kind.value.elements = kind.value.elements.map((element) => this.#lower(element, scope).expr);
-        return { expr, type: 'list' };
-      case 'structExpr':
+      case 'selectExpr': {
+        const { operand, field: key, testOnly } = kind.value;
+        const container = this.#container(operand, key, scope, lenient || testOnly);
+        const apply = testOnly ? has : lenient ? fieldOrNull : field;
+        return { term: operation(apply, container, { kind: 'constant', value: key }), type: testOnly ? 'bool' : 'dyn' };
+      }
+      case 'listExpr': {
+        const items = kind.value.elements.map((element) => this.#lower(element, scope).term);
+        if (!items.every((item) => item.kind === 'constant'))
+          return { term: operation(celList, ...items), type: 'list' };
+        return { term: { kind: 'constant', value: celList(items.map(({ value }) => value)) }, type: 'list' };
+      }
+      case 'structExpr': {
         if (kind.value.messageName)
           throw invalidFilter(`cannot build a ${quoteName(kind.value.messageName)}; use a map`);
-        for (const entry of kind.value.entries) {
-          if (entry.keyKind.case === 'mapKey') entry.keyKind.value = this.#lower(entry.keyKind.value, scope).expr;
-          entry.value = this.#lower(entry.value, scope).expr;
-        }
-        return { expr, type: 'map' };
-      case 'comprehensionExpr': {
-        const type = this.#lowerLoop(kind.value, scope);
-        return { expr: this.isBlocking ? skipLoopIfAbsent(kind.value, type) : expr, type };
+        const parts = kind.value.entries.flatMap(({ keyKind, value }) => [
+          operation(asKey, this.#lower(keyKind.value as Expr, scope).term),
+          this.#lower(value, scope).term,
+        ]);
+        return { term: operation(buildMap, ...parts), type: 'map' };
       }
+      case 'comprehensionExpr':
+        return this.#lowerLoop(kind.value, scope);
       case 'callExpr':
         return this.#lowerOperator(kind.value, scope, lenient) ?? this.#lowerCall(kind.value, scope);
       default:
@@ -127,50 +133,53 @@ export class Lowering {
   }
 
   /** `data.tool.name` is read from a variable of its own, which also has it for events that only give `toolName`. */
-  #container(expr: Expr | undefined, key: string | undefined, scope: Scope, lenient: boolean): Expr {
-    const isToolName =
-      key === 'name' && fieldPath(expr)?.join('\n') === 'data\ntool' && !this.#loopVariables.includes('data');
-    return isToolName ? variable('@tool') : this.#lower(expr, scope, lenient).expr;
+  #container(expr: Expr | undefined, key: string | undefined, scope: Scope, lenient: boolean): Term {
+    const isToolName = key === 'name' && fieldPath(expr)?.join('\n') === 'data\ntool' && !this.#locals.includes('data');
+    return isToolName ? { kind: 'variable', name: '@tool' } : this.#lower(expr, scope, lenient).term;
   }
 
-  #lowerLoop(loop: Node<'comprehensionExpr'>, outer: Scope): string {
-    loop.iterRange = callNode('@range', this.#lower(loop.iterRange, outer).expr);
-    const scope = new Map(outer).set(loop.iterVar, 'dyn').set(loop.accuVar, this.#lower(loop.accuInit, outer).type);
-    const before = this.#nodes;
-    this.#loopVariables.push(loop.iterVar);
-    loop.loopStep = this.#lower(loop.loopStep, scope).expr;
-    this.#loopVariables.pop();
-    // Calls charge for themselves. This charges for the rest of an iteration, so that a loop with no call is not free.
-    const steps = constant({ case: 'doubleValue', value: 1 + (this.#nodes - before) / 4 });
-    loop.loopCondition = callNode('@iteration', steps, this.#lower(loop.loopCondition, scope).expr);
-    const result = this.#lower(loop.result, scope);
-    loop.result = result.expr;
-    return result.type;
+  #lowerLoop(loop: Node<'comprehensionExpr'>, outer: Scope): Lowered {
+    const range = operation(asRange, this.#lower(loop.iterRange, outer).term);
+    const initial = this.#lower(loop.accuInit, outer);
+    const scope = new Map(outer).set(loop.iterVar, 'dyn').set(loop.accuVar, initial.type);
+    const [slot, before] = [this.#locals.length, this.#nodes];
+    this.#locals.push(loop.accuVar, loop.iterVar);
+    const step = this.#lower(loop.loopStep, scope).term;
+    const iterationSteps = 1 + (this.#nodes - before) / 4;
+    const condition = this.#lower(loop.loopCondition, scope).term;
+    const { term: result, type } = this.#lower(loop.result, scope);
+    this.#locals.length = slot;
+    const parts = { range, initial: initial.term, condition, step, result };
+    return { term: { kind: 'loop', slot, ...parts, isCondition: type === 'bool', iterationSteps }, type };
   }
 
   /** The operators that are not functions. */
   #lowerOperator({ function: name, args }: Node<'callExpr'>, scope: Scope, lenient: boolean): Lowered | undefined {
     const [first, second, third] = args;
-    if (name === '_&&_' || name === '_||_' || name === '@not_strictly_false') {
-      return { expr: callNode(name, ...args.map((arg) => this.condition(arg, scope))), type: 'bool' };
+    if (name === '_&&_' || name === '_||_') {
+      const operands = args.map((arg) => this.condition(arg, scope));
+      return { term: { kind: 'logic', decisive: name === '_||_', operands }, type: 'bool' };
     }
+    if (name === '@not_strictly_false')
+      return { term: { kind: 'notFalse', operand: this.condition(first, scope) }, type: 'bool' };
     if (name === '_?_:_') {
       const test = this.condition(first, scope);
       const [yes, no] = [this.#lower(second, scope), this.#lower(third, scope)];
       const mayBeBool = [yes, no].some(({ type }) => type === 'bool' || type === 'dyn');
       return {
-        expr: callNode(name, test, yes.expr, no.expr),
+        term: { kind: 'choice', test, yes: yes.term, no: no.term },
         type: yes.type === no.type || !mayBeBool ? yes.type : 'dyn',
       };
     }
     if (name === '_[_]') {
-      const operands = [this.#container(first, stringLiteral(second), scope, lenient), this.#lower(second, scope).expr];
-      return { expr: callNode(lenient ? '@fieldOrNull' : '@field', ...operands), type: 'dyn' };
+      const operands = [this.#container(first, stringLiteral(second), scope, lenient), this.#lower(second, scope).term];
+      return { term: operation(lenient ? fieldOrNull : field, ...operands), type: 'dyn' };
     }
     // Only a loop's accumulator has a name that starts with "@".
     const accumulator = identifierName(first) ?? '';
-    if (first && name === '_+_' && accumulator.startsWith('@') && scope.get(accumulator) === 'list') {
-      return { expr: callNode('@append', first, this.#lower(second, scope).expr), type: 'list' };
+    if (name === '_+_' && accumulator.startsWith('@') && scope.get(accumulator) === 'list') {
+      const list: Term = { kind: 'local', slot: this.#locals.lastIndexOf(accumulator) };
+      return { term: operation(append, list, this.#lower(second, scope).term), type: 'list' };
     }
     return undefined;
   }
@@ -178,30 +187,32 @@ export class Lowering {
   #lowerCall(call: Node<'callExpr'>, scope: Scope): Lowered {
     const qualified = `${identifierName(call.target)}.${call.function}`;
     const [name, target] = FUNCTIONS.find(qualified) ? [qualified, undefined] : [call.function, call.target];
-    const type = typeOfCall(name, target !== undefined, call.args.length);
-    const operands = (target ? [target, ...call.args] : call.args).map((operand) =>
-      name === '!_' ? this.condition(operand, scope) : this.#lower(operand, scope).expr,
+    const isMethod = target !== undefined;
+    const type = typeOfCall(name, isMethod, call.args.length);
+    const given = target ? [target, ...call.args] : call.args;
+    const operands = given.map((operand) =>
+      name === '!_' ? this.condition(operand, scope) : this.#lower(operand, scope).term,
     );
-    if (name === 'matches') this.#compileLiteral(operands[1]);
-    const isMethod = constant({ case: 'boolValue', value: target !== undefined });
-    return {
-      expr: callNode(`@call${operands.length}`, text(name), isMethod, ...operands),
-      type,
-    };
+    const pattern = name === 'matches' ? stringLiteral(given[1]) : undefined;
+    const regex = pattern === undefined ? undefined : (this.#regexes.get(pattern) ?? this.#compileLiteral(pattern));
+    return { term: { kind: 'call', name, isMethod, operands, regex }, type };
   }
 
-  #compileLiteral(pattern: Expr | undefined): void {
-    const literal = stringLiteral(pattern);
-    if (literal === undefined) return;
-    if (literal.includes('\b')) {
+  #compileLiteral(pattern: string): Regex {
+    if (pattern.includes('\b')) {
       throw invalidFilter(
         'has a pattern in which \\b is a backspace; for a word boundary write it raw, as in r"\\bword\\b"',
       );
     }
+    this.#patternWeight += weighPattern(pattern);
+    if (this.#regexes.size > 0 && this.#patternWeight > MAX_PATTERN_WEIGHT)
+      throw invalidFilter('has patterns that are too large together; use fewer or smaller repeats and Unicode classes');
     try {
-      this.regexes.set(literal, new Regex(literal));
+      const regex = new Regex(pattern);
+      this.#regexes.set(pattern, regex);
+      return regex;
     } catch (error) {
-      throw invalidFilter(`has an invalid RE2 pattern ${quoteName(literal)}: ${errorMessage(error).slice(0, 200)}`);
+      throw invalidFilter(`has an invalid RE2 pattern ${quoteName(pattern)}: ${errorMessage(error).slice(0, 200)}`);
     }
   }
 }

@@ -3,9 +3,11 @@
 // of their server prefix.
 
 import { type HookEvent, Json } from '#contracts';
+import { type Pausable, runToCompletion } from '../pace.js';
 import type { PrefixedTool } from './bindings.js';
 import type { FilterBudget } from './cost-meter.js';
-import { compileExpression } from './evaluate.js';
+import { evaluateCondition } from './evaluate.js';
+import { Lowering, type Term } from './lower.js';
 import { type Expr, findConditionsOn, findFieldPaths, findStringLiterals, parseFilter } from './syntax.js';
 
 /** Some fields of an event by their paths, as `{'actor.name': 'morning'}`. */
@@ -23,12 +25,14 @@ export interface NameConditions {
 export function findNameConditions(source: string, paths: string[]): NameConditions {
   const tests = findConditionsOn(parseFilter(source), ...paths);
   const texts = tests.flatMap(findStringLiterals);
-  const filters = tests.map((test) => compileExpression(test, false));
+  const terms = tests.map((test) => new Lowering().condition(test));
   return {
     texts,
     differ(before, after): boolean {
       const [first, second] = [eventWith(before), eventWith(after)];
-      return filters.some((filter) => (filter(first) === true) !== (filter(second) === true));
+      return terms.some(
+        (term) => runToCompletion(anyHolds([term], first)) !== runToCompletion(anyHolds([term], second)),
+      );
     },
   };
 }
@@ -47,7 +51,7 @@ function eventWith(values: FieldValues): HookEvent {
 }
 
 /** Whether the filter names this tool, but misses it only because `toolName` starts with its server. */
-export type PrefixCheck = (tool: PrefixedTool, budget?: FilterBudget) => boolean;
+export type PrefixCheck = (tool: PrefixedTool, budget?: FilterBudget) => Pausable<boolean>;
 
 /** Undefined if the filter has no condition on `data.toolName`. The filter must compile. */
 export function compilePrefixCheck(source: string): PrefixCheck | undefined {
@@ -60,13 +64,18 @@ export function compilePrefixCheck(source: string): PrefixCheck | undefined {
     .flatMap((text) => text.toLowerCase().split(/\\.|[^\p{L}\p{N}]/u))
     .filter((word) => word.length > 1);
   if (words.length === 0) return undefined;
-  const naming = tests.map((test) => compileExpression(withoutNegation(test), false));
-  return ({ toolName, name }, budget) => {
+  const naming = tests.map((test) => new Lowering().condition(withoutNegation(test)));
+  return function* ({ toolName, name }, budget) {
     const lowerName = name.toLowerCase();
     if (!words.some((word) => lowerName.includes(word))) return false;
-    const isNamed = (event: HookEvent): boolean => naming.some((test) => test(event, budget) === true);
-    return isNamed(toolEventWith(name, name)) && !isNamed(toolEventWith(toolName, name));
+    if (!(yield* anyHolds(naming, toolEventWith(name, name), budget))) return false;
+    return !(yield* anyHolds(naming, toolEventWith(toolName, name), budget));
   };
+}
+
+function* anyHolds(terms: Term[], event: HookEvent, budget?: FilterBudget): Pausable<boolean> {
+  for (const term of terms) if ((yield* evaluateCondition(term, false, event, budget)) === true) return true;
+  return false;
 }
 
 /** Turns `a != b` into `a == b`: both name the same tool. */

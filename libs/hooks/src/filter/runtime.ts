@@ -1,9 +1,10 @@
+// What a filter's field accesses and calls do. They charge for their work, and tell a missing field from an error.
+
 import {
-  celEnv,
-  celFunc,
+  type CelError,
   type CelList,
   celList,
-  CelScalar,
+  celMap,
   celType,
   type CelValue,
   isCelError,
@@ -11,34 +12,36 @@ import {
   isCelMap,
   isCelUint,
 } from '@bufbuild/cel';
-import { charge, chargeForCall, Evaluation, evaluationError, MISSING } from './cost-meter.js';
+import { charge, chargeForCall, Evaluation, evaluationError, FAILED, MISSING } from './cost-meter.js';
 import { displayName, FUNCTIONS } from './functions.js';
+
+export type Result = CelValue | CelError;
+/** It gets no operand that is an error. */
+export type Operation = (operands: CelValue[]) => Result;
 
 /**
  * In most filters a missing field is an error, which propagates outwards and ends as "no match". For a blocking hook
  * that would let the event through unchecked, so there a missing field is this special value, compared by identity. It
  * propagates through functions only as far as the nearest condition, which is false. `!=` negates `==`, so it is true.
  */
-
-const ABSENT: CelValue = new Uint8Array();
+export const ABSENT: CelValue = new Uint8Array();
 
 const PREDICATES = new Set([...FUNCTIONS].filter(({ result }) => result.name === 'bool').map(({ name }) => name));
 /** These read a whole list or map, so one absent item makes the operand absent. */
 const READ_WHOLE = new Set(['_==_', '_!=_', 'join', 'format']);
 
-function missingValue(): CelValue {
-  if (!Evaluation.current.isBlocking) throw MISSING;
+function missingValue(): Result {
+  if (!Evaluation.current.isBlocking) return MISSING;
   Evaluation.current.sawAbsent = true;
   return ABSENT;
 }
 
-function missingCondition(result = false): boolean {
-  if (!Evaluation.current.isBlocking) throw MISSING;
-  return result;
+function missingCondition(result = false): Result {
+  return Evaluation.current.isBlocking ? result : MISSING;
 }
 
 /** What a function gives when a value that it needs is missing. */
-function missingResult(name: string): CelValue {
+function missingResult(name: string): Result {
   return PREDICATES.has(name) ? missingCondition(name === '_!=_') : missingValue();
 }
 
@@ -53,13 +56,11 @@ function containsAbsent(value: CelValue): boolean {
   return [...value.values()].some(containsAbsent);
 }
 
-const { BOOL, DYN, STRING } = CelScalar;
-
 function typeName(value: CelValue): string {
   return celType(value).name;
 }
 
-function lookUp(container: CelValue, key: CelValue): CelValue | undefined {
+function lookUp(container: CelValue, key: CelValue): Result | undefined {
   charge(1);
   if (typeof key === 'string') return isCelMap(container) ? container.get(key) : undefined;
   if (key === null || key === ABSENT) return undefined;
@@ -69,11 +70,11 @@ function lookUp(container: CelValue, key: CelValue): CelValue | undefined {
   }
   const index = isCelUint(key) ? key.value : key;
   if (typeof index !== 'bigint' && !Number.isInteger(index))
-    throw evaluationError(`an index cannot be a ${typeName(key)}`);
+    return evaluationError(`an index cannot be a ${typeName(key)}`);
   return isCelList(container) ? container.get(Number(index)) : undefined;
 }
 
-function call(name: string, isMethod: boolean, operands: CelValue[]): CelValue {
+export function call(name: string, isMethod: boolean, operands: CelValue[]): Result {
   chargeForCall(name, operands);
   if (hasAbsentOperand(name, operands)) return missingResult(name);
   const overloads = FUNCTIONS.find(name);
@@ -82,11 +83,11 @@ function call(name: string, isMethod: boolean, operands: CelValue[]): CelValue {
     : overloads?.call(0, undefined, operands);
   if (result === undefined) {
     if (operands.includes(null)) return missingResult(name);
-    throw evaluationError(`"${displayName(name)}" cannot be applied to (${operands.map(typeName).join(', ')})`);
+    return evaluationError(`"${displayName(name)}" cannot be applied to (${operands.map(typeName).join(', ')})`);
   }
   // The library's message may quote the event.
   if (isCelError(result))
-    throw evaluationError(`"${displayName(name)}" was given a value that is invalid or out of range`);
+    return evaluationError(`"${displayName(name)}" was given a value that is invalid or out of range`);
   if (name === 'split' && isCelList(result)) charge(result.size / 4);
   return result;
 }
@@ -94,7 +95,8 @@ function call(name: string, isMethod: boolean, operands: CelValue[]): CelValue {
 const growing = new WeakMap<CelList, CelValue[]>();
 
 /** `map` and `filter` build their list an item at a time. Nothing else sees it meanwhile, so it grows in place. */
-function append(list: CelList, more: CelList): CelList {
+export function append(operands: CelValue[]): CelList {
+  const [list, more] = operands as [CelList, CelList];
   const items = growing.get(list);
   if (items) {
     items.push(...more);
@@ -106,43 +108,42 @@ function append(list: CelList, more: CelList): CelList {
   return started;
 }
 
-/**
- * The functions that a lowered filter calls in place of CEL's own field access and calls. They charge for their work,
- * and tell a missing field from an error. A filter cannot call them itself, since its names cannot contain "@".
- */
-export const RUNTIME = celEnv({
-  funcs: [
-    celFunc('@field', [DYN, DYN], DYN, (container, key) => {
-      const value = lookUp(container, key);
-      return value === undefined ? missingValue() : value;
-    }),
-    celFunc('@fieldOrNull', [DYN, DYN], DYN, (container, key) => lookUp(container, key) ?? null),
-    celFunc('@has', [DYN, DYN], BOOL, (container, key) => lookUp(container, key) !== undefined),
-    celFunc('@bool', [DYN], BOOL, (value) => {
-      if (typeof value === 'boolean') return value;
-      if (value === null || value === ABSENT) return missingCondition();
-      throw evaluationError(`expected true or false, but found a value of type ${typeName(value)}`);
-    }),
-    celFunc('@range', [DYN], DYN, (value) => {
-      if (value === null || value === ABSENT) return missingValue();
-      if (!isCelList(value) && !isCelMap(value))
-        throw evaluationError(`cannot loop over a value of type ${typeName(value)}`);
-      charge(value.size / 16);
-      return value;
-    }),
-    celFunc('@isAbsent', [DYN], BOOL, (value) => value === ABSENT),
-    celFunc('@iteration', [DYN, DYN], DYN, (steps, shouldContinue) => {
-      charge(Number(steps));
-      return shouldContinue;
-    }),
-    celFunc('@append', [DYN, DYN], DYN, (list, more) => append(list as CelList, more as CelList)),
-    ...[1, 2, 3, 4].map((arity) =>
-      celFunc(
-        `@call${arity}`,
-        [STRING, BOOL, ...Array.from({ length: arity }, () => DYN)],
-        DYN,
-        (name, isMethod, ...operands) => call(name, isMethod, operands),
-      ),
-    ),
-  ],
-});
+export function field([container = null, key = null]: CelValue[]): Result {
+  const value = lookUp(container, key);
+  return value === undefined ? missingValue() : value;
+}
+
+export function fieldOrNull([container = null, key = null]: CelValue[]): Result {
+  return lookUp(container, key) ?? null;
+}
+
+export function has([container = null, key = null]: CelValue[]): Result {
+  return lookUp(container, key) !== undefined;
+}
+
+export function asCondition([value = null]: CelValue[]): Result {
+  if (typeof value === 'boolean') return value;
+  if (value === null || value === ABSENT) return missingCondition();
+  return evaluationError(`expected true or false, but found a value of type ${typeName(value)}`);
+}
+
+export function asRange([value = null]: CelValue[]): Result {
+  if (value === null || value === ABSENT) return missingValue();
+  if (!isCelList(value) && !isCelMap(value))
+    return evaluationError(`cannot loop over a value of type ${typeName(value)}`);
+  charge(value.size / 16);
+  return value;
+}
+
+export function asKey([value = null]: CelValue[]): Result {
+  if (typeof value === 'number') return Number.isInteger(value) ? BigInt(value) : FAILED;
+  return typeof value !== 'object' || isCelUint(value) ? value : FAILED;
+}
+
+/** The operands are each key, followed by its value. */
+export function buildMap(operands: CelValue[]): Result {
+  const entries = new Map<string, CelValue>();
+  for (let index = 0; index < operands.length; index += 2)
+    entries.set(operands[index] as string, operands[index + 1] as CelValue);
+  return entries.size === operands.length / 2 ? celMap(entries) : FAILED;
+}

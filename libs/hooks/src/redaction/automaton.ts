@@ -64,7 +64,7 @@ export class Automaton {
     const conditions = conditionsBetween(from.context, rune);
     threads.clear();
     for (const [index, pc] of from.pcs.entries()) threads.add(pc, from.origins[index] as number, conditions);
-    if (!from.hasMatched && rune >= 0) threads.add(start, from.nextOrigin, conditions);
+    if (!from.hasMatched) threads.add(start, from.nextOrigin, conditions);
 
     const pcs: number[] = [];
     const origins: number[] = [];

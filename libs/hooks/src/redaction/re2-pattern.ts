@@ -1,6 +1,5 @@
-import { RE2JS } from 're2js';
 import { type Pausable, runToCompletion } from '../pace.js';
-import { checkPatternSize } from '../pattern-size.js';
+import { compilePattern } from '../pattern.js';
 import type { Finder, Label, LabelFinder } from './matcher.js';
 import { Automaton } from './automaton.js';
 import { buildPrefixRegExp, type Instruction, OP, type Program } from './program.js';
@@ -13,13 +12,6 @@ const CHARACTERS_PER_TRANSITION = 50;
 const CHARACTERS_BETWEEN_SKIPS = 32;
 /** A nonsense word: a pattern that matches it is taken to match any word. */
 const ANY_WORD = 'qzjxkvwq';
-
-interface Prefilter {
-  str: string;
-  type: number;
-  subs: Prefilter[];
-}
-const [EXACT, ALL_OF] = [1, 2];
 
 /**
  * A tenant's RE2 pattern. re2js compiles it, and the search is run here, because the library's own cannot be
@@ -35,14 +27,10 @@ export class Re2Pattern implements Finder {
 
   /** Throws if the pattern is malformed or too large. */
   constructor(source: string) {
-    const compiled = RE2JS.compile(source).re2();
-    const program = compiled.prog as Program;
-    checkPatternSize(program.inst.length);
+    const { program, required } = compilePattern(source);
     this.#automaton = new Automaton(program);
     this.#prefix = buildPrefixRegExp(program);
-    const prefilter = compiled.prefilter as Prefilter | null;
-    const parts = prefilter?.type === ALL_OF ? prefilter.subs : [prefilter];
-    this.#required = parts.flatMap((part) => (part?.type === EXACT ? [part.str] : []));
+    this.#required = required;
     this.labelled = createLabelFinder(this, program);
     this.matchesAnyWord = this.mayMatch(ANY_WORD) && runToCompletion(this.find(ANY_WORD)).length > 0;
   }

@@ -82,8 +82,7 @@ async function findMissingPrefixes(filter: string, findTools: FindTools): Promis
   const mistakes: FieldMistake[] = [];
   const pacer = new Pacer();
   for (const tool of prefixed) {
-    while (pacer.due) await pacer.pause();
-    if (!misses(tool)) continue;
+    if (!(await pacer.run(misses(tool)))) continue;
     const [name, toolName] = [quoteName(tool.name), quoteName(tool.toolName)];
     const advice = `test data.tool.name, which is ${name} on any server, or give toolName in full`;
     const message = `filter looks for ${name} in data.toolName, which for that MCP tool is ${toolName}; ${advice}`;
