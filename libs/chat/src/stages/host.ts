@@ -51,7 +51,7 @@ export interface StageHost {
   id: string;
   /** An earlier worker may have begun the current step. */
   resumed: boolean;
-  /** Resolves once it is durable. Throws if the message is no longer this worker's. */
+  /** Takes each step's result. The host may put off writing it, since the steps after the last write can be repeated. */
   save(progress: MessageProgress): Promise<void>;
   /** Combines an album's stored parts into one message, or waits for more parts. */
   assemble(progress: MessageProgress): Promise<MessageProgress | StageWait>;

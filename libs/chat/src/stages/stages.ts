@@ -1,7 +1,7 @@
 // How a chat message is processed.
 //
 // A message is a state machine, whose state is one MessageProgress. Each step below takes the progress and returns the
-// next, which is saved before going on. `receive` and `join` pass the incoming message through the hooks. `command`
+// next, which is given to the host to save. `receive` and `join` pass the incoming message through the hooks. `command`
 // runs its command, if any, and `run` has an agent answer. `prepare` passes the reply through the hooks, and `deliver`
 // sends it. `sent` and `said` report it and add it to the history. A hook that blocks, mutes or replies skips steps.
 //

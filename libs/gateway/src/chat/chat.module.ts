@@ -23,7 +23,7 @@ import { CommandsService } from './commands/commands.service.js';
 import { CommandsStore } from './commands/commands.store.js';
 import { ApprovalAheadStore } from './messages/approval-ahead.store.js';
 import { MessageIntakeService } from './messages/message-intake.service.js';
-import { dequeueMessage, dueMessages, enqueueMessage, eraseMessages } from './messages/message-queue.sql.js';
+import { dueMessages, eraseMessages, writeMessages } from './messages/message-queue.sql.js';
 import { MessageQueueStore } from './messages/message-queue.store.js';
 import { MessageWorkerService } from './messages/message-worker.service.js';
 import { MessagesController } from './messages/messages.controller.js';
@@ -85,4 +85,4 @@ export class ChatApiModule {}
 export class ChatWorkerModule {}
 
 /** The database functions that this room calls. */
-export const CHAT_ROUTINES = [dueMessages, enqueueMessage, eraseMessages, dequeueMessage];
+export const CHAT_ROUTINES = [dueMessages, eraseMessages, writeMessages];

@@ -21,7 +21,17 @@ import { CommandsStore } from './commands.store.js';
 import { CommandFailure, replyWith } from './kinds/command-kind.js';
 import { getCommandKind } from './kinds/registry.js';
 
-/** Runs the command in a message, if it is one. */
+type RequestedCommand = Pick<AuthorizedCommand, 'command' | 'isFromHook'>;
+
+/** The command that a hook asks for, or else the one in the message's text. Null if there is none. */
+export function requestedCommand({ content, metadata }: CommandRequest): RequestedCommand | null {
+  const line = metadata.get('command')?.value;
+  const hookCommand = typeof line === 'string' ? (parseCommand(line) ?? parseCommand(`/${line.trim()}`)) : null;
+  const command = hookCommand ?? findCommand(content, metadata);
+  return command && { command, isFromHook: hookCommand !== null };
+}
+
+/** Runs the command in a message. */
 @Injectable()
 export class CommandRunnerService {
   constructor(
@@ -32,12 +42,12 @@ export class CommandRunnerService {
   ) {}
 
   /** A denied or failed command gives a reply. This throws only for an internal error, or when it is aborted. */
-  async run(tenantId: string, request: CommandRequest): Promise<CommandOutcome> {
-    const { message, content, metadata } = request;
-    const line = metadata.get('command')?.value;
-    const hookCommand = typeof line === 'string' ? (parseCommand(line) ?? parseCommand(`/${line.trim()}`)) : null;
-    const command = hookCommand ?? findCommand(content, metadata);
-    if (!command) return { type: 'none' };
+  async run(
+    tenantId: string,
+    request: CommandRequest,
+    { command, isFromHook }: RequestedCommand,
+  ): Promise<CommandOutcome> {
+    const { message, metadata } = request;
     const inGroup = isGroupMessage(message.metadata);
     const own = (await this.commands.listWithoutConfigs(tenantId)).filter(({ enabled }) => enabled);
     const level = permissionLevel(message.metadata, message.bot);
@@ -50,7 +60,7 @@ export class CommandRunnerService {
       return replyWith(command.name === 'start' ? catalog.help() : catalog.unknownMessage(command.name));
     }
     if (!catalog.allows(entry)) return replyWith(catalog.deniedMessage(entry));
-    const authorized = { tenantId, request, command, catalog, isFromHook: hookCommand !== null };
+    const authorized = { tenantId, request, command, catalog, isFromHook };
     return isBuiltIn(entry.name)
       ? replyWith(await this.builtIns.run(entry.name, authorized))
       : this.runCustom(entry, authorized);

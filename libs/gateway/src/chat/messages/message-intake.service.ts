@@ -8,7 +8,7 @@ import { UsersStore } from '../../tenancy/index.js';
 import { ChannelOutboxService } from '../channels/outbound/channel-outbox.service.js';
 import { ApprovalAheadStore, approvalAheadText } from './approval-ahead.store.js';
 import { MessageQueueStore } from './message-queue.store.js';
-import { MessageWorkerService } from './message-worker.service.js';
+import { type MessageState, MessageWorkerService, rowOf } from './message-worker.service.js';
 
 export interface IntakeOptions {
   /**
@@ -22,6 +22,13 @@ export interface IntakeOptions {
   traceparent?: string;
   /** Set if the message is the first part of an album. */
   album?: Album;
+}
+
+export interface AcceptedMessage {
+  id: string;
+  repeated: boolean;
+  /** The message as it was stored. Unset if there is more to say of it: it is a repeat, or may be behind an approval. */
+  state?: MessageState;
 }
 
 /** The session's own queue is full, and not its tenant's. */
@@ -42,11 +49,7 @@ export class MessageIntakeService {
   ) {}
 
   /** Resolves once it is committed. Throws a Problem: `rate_limited` when the queue is full, or a 400 or 413. */
-  async accept(
-    tenantId: string,
-    message: ChatMessage,
-    options: IntakeOptions = {},
-  ): Promise<{ id: string; repeated: boolean }> {
+  async accept(tenantId: string, message: ChatMessage, options: IntakeOptions = {}): Promise<AcceptedMessage> {
     const { repeatKey, canonicalBody, ownerId = message.actor.id, traceparent, album } = options;
     const userKey = this.users.identify(tenantId, message.metadata);
     const progress = { ...initialProgress(message), userKey, traceparent, album };
@@ -66,9 +69,13 @@ export class MessageIntakeService {
       if (fingerprint && fingerprint !== result.fingerprint) throw idempotencyConflict();
       return { id: result.id, repeated: true };
     }
-    if (result.outcome === 'queued') await this.notifyIfApprovalAhead(tenantId, id, progress);
-    else if (result.outcome !== 'leased') throw this.full(result.outcome);
-    return { id, repeated: false };
+    if (result.outcome === 'tenant full' || result.outcome === 'session full') throw this.full(result.outcome);
+    if (result.outcome === 'queued' && result.mayBeBehindApproval) {
+      await this.notifyIfApprovalAhead(tenantId, id, progress);
+      return { id, repeated: false };
+    }
+    const status = result.outcome === 'leased' ? 'running' : 'queued';
+    return { id, repeated: false, state: { row: rowOf({ id, ownerId }, status, progress), progress } };
   }
 
   hasRepeatKey(tenantId: string, repeatKey: string): Promise<boolean> {

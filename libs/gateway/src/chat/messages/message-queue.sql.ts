@@ -10,17 +10,26 @@
 // worker that died simply becomes due again. A message that waits for an approval, a run or its reply's deliveries has
 // no lease and no `due_at`: `waits_for` says what it waits for, and DUE_MESSAGES finds it once that is over.
 //
-// Adding and removing take an advisory lock on the session. Without it, a message that arrives just as the head ends
-// could be missed by both transactions, and never become due.
+// Every write takes an advisory lock on the session. Without it, a message that arrives just as the head ends could be
+// missed by both transactions, and never become due. The writes of many messages, and of many tenants, share one call.
+// That call never waits for a session's lock: it leaves the write out, and its caller tries again.
 
-import { Routine } from '#platform';
+import { Routine, type Slice, sliceOf } from '#platform';
 import { IDEMPOTENCY_HOURS } from '../../events/index.js';
-import { MESSAGE_LOCK } from '../../infra/index.js';
+import { type DueRow, MESSAGE_LOCK } from '../../infra/index.js';
 
-export interface EnqueueInput {
+/** A message takes one of a worker's slots, and one more for each so many bytes of its progress. */
+export const BYTES_PER_SLOT = 32 * 1024;
+
+interface WriteTarget {
   id: string;
   tenant: string;
   session: string;
+}
+
+/** Adds a message, unless it is a repeat or a limit is reached. */
+export interface Enqueue extends WriteTarget {
+  action: 'enqueue';
   owner: string;
   user?: string | null;
   repeatKey?: string;
@@ -28,88 +37,155 @@ export interface EnqueueInput {
   inLine: boolean;
   /** Set if this process has a free slot. If nothing is ahead of the message, it is inserted already leased. */
   lease?: string;
+}
+
+/** Stores the progress of a message that is still under this lease. It may also make the message wait, or end it. */
+export interface Update extends WriteTarget {
+  action: 'save' | 'park' | 'finish';
+  lease: string;
+  status: string;
+  user?: string | null;
+  run?: string;
+  deliveries?: string[];
+  waitsFor?: string;
+  approval?: string | null;
+}
+
+/** Takes a message out of its session's line, though it has not ended. */
+export interface Skip extends WriteTarget {
+  action: 'skip';
+}
+
+export type MessageWrite = Enqueue | Update | Skip;
+
+export type EnqueueResult =
+  | { outcome: 'leased' | 'tenant full' | 'session full' }
+  | { outcome: 'queued'; mayBeBehindApproval: boolean }
+  | { outcome: 'repeat'; id: string; fingerprint: string | null };
+
+/** The last three come when a message leaves its line. */
+export interface UpdateResult {
+  /** False if the lease is lost, or the message erased. */
+  written: boolean;
+  /** The session's next message, which has become due. */
+  next: DueRow | null;
+  at: string;
+  configVersion: number | null;
+}
+
+interface WriteInput {
+  /** `progress` is the place of the message's encrypted progress in the blob. */
+  writes: (MessageWrite & { progress?: Slice })[];
   leaseMs: number;
   perTenant: number;
   perSession: number;
 }
 
-export type EnqueueResult =
-  | { outcome: 'leased' | 'queued' | 'tenant full' | 'session full' }
-  | { outcome: 'repeat'; id: string; fingerprint: string | null };
-
-const LOCK_SESSION = `PERFORM pg_advisory_xact_lock(${MESSAGE_LOCK}, hashtext(tenant || ':' || session));`;
-
+const SESSION_LOCK = `${MESSAGE_LOCK}, hashtext(tenant || ':' || session)`;
+const WEIGHT = `1 + octet_length(progress) / ${BYTES_PER_SLOT}`;
 const MAKE_NEXT_DUE = `UPDATE messages SET due_at = now() WHERE status = 'queued' AND due_at IS NULL AND id = (
     SELECT id FROM messages WHERE tenant_id = tenant AND session_key = session AND in_line AND finished_at IS NULL
-    ORDER BY seq LIMIT 1);`;
+    ORDER BY seq LIMIT 1)`;
 
-const DECLARE = `
+const ENQUEUE = `
+      IF w."repeatKey" IS NOT NULL THEN
+        SELECT id, fingerprint, created_at INTO earlier FROM messages WHERE tenant_id = tenant AND repeat_key = w."repeatKey";
+        IF earlier.created_at > now() - interval '${IDEMPOTENCY_HOURS} hours' THEN
+          results := results || jsonb_build_object('outcome', 'repeat', 'id', earlier.id, 'fingerprint', earlier.fingerprint);
+          CONTINUE;
+        END IF;
+        IF FOUND THEN UPDATE messages SET repeat_key = NULL WHERE id = earlier.id; END IF;
+      END IF;
+
+      SELECT count(*), count(approval_id) INTO ahead, approvals FROM messages
+      WHERE tenant_id = tenant AND session_key = session AND in_line = w."inLine" AND finished_at IS NULL;
+      IF ahead >= (input->'perSession')::int THEN
+        results := results || '{"outcome": "session full"}'::jsonb;
+        CONTINUE;
+      END IF;
+      unfinished := (counts->tenant)::bigint;
+      IF unfinished IS NULL THEN
+        SELECT count(*) INTO unfinished FROM messages WHERE tenant_id = tenant AND finished_at IS NULL;
+      END IF;
+      -- Urgent commands get twice the limit, so that a full tenant can still /stop or /approve what fills it.
+      fits := unfinished < (input->'perTenant')::bigint * (CASE WHEN w."inLine" THEN 1 ELSE 2 END);
+      counts := counts || jsonb_build_object(tenant, unfinished + fits::int);
+      IF NOT fits THEN
+        results := results || '{"outcome": "tenant full"}'::jsonb;
+        CONTINUE;
+      END IF;
+
+      is_head := ahead = 0 OR NOT w."inLine";
+      leased := is_head AND w.lease IS NOT NULL;
+      INSERT INTO messages (
+        id, tenant_id, session_key, owner_id, user_key, repeat_key, fingerprint, in_line, progress, status, lease, due_at)
+      VALUES (w.id, tenant, session, w.owner, w."user", w."repeatKey", w.fingerprint, w."inLine", ${sliceOf('w.progress')},
+        CASE WHEN leased THEN 'running' ELSE 'queued' END, CASE WHEN leased THEN w.lease END,
+        CASE WHEN leased THEN lease_end WHEN is_head THEN now() END);
+      results := results || CASE WHEN leased THEN '{"outcome": "leased"}'
+        ELSE jsonb_build_object('outcome', 'queued', 'mayBeBehindApproval', approvals > 0) END;`;
+
+const UPDATE = `
+      UPDATE messages SET progress = ${sliceOf('w.progress')}, status = w.status, user_key = w."user", run_id = w.run,
+        delivery_ids = coalesce(w.deliveries, '{}'), stalls = 0, waits_for = w."waitsFor", approval_id = w.approval,
+        lease = CASE WHEN w.action = 'save' THEN lease END,
+        due_at = CASE WHEN w.action = 'save' THEN lease_end END,
+        parked_at = CASE WHEN w.action = 'park' THEN now() ELSE parked_at END,
+        finished_at = CASE WHEN w.action = 'finish' THEN now() END,
+        in_line = in_line AND w.action <> 'finish'
+      WHERE id = w.id AND lease = w.lease;`;
+
+/** Makes the writes in order, and gives each one's result, or null if its session is locked. */
+export const writeMessages = new Routine<WriteInput, (EnqueueResult | UpdateResult | null)[]>(
+  'write_messages',
+  `
 DECLARE
-  tenant text := input->>'tenant';
-  session text := input->>'session';`;
-
-/** Adds a message, unless it is a repeat or a limit is reached. The blob is its encrypted progress. */
-export const enqueueMessage = new Routine<EnqueueInput, EnqueueResult>(
-  'enqueue_message',
-  `${DECLARE}
-  lines boolean := (input->'inLine')::boolean;
+  lease_end timestamptz := now() + (input->'leaseMs')::int * interval '1 ms';
+  results jsonb[] := '{}';
+  -- Each tenant's unfinished messages are counted once.
+  counts jsonb := '{}';
+  w record;
+  tenant text;
+  session text;
   earlier record;
   ahead int;
+  approvals int;
+  unfinished bigint;
+  fits boolean;
+  is_head boolean;
   leased boolean;
+  written boolean;
+  successor jsonb;
 BEGIN
-  ${LOCK_SESSION}
-  SELECT id, fingerprint, created_at INTO earlier FROM messages
-  WHERE tenant_id = tenant AND repeat_key = input->>'repeatKey';
-  IF FOUND THEN
-    IF earlier.created_at > now() - interval '${IDEMPOTENCY_HOURS} hours' THEN
-      RETURN jsonb_build_object('outcome', 'repeat', 'id', earlier.id, 'fingerprint', earlier.fingerprint);
+  FOR w IN SELECT * FROM jsonb_to_recordset(input->'writes') AS given (
+    action text, id text, tenant text, session text, owner text, "user" text, "repeatKey" text, fingerprint text,
+    "inLine" boolean, lease text, status text, run text, deliveries text[], "waitsFor" text, approval text, progress jsonb)
+  LOOP
+    tenant := w.tenant;
+    session := w.session;
+    IF NOT pg_try_advisory_xact_lock(${SESSION_LOCK}) THEN
+      results := results || 'null'::jsonb;
+      CONTINUE;
+    ELSIF w.action = 'enqueue' THEN ${ENQUEUE}
+      CONTINUE;
+    ELSIF w.action = 'skip' THEN
+      UPDATE messages SET in_line = false WHERE id = w.id;
+    ELSE ${UPDATE}
     END IF;
-    UPDATE messages SET repeat_key = NULL WHERE id = earlier.id;
-  END IF;
-  SELECT count(*) INTO ahead FROM messages
-  WHERE tenant_id = tenant AND session_key = session AND in_line = lines AND finished_at IS NULL;
-  IF ahead >= (input->'perSession')::int THEN RETURN '{"outcome": "session full"}'; END IF;
-  -- Urgent commands get twice the limit, so that a full tenant can still /stop or /approve what fills it.
-  IF (SELECT count(*) FROM messages WHERE tenant_id = tenant AND finished_at IS NULL)
-     >= (input->'perTenant')::bigint * (CASE WHEN lines THEN 1 ELSE 2 END) THEN
-    RETURN '{"outcome": "tenant full"}';
-  END IF;
-  leased := input ? 'lease' AND (ahead = 0 OR NOT lines);
-  INSERT INTO messages (
-    id, tenant_id, session_key, owner_id, user_key, repeat_key, fingerprint, in_line, progress, status, lease, due_at)
-  VALUES (input->>'id', tenant, session, input->>'owner', input->>'user', input->>'repeatKey', input->>'fingerprint',
-    lines, blob,
-    CASE WHEN leased THEN 'running' ELSE 'queued' END,
-    CASE WHEN leased THEN input->>'lease' END,
-    CASE WHEN leased THEN now() + (input->'leaseMs')::int * interval '1 ms' WHEN ahead = 0 OR NOT lines THEN now() END);
-  RETURN jsonb_build_object('outcome', CASE WHEN leased THEN 'leased' ELSE 'queued' END);
-END`,
-);
 
-export interface DequeueInput {
-  id: string;
-  tenant: string;
-  session: string;
-  /** With these two the message ends, and the blob is its final progress. Without them it only leaves the line. */
-  lease?: string;
-  status?: string;
-}
-
-/** Takes a message out of its session's line, and makes the next one due. Returns whether there is a next one. */
-export const dequeueMessage = new Routine<DequeueInput, boolean>(
-  'dequeue_message',
-  `${DECLARE}
-BEGIN
-  ${LOCK_SESSION}
-  IF input ? 'status' THEN
-    UPDATE messages SET status = input->>'status', progress = blob, finished_at = now(), in_line = false,
-      lease = NULL, due_at = NULL, approval_id = NULL, delivery_ids = '{}'
-    WHERE id = input->>'id' AND lease = input->>'lease';
-  ELSE
-    UPDATE messages SET in_line = false WHERE id = input->>'id';
-  END IF;
-  ${MAKE_NEXT_DUE}
-  RETURN to_jsonb(FOUND);
+    written := FOUND;
+    IF w.action IN ('save', 'park') THEN
+      results := results || jsonb_build_object('written', written);
+      CONTINUE;
+    END IF;
+    ${MAKE_NEXT_DUE} RETURNING jsonb_build_object('id', id, 'tenantId', tenant, 'weight', ${WEIGHT}) INTO successor;
+    IF written AND w.action = 'finish' AND counts ? tenant THEN
+      counts := counts || jsonb_build_object(tenant, (counts->tenant)::bigint - 1);
+    END IF;
+    results := results || jsonb_build_object('written', written, 'next', successor, 'at', now()::timestamptz(3),
+      'configVersion', (SELECT config_version FROM tenants WHERE id = tenant));
+  END LOOP;
+  RETURN to_jsonb(results);
 END`,
 );
 
@@ -119,14 +195,17 @@ END`,
  */
 export const eraseMessages = new Routine<{ tenant: string; session: string; user?: string | null }, number>(
   'erase_messages',
-  `${DECLARE}
+  `
+DECLARE
+  tenant text := input->>'tenant';
+  session text := input->>'session';
   erased int;
 BEGIN
-  ${LOCK_SESSION}
+  PERFORM pg_advisory_xact_lock(${SESSION_LOCK});
   DELETE FROM messages WHERE tenant_id = tenant AND session_key = session
     AND (NOT input ? 'user' OR user_key IS NOT DISTINCT FROM input->>'user');
   GET DIAGNOSTICS erased = ROW_COUNT;
-  ${MAKE_NEXT_DUE}
+  ${MAKE_NEXT_DUE};
   RETURN to_jsonb(erased);
 END`,
 );
@@ -146,11 +225,11 @@ const WAIT_IS_OVER = `CASE m.waits_for
 /**
  * The messages that are due, and those whose wait is over. Tenants are interleaved, so that none can starve another.
  */
-export const DUE_MESSAGES = `SELECT id, tenant_id AS "tenantId" FROM (
+export const DUE_MESSAGES = `SELECT id, tenant_id AS "tenantId", weight FROM (
     SELECT *, row_number() OVER (PARTITION BY tenant_id ORDER BY seq) AS turn FROM (
-      SELECT id, tenant_id, seq FROM hookline.messages WHERE due_at <= now()
-      UNION ALL SELECT id, tenant_id, seq FROM hookline.messages m WHERE ${IS_WAITING} AND ${WAIT_IS_OVER}
+      SELECT id, tenant_id, seq, ${WEIGHT} AS weight FROM hookline.messages WHERE due_at <= now()
+      UNION ALL SELECT id, tenant_id, seq, ${WEIGHT} FROM hookline.messages m WHERE ${IS_WAITING} AND ${WAIT_IS_OVER}
     ) AS ready) AS due
   WHERE turn <= ${DUE_PER_TENANT} ORDER BY turn, seq LIMIT ${DUE_LIMIT}`;
 
-export const dueMessages = Routine.ofRows<{ id: string; tenantId: string }>('due_messages', DUE_MESSAGES);
+export const dueMessages = Routine.ofRows<DueRow>('due_messages', DUE_MESSAGES);

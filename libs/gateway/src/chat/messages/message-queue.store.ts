@@ -1,16 +1,29 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable } from '@nestjs/common';
 import type { MessageProgress, StageWait } from '#chat';
-import { Database, isUniqueViolation, type Settings, Vault } from '#platform';
+import { type Backoff, backoffMs } from '#contracts/backoff';
+import {
+  Batcher,
+  BlobBuilder,
+  Database,
+  isDatabaseUnavailable,
+  isUniqueViolation,
+  type Settings,
+  Vault,
+} from '#platform';
 import type { DataEraser, ErasureOwner, Removed } from '../../events/index.js';
 import { type DueRow, type LeasedRow, SETTINGS } from '../../infra/index.js';
 import { legacyMessageMetadata, UsersStore } from '../../tenancy/index.js';
 import {
-  dequeueMessage,
+  BYTES_PER_SLOT,
   dueMessages,
-  type EnqueueInput,
-  enqueueMessage,
+  type Enqueue,
   type EnqueueResult,
   eraseMessages,
+  type MessageWrite,
+  type Update,
+  type UpdateResult,
+  writeMessages,
 } from './message-queue.sql.js';
 
 /** A message, and the lease under which this process works on it. */
@@ -24,11 +37,20 @@ export interface LeasedMessage {
   progress: MessageProgress;
 }
 
-export type NewMessage = Pick<
-  EnqueueInput,
-  'id' | 'tenant' | 'owner' | 'repeatKey' | 'fingerprint' | 'inLine' | 'lease'
->;
+export type NewMessage = Omit<Enqueue, 'action' | 'session' | 'user'>;
 
+/** A write that waits for its batch, with the message's encrypted progress. */
+interface PendingWrite {
+  write: MessageWrite;
+  progress?: Buffer;
+}
+type WriteResult = EnqueueResult | UpdateResult;
+
+const MAX_BATCH_WRITES = 256;
+const MAX_BATCH_BYTES = 4 * 1024 * 1024;
+/** The most of one batch that one tenant may fill. */
+const TENANT_SHARE = 0.25;
+const LOCKED_BACKOFF: Backoff = { firstMs: 1, maxMs: 100, jitter: [0.5, 1.5] };
 /** How long a reply that its platform has not taken holds back the session's later messages. */
 const MAX_REPLY_WAIT_MS = 10_000;
 const STUCK_LIMIT = 200;
@@ -36,6 +58,10 @@ const STUCK_LIMIT = 200;
 /** The queue of chat messages. message-queue.sql.ts explains how it works. */
 @Injectable()
 export class MessageQueueStore implements DataEraser {
+  private readonly small = this.newBatcher();
+  /** Large messages queue apart, so that a small one never waits for them. */
+  private readonly large = this.newBatcher();
+
   constructor(
     private readonly database: Database,
     private readonly users: UsersStore,
@@ -43,12 +69,9 @@ export class MessageQueueStore implements DataEraser {
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
-  async enqueue(message: NewMessage, progress: MessageProgress): Promise<EnqueueResult> {
-    const { leaseMs, limits } = this.settings;
-    const room = { perTenant: limits.unfinishedMessages, perSession: limits.sessionMessages };
-    const input = { ...message, ...room, session: progress.sessionKey, user: progress.userKey, leaseMs };
-    const call = (): Promise<EnqueueResult> =>
-      enqueueMessage.call(this.database, input, this.vault.encrypt(progress, message.id));
+  enqueue(message: NewMessage, progress: MessageProgress): Promise<EnqueueResult> {
+    const write: Enqueue = { ...message, action: 'enqueue', session: progress.sessionKey, user: progress.userKey };
+    const call = (): Promise<EnqueueResult> => this.write(write, progress);
     // The same key came at the same time for another session. The second try finds that message.
     return call().catch((error: unknown) => (isUniqueViolation(error) ? call() : Promise.reject(error)));
   }
@@ -70,6 +93,7 @@ export class MessageQueueStore implements DataEraser {
          FOR NO KEY UPDATE SKIP LOCKED))
        RETURNING id, tenant_id AS "tenantId", owner_id AS "ownerId", lease, stalls, progress`,
       [ids, lease, this.settings.leaseMs],
+      'claim_messages',
     );
     return rows.map((row) => {
       const progress = this.vault.decrypt<MessageProgress>(row.progress, row.id);
@@ -77,12 +101,6 @@ export class MessageQueueStore implements DataEraser {
         progress.userKey = this.users.identify(row.tenantId, legacyMessageMetadata(progress));
       return { ...row, progress };
     });
-  }
-
-  /** Each of these messages' present lease. An erased message has none. */
-  leases(held: LeasedRow[]): Promise<LeasedRow[]> {
-    const ids = held.map(({ id }) => id);
-    return this.database.query('SELECT id, lease FROM hookline.messages WHERE id = ANY ($1)', [ids]);
   }
 
   renew(held: LeasedRow[]): Promise<LeasedRow[]> {
@@ -95,48 +113,29 @@ export class MessageQueueStore implements DataEraser {
   }
 
   /** False if the lease is lost, or the message erased. */
-  async save({ id, lease }: LeasedMessage, progress: MessageProgress): Promise<boolean> {
-    const rows = await this.database.query(
-      `UPDATE hookline.messages SET progress = $3, run_id = $4, delivery_ids = $5, user_key = $7, stalls = 0,
-         due_at = now() + $6::int * interval '1 ms' WHERE id = $1 AND lease = $2 RETURNING 1`,
-      [
-        id,
-        lease,
-        this.vault.encrypt(progress, id),
-        progress.runId,
-        progress.deliveryIds ?? [],
-        this.settings.leaseMs,
-        progress.userKey ?? null,
-      ],
-      'save_message',
-    );
-    return rows.length > 0;
+  async save(message: LeasedMessage, progress: MessageProgress): Promise<boolean> {
+    return (await this.update(message, progress, { action: 'save', status: 'running' })).written;
   }
 
-  /** Gives up the lease until what the message waits for is over. */
-  async park({ id, lease }: LeasedMessage, wait: StageWait): Promise<void> {
+  /** Saves the progress, and gives up the lease until what the message waits for is over. */
+  async park(message: LeasedMessage, progress: MessageProgress, wait: StageWait): Promise<void> {
     if (wait.on === 'parts') {
-      // No stage has begun, so it is queued as before, at the head of its session.
+      // No stage has begun, so it is queued as before, at the head of its session. Others add to its progress.
       await this.database.query(
         `UPDATE hookline.messages SET status = 'queued', lease = NULL, due_at = now() + $3 * interval '1 ms', stalls = 0
          WHERE id = $1 AND lease = $2`,
-        [id, lease, wait.afterMs],
+        [message.id, message.lease, wait.afterMs],
       );
       return;
     }
-    const approvalId = 'approvalId' in wait ? wait.approvalId : null;
-    await this.database.query(
-      `UPDATE hookline.messages SET status = $3, waits_for = $4, approval_id = $5, parked_at = now(), lease = NULL,
-         due_at = NULL, stalls = 0 WHERE id = $1 AND lease = $2`,
-      [id, lease, approvalId ? 'waiting' : 'running', wait.on, approvalId],
-    );
+    const approval = 'approvalId' in wait ? wait.approvalId : null;
+    const status = approval ? 'waiting' : 'running';
+    await this.update(message, progress, { action: 'park', status, waitsFor: wait.on, approval });
   }
 
-  /** Ends the message. Returns whether the session has a next one, which is now due. */
-  finish({ id, tenantId, lease }: LeasedMessage, progress: MessageProgress): Promise<boolean> {
-    const status = progress.failure?.status ?? 'completed';
-    const dequeued = { id, tenant: tenantId, session: progress.sessionKey, lease, status };
-    return dequeueMessage.call(this.database, dequeued, this.vault.encrypt(progress, id));
+  /** Ends the message, and makes the next one of its session due. */
+  finish(message: LeasedMessage, progress: MessageProgress): Promise<UpdateResult> {
+    return this.update(message, progress, { action: 'finish', status: finalStatus(progress), deliveries: undefined });
   }
 
   /**
@@ -157,7 +156,7 @@ export class MessageQueueStore implements DataEraser {
        WHERE waits_for = 'deliveries' AND in_line AND parked_at < now() - interval '${MAX_REPLY_WAIT_MS} ms'
        LIMIT ${STUCK_LIMIT}`,
     );
-    for (const message of stuck) await dequeueMessage.call(this.database, message);
+    await Promise.all(stuck.map((message) => this.write({ ...message, action: 'skip' })));
   }
 
   /** Removes messages, finished or not, and makes the next message of each session due. */
@@ -168,4 +167,42 @@ export class MessageQueueStore implements DataEraser {
       count += await eraseMessages.call(this.database, { tenant: tenantId, session: sessionKey, user: owner.userKey });
     return { messages: count };
   }
+
+  private update(
+    { id, tenantId: tenant, lease }: LeasedMessage,
+    progress: MessageProgress,
+    change: Pick<Update, 'action' | 'status'> & Partial<Update>,
+  ): Promise<UpdateResult> {
+    const { sessionKey: session, userKey: user, runId: run, deliveryIds: deliveries } = progress;
+    return this.write({ id, tenant, session, lease, user, run, deliveries, ...change }, progress);
+  }
+
+  private async write<Result extends WriteResult>(write: MessageWrite, progress?: MessageProgress): Promise<Result> {
+    const pending = { write, progress: progress && this.vault.encrypt(progress, write.id) };
+    const batcher = (pending.progress?.length ?? 0) > BYTES_PER_SLOT ? this.large : this.small;
+    for (let retries = 0; ; retries++) {
+      const result = await batcher.add(pending);
+      if (result) return result as Result;
+      await sleep(backoffMs(LOCKED_BACKOFF, retries));
+    }
+  }
+
+  private newBatcher(): Batcher<PendingWrite, WriteResult | null> {
+    return new Batcher<PendingWrite, WriteResult | null>({
+      run: (pending) => {
+        const { leaseMs, limits } = this.settings;
+        const blob = new BlobBuilder();
+        const writes = pending.map(({ write, progress }) => ({ ...write, progress: progress && blob.add(progress) }));
+        const input = { writes, leaseMs, perTenant: limits.unfinishedMessages, perSession: limits.sessionMessages };
+        return writeMessages.call(this.database, input, blob.build());
+      },
+      share: ({ progress }) => Math.max(1 / MAX_BATCH_WRITES, (progress?.length ?? 0) / MAX_BATCH_BYTES),
+      fairness: { owner: ({ write }) => write.tenant, maxShare: TENANT_SHARE },
+      isShared: isDatabaseUnavailable,
+    });
+  }
+}
+
+export function finalStatus({ failure }: MessageProgress): string {
+  return failure?.status ?? 'completed';
 }

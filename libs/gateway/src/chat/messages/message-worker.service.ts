@@ -1,7 +1,11 @@
+import { EventEmitter } from 'node:events';
 import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
-import { failMessage, finalProgress, type MessageProgress, runStages } from '#chat';
+import { LRUCache } from 'lru-cache';
+import { failMessage, finalProgress, type MessageProgress, runStages, type StageWait } from '#chat';
 import { Problem } from '#contracts';
-import { FairShareLimiter, Database, isDatabaseUnavailable, type Log, PeriodicTask } from '#platform';
+import { Database, FairShareLimiter, isDatabaseUnavailable, type Log, PeriodicTask, type Rows } from '#platform';
+import { RunsStore } from '../../agents/index.js';
+import { EventPublisherService, IngestService } from '../../events/index.js';
 import {
   type DueRow,
   Lease,
@@ -11,8 +15,10 @@ import {
   LOG,
   PendingWorkMonitor,
 } from '../../infra/index.js';
-import type { EnqueueResult } from './message-queue.sql.js';
-import { type LeasedMessage, MessageQueueStore, type NewMessage } from './message-queue.store.js';
+import { ConfigCacheStore } from '../../tenancy/index.js';
+import { ForesightFailed, type JournalServices, MessageJournal } from './message-journal.js';
+import { BYTES_PER_SLOT, type EnqueueResult } from './message-queue.sql.js';
+import { finalStatus, type LeasedMessage, MessageQueueStore, type NewMessage } from './message-queue.store.js';
 import { StageHostService } from './stage-host.service.js';
 
 const SLOTS = 400;
@@ -31,9 +37,25 @@ const STUCK_POLL_MS = 1000;
 /** Each poll reads all the messages that wait, so with many of them it is made less often. */
 const DUTY = 0.2;
 
+/** The oldest are forgotten, since a run that another process takes is never reported here. */
+const MAX_AWAITED_RUNS = 2000;
+
+/** A message as its row has it. */
+export interface MessageState {
+  row: Pick<Rows.Message, 'id' | 'ownerId' | 'status' | 'sessionKey' | 'runId' | 'approvalId' | 'finishedAt'>;
+  progress: MessageProgress;
+}
+/** With the version of its tenant's configuration when it ended. */
+export type EndedMessage = MessageState & { configVersion: number };
+
 /** Takes chat messages through their stages. */
 @Injectable()
 export class MessageWorkerService implements OnModuleDestroy {
+  /** Tells of each message that ends in this process. Others learn of it by polling. */
+  readonly ends = new EventEmitter<{ message: [EndedMessage] }>();
+  /** By the id of its run: a message that began to wait here. It resolves once the message can be claimed again. */
+  private readonly awaitedRuns = new LRUCache<string, Promise<DueRow>>({ max: MAX_AWAITED_RUNS });
+  private readonly journalServices: JournalServices;
   private readonly runner: LeaseRunner<DueRow, LeasedMessage>;
   private readonly fastPolls: PeriodicTask;
   private readonly stuckReplies: PeriodicTask;
@@ -43,11 +65,17 @@ export class MessageWorkerService implements OnModuleDestroy {
   constructor(
     runners: LeaseRunners,
     database: Database,
+    runs: RunsStore,
+    publisher: EventPublisherService,
+    ingest: IngestService,
+    configs: ConfigCacheStore,
     private readonly queue: MessageQueueStore,
     private readonly hosts: StageHostService,
     private readonly monitor: PendingWorkMonitor,
     @Inject(LOG) private readonly log: Log,
   ) {
+    this.journalServices = { queue, publisher, ingest, configs };
+    runs.released.on('run', (runId) => this.resumeAfter(runId));
     const slots = new FairShareLimiter(SLOTS, SHARE_FACTOR);
     this.runner = runners.create<DueRow, LeasedMessage>({
       actions: { claim: 'claim messages', renew: "renew messages' leases", work: 'hand back a message' },
@@ -57,7 +85,6 @@ export class MessageWorkerService implements OnModuleDestroy {
       findDue: () => queue.due(),
       claim: (ids, token) => queue.claim(ids, token),
       renew: (messages) => queue.renew(messages),
-      findLeases: (messages) => queue.leases(messages),
       handBack: (message) => queue.handBack(message),
       work: (message, lease) => lease.uninterrupted(() => this.work(message, lease)),
       logFields: ({ id, tenantId }) => ({ tenantId, messageId: id }),
@@ -87,7 +114,7 @@ export class MessageWorkerService implements OnModuleDestroy {
   /** Commits a message. If it is first in its session and there is a slot, it is leased and started here at once. */
   async enqueue(message: Omit<NewMessage, 'lease'>, progress: MessageProgress): Promise<EnqueueResult> {
     const { id, tenant: tenantId, owner: ownerId } = message;
-    const reservation = this.runner.reserve({ id, tenantId });
+    const reservation = this.runner.reserve({ id, tenantId, weight: weightOf(progress) });
     let leased: LeasedMessage | undefined;
     try {
       const result = await this.queue.enqueue({ ...message, lease: reservation?.token }, progress);
@@ -99,32 +126,74 @@ export class MessageWorkerService implements OnModuleDestroy {
     }
   }
 
-  /**
-   * Runs the stages until the message ends or has to wait. Returns whether the session's next message has become due.
-   */
-  private async work(message: LeasedMessage, lease: Lease): Promise<boolean> {
+  /** Runs the stages until the message ends or has to wait. */
+  private async work(message: LeasedMessage, lease: Lease): Promise<void> {
     const { id: messageId, tenantId, stalls } = message;
+    const journal = new MessageJournal(this.journalServices, message, lease);
     try {
       const progress =
         stalls > MAX_STALLS
           ? failMessage(message.progress, 'Hookline itself failed while handling it; its log has the cause')
           : message.progress;
-      const end =
-        stalls > 2 * MAX_STALLS
-          ? finalProgress(progress)
-          : await runStages(this.hosts.create(message, lease), progress);
-      lease.check();
-      if (!('on' in end)) return await this.queue.finish(message, end);
-      await this.queue.park(message, end);
-      this.parkedAt = performance.now();
-      this.monitor.expect('waitingMessages');
-      this.fastPolls.start();
+      const end = stalls > 2 * MAX_STALLS ? finalProgress(progress) : await this.advance(journal, progress);
+      await ('on' in end ? this.park(message, journal.latest, end) : this.finish(message, end));
     } catch (error) {
-      if (error instanceof LeaseLost) return false;
+      if (error instanceof LeaseLost) return;
       const blameless = error instanceof Problem || isDatabaseUnavailable(error);
       if (!blameless) this.log.error({ err: error, tenantId, messageId }, 'a message was handed back');
       await this.queue.handBack(message, { pauseMs: PAUSE_AFTER_FAULT_MS, blameless });
     }
-    return false;
   }
+
+  private async advance(journal: MessageJournal, progress: MessageProgress): Promise<MessageProgress | StageWait> {
+    try {
+      const end = await runStages(this.hosts.create(journal), progress);
+      await journal.commitEvents();
+      return end;
+    } catch (error) {
+      if (!(error instanceof ForesightFailed)) throw error;
+      return this.advance(journal, journal.rewind());
+    }
+  }
+
+  private async park(message: LeasedMessage, progress: MessageProgress, wait: StageWait): Promise<void> {
+    const parked = this.queue.park(message, progress, wait);
+    if (wait.on === 'run') {
+      const due = { id: message.id, tenantId: message.tenantId, weight: weightOf(progress) };
+      this.awaitedRuns.set(
+        progress.runId as string,
+        Promise.allSettled([parked]).then(() => due),
+      );
+    }
+    await parked;
+    this.parkedAt = performance.now();
+    this.monitor.expect('waitingMessages');
+    this.fastPolls.start();
+  }
+
+  private resumeAfter(runId: string): void {
+    void this.awaitedRuns.get(runId)?.then((due) => this.runner.claimKnown(due));
+    this.awaitedRuns.delete(runId);
+  }
+
+  private async finish(message: LeasedMessage, progress: MessageProgress): Promise<void> {
+    const { written, next, at, configVersion } = await this.queue.finish(message, progress);
+    if (next) this.runner.claimKnown(next);
+    if (!written || configVersion === null) return;
+    const row = { ...rowOf(message, finalStatus(progress), progress), finishedAt: new Date(at) };
+    this.ends.emit('message', { row, progress, configVersion });
+  }
+}
+
+/** What is known of a message's row without reading it. */
+export function rowOf(
+  { id, ownerId }: Pick<LeasedMessage, 'id' | 'ownerId'>,
+  status: string,
+  { sessionKey, runId }: MessageProgress,
+): MessageState['row'] {
+  return { id, ownerId, status, sessionKey, runId: runId ?? null, approvalId: null, finishedAt: null };
+}
+
+function weightOf({ content, metadata, reply }: MessageProgress): number {
+  return 1 + Math.floor((content.length + metadata.length + (reply?.length ?? 0)) / BYTES_PER_SLOT);
 }

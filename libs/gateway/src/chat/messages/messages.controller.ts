@@ -43,8 +43,8 @@ export class MessagesController {
     @CallerGone() gone: AbortSignal,
   ): Promise<MessageDto> {
     if (wait > 0) this.messages.checkCapacity(caller, { posted: true });
-    const id = await this.messages.accept(caller, message, idempotencyKeyOf(request), request.traceparent);
-    return this.messages.find(caller, id, wait * 1000, gone, { posted: true });
+    const accepted = await this.messages.accept(caller, message, idempotencyKeyOf(request), request.traceparent);
+    return this.messages.answer(caller, accepted, wait * 1000, gone);
   }
 
   @Get()

@@ -1,18 +1,19 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { type ChatMessage, checkMetadata, metadataId, type MessageProgress, readReply, currentReply } from '#chat';
+import { type ChatMessage, checkMetadata, currentReply, type MessageProgress, metadataId, readReply } from '#chat';
 import { invalidField, Json, notFound, Problem, timeOfId } from '#contracts';
 import { Database, type Log, type Rows, ShutdownController, Vault } from '#platform';
 import { AgentsStore } from '../../agents/index.js';
 import { ApprovalsStore } from '../../events/index.js';
-import { LOG, newestFirst, type Page, pageOf, LongPollWatcher } from '../../infra/index.js';
-import { tenantBotSettings, type Caller, ConfigCacheStore, type KeyHolder, RecordMask } from '../../tenancy/index.js';
+import { LOG, LongPollWatcher, newestFirst, type Page, pageOf } from '../../infra/index.js';
+import { type Caller, ConfigCacheStore, type KeyHolder, RecordMask, tenantBotSettings } from '../../tenancy/index.js';
 import { ApprovalAheadStore, approvalAheadText, WAITING_HEAD } from './approval-ahead.store.js';
-import { MessageIntakeService } from './message-intake.service.js';
+import { type AcceptedMessage, MessageIntakeService } from './message-intake.service.js';
+import { type EndedMessage, type MessageState, MessageWorkerService } from './message-worker.service.js';
 import type { MessageDto, MessageQuery, MessageStatus, MessageSummaryDto, PostMessageDto } from './messages.dto.js';
 
 const POLL_MS = 25;
 
-type MessageRow = Omit<Rows.Message, 'progress'>;
+type MessageRow = MessageState['row'];
 
 /** The API's side of chat messages: posting one with a key, reading them, and waiting for one to end. */
 @Injectable()
@@ -20,6 +21,8 @@ export class MessagesService {
   private readonly getWatch: LongPollWatcher;
   /** Also wakes when a message ahead in the session waits for an approval. */
   private readonly postWatch: LongPollWatcher;
+  /** Has each new message whose POST is waiting, and then how it ended, if that was in this process. */
+  private readonly awaited = new Map<string, EndedMessage | undefined>();
 
   constructor(
     private readonly database: Database,
@@ -30,6 +33,7 @@ export class MessagesService {
     private readonly configs: ConfigCacheStore,
     private readonly vault: Vault,
     private readonly stopping: ShutdownController,
+    worker: MessageWorkerService,
     @Inject(LOG) log: Log,
   ) {
     const options = { doing: 'waiting on messages', pollMs: POLL_MS, stop: stopping.signal, log };
@@ -38,10 +42,20 @@ export class MessagesService {
       ...options,
       stillOpen: (ids): Promise<string[]> => this.inProgress(ids, { unlessApprovalAhead: true }),
     });
+    worker.ends.on('message', (ended) => {
+      const { id } = ended.row;
+      if (this.awaited.has(id)) this.awaited.set(id, ended);
+      for (const watch of [this.getWatch, this.postWatch]) watch.notify(id);
+    });
   }
 
-  /** Commits a posted message, and returns its id. */
-  async accept(caller: KeyHolder, posted: PostMessageDto, key?: string, traceparent?: string): Promise<string> {
+  /** Commits a posted message. */
+  async accept(
+    caller: KeyHolder,
+    posted: PostMessageDto,
+    key?: string,
+    traceparent?: string,
+  ): Promise<AcceptedMessage> {
     const { tenantId, actor, scopes } = caller;
     const { content, metadata = Json.EMPTY_OBJECT, agent = null } = posted;
     checkMetadata(metadata);
@@ -59,8 +73,30 @@ export class MessagesService {
       origin: { type: 'key', mayApprove: scopes.includes('approve') },
       bot: tenantBotSettings(caller.config.tenant),
     };
-    const canonicalBody = JSON.stringify([sessionKey, agent, content.minified(), metadata.minified()]);
-    return (await this.intake.accept(tenantId, message, { repeatKey, canonicalBody, traceparent })).id;
+    const canonicalBody = repeatKey && JSON.stringify([sessionKey, agent, content.minified(), metadata.minified()]);
+    return this.intake.accept(tenantId, message, { repeatKey, canonicalBody, traceparent });
+  }
+
+  /** As `find`, for the request that posted the message. Nothing is read if the message ends in this process. */
+  async answer(
+    caller: KeyHolder,
+    { id, state }: AcceptedMessage,
+    waitMs: number,
+    gone: AbortSignal,
+  ): Promise<MessageDto> {
+    if (!state) return this.find(caller, id, waitMs, gone, { posted: true });
+    if (waitMs <= 0) return toMessageDto(state.row, state.progress);
+    const { tenantId } = caller;
+    const deadline = performance.now() + waitMs;
+    this.awaited.set(id, undefined);
+    await this.postWatch.wait(tenantId, id, waitMs, gone);
+    const ended = this.awaited.get(id);
+    this.awaited.delete(id);
+    caller.recheck(
+      await (ended ? this.configs.atLeast(tenantId, ended.configVersion) : this.configs.current(tenantId)),
+    );
+    if (ended) return toMessageDto(ended.row, ended.progress);
+    return this.find(caller, id, deadline - performance.now(), gone, { posted: true });
   }
 
   async list({ tenantId }: Caller, query: MessageQuery): Promise<Page<MessageSummaryDto>> {

@@ -22,13 +22,13 @@ import {
   toChainDecision,
 } from '../../agents/index.js';
 import { causesOfMessage } from '../../delivery/index.js';
-import { ApprovalsStore, decisionOf, EventPublisherService, EventsStore } from '../../events/index.js';
-import { Lease } from '../../infra/index.js';
+import { ApprovalsStore, decisionOf, EventsStore } from '../../events/index.js';
 import { ConfigCacheStore, eventFromRow, recordOnlyPatterns, UsersStore } from '../../tenancy/index.js';
 import { AlbumsService } from '../channels/inbound/albums.service.js';
 import { ChannelOutboxService, type ReplyTarget } from '../channels/outbound/channel-outbox.service.js';
-import { CommandRunnerService } from '../commands/command-runner.service.js';
-import { type LeasedMessage, MessageQueueStore } from './message-queue.store.js';
+import { CommandRunnerService, requestedCommand } from '../commands/command-runner.service.js';
+import { MessageJournal } from './message-journal.js';
+import type { LeasedMessage } from './message-queue.store.js';
 
 /** An approval's expiry is detected by the database's clock, but `decidedAt` is written from a process's. */
 const CLOCK_SKEW_MS = 1000;
@@ -37,8 +37,6 @@ const CLOCK_SKEW_MS = 1000;
 @Injectable()
 export class StageHostService {
   constructor(
-    private readonly queue: MessageQueueStore,
-    private readonly publisher: EventPublisherService,
     private readonly events: EventsStore,
     private readonly users: UsersStore,
     private readonly configs: ConfigCacheStore,
@@ -53,7 +51,8 @@ export class StageHostService {
     private readonly vault: Vault,
   ) {}
 
-  create(message: LeasedMessage, lease: Lease): StageHost {
+  create(journal: MessageJournal): StageHost {
+    const { message } = journal;
     const { id, tenantId } = message;
     const to = ({ sessionKey, userKey, origin, eventIds }: MessageProgress, isReply = false): ReplyTarget => ({
       tenantId,
@@ -63,49 +62,72 @@ export class StageHostService {
       origin: origin as ReplyTarget['origin'],
       eventId: (isReply ? eventIds.prepare : eventIds.receive) as string,
     });
-    /** For a step with an effect, which must not begin once the lease is lost. */
-    const underLease =
+    const resumed = message.stalls > 0;
+    /** The run or the delivery that this pass has just made. It cannot be over yet, so it is not read. */
+    let justMade: string | undefined;
+    /** The run's response as it is stored, if the agent's memory has nothing to learn from that run. */
+    let storedResponse: string | null | undefined;
+    /** For a step with an effect, which must come after the events before it, and not once the lease is lost. */
+    const acting =
       <Args extends unknown[], Result>(step: (...args: Args) => Promise<Result>) =>
       async (...args: Args): Promise<Result> => {
-        lease.check();
+        await journal.commitEvents();
         return step(...args);
       };
+    const unrepeatable = async <Result>(step: () => Promise<Result>): Promise<Result> => {
+      await journal.save();
+      journal.isUnrepeatable = true;
+      return step();
+    };
     return {
       id,
-      resumed: message.stalls > 0,
-      save: underLease(async (progress) => {
-        if (!(await this.queue.save(message, progress))) throw lease.lose();
-      }),
-      assemble: underLease((progress) => this.albums.assemble(message, progress)),
-      raise: underLease((step, event, progress) => this.raise(message, step, event, progress)),
+      resumed,
+      save: (progress) => journal.record(progress),
+      assemble: (progress) => unrepeatable(() => this.albums.assemble(message, progress)),
+      raise: (step, event, progress) => this.raise(journal, step, event, progress),
       approval: async (approvalId) => {
         const approval = await this.approvals.lookUp(tenantId, approvalId);
         const decision = decisionOf(approval);
         return decision && { ...decision, withdrawn: approval !== null && wasWithdrawn(approval) };
       },
-      command: underLease((request) => this.commands.run(tenantId, request)),
-      startRun: underLease((progress) => this.startRun(message, progress)),
-      run: (runId) => this.readRun(tenantId, runId),
-      closeRun: underLease((runId, text) => this.closeRun(tenantId, runId, text)),
-      send: underLease((purpose, reply, progress) =>
-        this.outbox.queueReply(to(progress, purpose === 'reply'), purpose, reply),
-      ),
-      react: underLease((emoji, progress) => this.outbox.queueReaction(to(progress), emoji)),
-      delivered: (ids) => this.outbox.outcome(tenantId, ids),
+      command: async (request) => {
+        const command = requestedCommand(request);
+        return command ? unrepeatable(() => this.commands.run(tenantId, request, command)) : { type: 'none' };
+      },
+      startRun: acting(async (progress) => (justMade = await this.startRun(message, progress))),
+      run: async (runId) => {
+        if (runId === justMade && !resumed) return { status: 'unfinished', approvalId: null };
+        const { response, ...state } = await this.readRun(tenantId, runId);
+        if (state.status === 'succeeded' && !state.usedTools && response === state.text) storedResponse = response;
+        return state;
+      },
+      closeRun: async (runId, text) => {
+        if (text === storedResponse) return;
+        // Closing removes the draft, which a repeat of the earlier steps would need.
+        await journal.save();
+        await this.closeRun(tenantId, runId, text);
+      },
+      send: acting(async (purpose, reply, progress) => {
+        const ids = await this.outbox.queueReply(to(progress, purpose === 'reply'), purpose, reply);
+        justMade = ids[0];
+        return ids;
+      }),
+      react: acting((emoji, progress) => this.outbox.queueReaction(to(progress), emoji)),
+      delivered: async (ids) => (justMade && ids[0] === justMade ? undefined : this.outbox.outcome(tenantId, ids)),
     };
   }
 
   /** Raises a stage's event, and returns what the blocking hooks decided. */
   private async raise(
-    message: LeasedMessage,
+    journal: MessageJournal,
     step: MessageStep,
     event: StageEvent,
     progress: MessageProgress,
   ): Promise<StageDecision> {
-    const { id, tenantId, ownerId } = message;
+    const { id, tenantId, ownerId } = journal.message;
     const { sessionKey, runId, agent, traceparent, userKey = null } = progress;
     const { type, data } = event;
-    const answer = await this.publisher.raise(tenantId, {
+    const answer = await journal.raise({
       type,
       sessionKey,
       data,
@@ -168,12 +190,17 @@ export class StageHostService {
     );
   }
 
-  private async readRun(tenantId: string, id: string): Promise<MessageRunState> {
+  private async readRun(tenantId: string, id: string): Promise<MessageRunState & Pick<RunOutcome, 'response'>> {
     const row = await this.runs.find(tenantId, id);
     if (!row.outcome) return { status: 'unfinished', approvalId: row.approvalId };
-    const { status, draft, error = 'its run was cancelled' } = this.vault.decrypt<RunOutcome>(row.outcome, id);
+    const {
+      status,
+      draft,
+      response,
+      error = 'its run was cancelled',
+    } = this.vault.decrypt<RunOutcome>(row.outcome, id);
     if (status !== 'succeeded') return { status, error };
-    return { status, text: draft ?? '', usedTools: decryptProgress(row, this.vault).toolCalls.length > 0 };
+    return { status, text: draft ?? '', response, usedTools: decryptProgress(row, this.vault).toolCalls.length > 0 };
   }
 
   /** Replaces the run's response by the text that was really sent, and lets the agent's memory learn from that text. */
