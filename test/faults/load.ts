@@ -10,6 +10,9 @@ const SENDERS_PER_TENANT = 2;
 const SESSIONS_PER_SENDER = 4;
 const RETRY_MS = 100;
 const REQUEST_TIMEOUT_MS = 30_000;
+/** Senders post at full pace for this long after `hurry`, and otherwise at a quarter of it. */
+const HURRY_MS = 600;
+const CALM_FACTOR = 4;
 const TYPES = ['load.plain', 'load.synced', 'load.guarded'];
 
 const HOOKS: (Omit<LedgerHook, 'id' | 'tenant'> & { name: string })[] = [
@@ -46,6 +49,21 @@ export async function startLoad(cluster: Cluster, ledger: Ledger, receiverUrl: s
   const surprises: string[] = [];
   let state: 'posting' | 'finishing' | 'abandoned' = 'posting';
 
+  let hurryUntil = 0;
+  let pauses = new AbortController();
+  /** Senders whose next event goes to the blocking hook. */
+  let probing = new Set<Sender>();
+
+  function endPauses() {
+    pauses.abort();
+    pauses = new AbortController();
+  }
+
+  function hurry() {
+    if (Date.now() > hurryUntil) endPauses();
+    hurryUntil = Date.now() + HURRY_MS;
+  }
+
   /** As a careful client does: the same keys again, to either api, until it is acknowledged. */
   async function send({ apiKey, random }: Sender, posts: Post[]) {
     while (state !== 'abandoned') {
@@ -73,24 +91,36 @@ export async function startLoad(cluster: Cluster, ledger: Ledger, receiverUrl: s
         const session = `${name}:${random.between(1, SESSIONS_PER_SENDER)}`;
         return { key: `${tenant}/${name}/${++number}`, tenant, type: random.pick(TYPES), session, number, answers: [] };
       });
+      if (probing.delete(sender)) posts[0]!.type = 'load.guarded';
       ledger.posts.push(...posts);
       const impatient = random.chance(0.1);
       await Promise.all([send(sender, posts), impatient && send(sender, posts)]);
-      await sleep(random.between(100, 400));
+      const pauseMs = random.between(100, 400) * (Date.now() > hurryUntil ? CALM_FACTOR : 1);
+      if (!probing.has(sender)) await sleep(pauseMs, undefined, { signal: pauses.signal }).catch(() => {});
     }
   }
 
   const posting = Promise.all(senders.map(keepPosting));
   return {
     surprises,
+    /** For the moments when a fault begins or ends. In between, a few events show as much as many. */
+    hurry,
+    /** Has every sender post at once, through its tenant's blocking hook. */
+    probe() {
+      probing = new Set(senders);
+      endPauses();
+    },
     /** Posts nothing new; what is unacknowledged is still sent again. */
     finish: () => void (state = 'finishing'),
     async abandon() {
       state = 'abandoned';
+      endPauses();
       await posting;
     },
   };
 }
+
+export type Load = Awaited<ReturnType<typeof startLoad>>;
 
 async function addTenant(cluster: Cluster, ledger: Ledger, receiverUrl: string, tenant: string) {
   const { url } = cluster.member('api 1');

@@ -1,20 +1,30 @@
 import { randomInt } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { FAULTS } from './faults.js';
+import { faultsFor } from './faults.js';
 import { survive } from './run.js';
 import { printSummary } from './summary.js';
 
-const { FAULTS_SEED, FAULTS_COUNT = '100', FAULTS_QUEUES: queues = 'redis' } = process.env;
+const { FAULTS_SEED, FAULTS_COUNT = '100', FAULTS_CLUSTERS = '1', FAULTS_QUEUES: queues = 'redis' } = process.env;
 const seed = FAULTS_SEED || String(randomInt(1_000_000));
 const count = Number(FAULTS_COUNT);
 if (!Number.isInteger(count) || count < 1 || count > 1000) throw new Error('FAULTS_COUNT must be from 1 to 1000');
+const clusters = Number(FAULTS_CLUSTERS);
+if (![1, 2, 3, 4].includes(clusters) || clusters > count)
+  throw new Error('FAULTS_CLUSTERS must be from 1 to 4, and at most FAULTS_COUNT');
 if (queues !== 'redis' && queues !== 'postgres') throw new Error('FAULTS_QUEUES must be redis or postgres');
-const faults = FAULTS.filter(({ needsRedis }) => queues === 'redis' || !needsRedis);
+const faults = faultsFor(queues);
 
 test(`${count} faults from seed ${seed} lose nothing`, { timeout: (count + 2) * 60_000 }, async (context) => {
-  const summary = await survive(context, { seed, count, queues, faults, leaseMs: 2000 });
-  printSummary(`Seed ${seed}, queues in ${queues}, a lease of 2 s`, summary);
-  expect(summary.recoveries).toHaveLength(count);
+  // A cluster mostly waits, for a lease to run out or a fault to end, so several share the faults.
+  const shares = Array.from({ length: clusters }, (_, index) => ({
+    seed: index === 0 ? seed : `${seed}+${index}`,
+    count: Math.floor((count + index) / clusters),
+  }));
+  const summaries = await Promise.all(
+    shares.map((share) => survive(context, { ...share, queues, faults, leaseMs: 2000 })),
+  );
+  printSummary(`Seed ${seed}, queues in ${queues}, a lease of 2 s`, summaries);
+  expect(summaries.flatMap(({ recoveries }) => recoveries)).toHaveLength(count);
 });
 
 test(
@@ -23,7 +33,7 @@ test(
   async (context) => {
     const kills = faults.filter(({ name }) => /^kill -9 of \w+ 1$/.test(name));
     const summary = await survive(context, { seed, queues, faults: kills });
-    printSummary(`Seed ${seed}, queues in ${queues}, the default lease`, summary);
+    printSummary(`Seed ${seed}, queues in ${queues}, the default lease`, [summary]);
     expect(summary.takeovers).toBeGreaterThan(0);
   },
 );

@@ -4,11 +4,13 @@ import { readSettings } from '#platform';
 import { type Cluster, type ClusterOptions, startCluster } from './cluster.js';
 import type { Fault, Scene } from './faults.js';
 import { check, countRepeats, type Ledger, missing } from './ledger.js';
-import { startLoad } from './load.js';
+import { type Load, startLoad } from './load.js';
 import { randomFrom } from './random.js';
 import { startReceivers } from './receivers.js';
+import { watchStarvation } from './starvation.js';
 
 const RECOVERY_MS = 30_000;
+const PROBE_EVERY_MS = 500;
 /** An attempt is in flight from its arrival until its outcome is committed; on a busy machine that takes this long. */
 const IN_FLIGHT_MS = 1500;
 
@@ -29,8 +31,11 @@ export async function survive({ expect, onTestFinished }: TestContext, run: RunO
   onTestFinished(() => cluster.stop());
   const load = await startLoad(cluster, ledger, receivers.url, seed);
   onTestFinished(() => load.abandon());
+  const starvation = watchStarvation(cluster.pids);
+  onTestFinished(starvation.stop);
   const scene: Scene = {
     cluster,
+    load,
     receivers,
     random: randomFrom(`${seed} faults`),
     leaseMs: options.leaseMs ?? readSettings({}).leaseMs,
@@ -40,24 +45,34 @@ export async function survive({ expect, onTestFinished }: TestContext, run: RunO
       ledger.upsets.push({ from, to: Date.now() + IN_FLIGHT_MS });
       return result;
     },
+    reported: (cause) =>
+      until(`a fault of seed ${seed}`, cluster, async () => {
+        load.hurry();
+        const said = await cluster.readiness();
+        return said.includes(cause) ? undefined : `/readyz does not say "${cause}", but ${said}`;
+      }),
   };
 
-  await recovery(cluster, ledger, 'the start');
+  const recovery = recoveryTimer(cluster, ledger, load);
+  await recovery('the start');
   const recoveries: { fault: string; ms: number }[] = [];
   for (const fault of deal(faults, count, seed)) {
+    load.hurry();
     await fault.strike(scene);
     const what = `fault ${recoveries.length + 1} of seed ${seed} (${fault.name})`;
-    const [ms] = await Promise.all([recovery(cluster, ledger, what), fault.replace?.(scene)]);
-    recoveries.push({ fault: fault.name, ms });
+    recoveries.push({ fault: fault.name, ms: await recovery(what) });
   }
 
+  await cluster.allStarted();
   load.finish();
   await until('the end', cluster, async () => {
     const pending = await cluster.pending();
     return missing(ledger, ledger.posts)[0]?.detail ?? (pending > 0 ? `${pending} deliveries are pending` : undefined);
   });
   await load.abandon();
-  const violations = check(ledger, { pending: await cluster.pending(), events: await cluster.events() });
+  const stored = { pending: await cluster.pending(), events: await cluster.events() };
+  // Starvation excuses a repeat, as a fault does, and nothing else.
+  const violations = check({ ...ledger, upsets: [...ledger.upsets, ...starvation.spells] }, stored);
   expect(
     { violations, surprises: load.surprises, crashes: cluster.crashes, errors: cluster.errors() },
     `seed ${seed}`,
@@ -67,6 +82,7 @@ export async function survive({ expect, onTestFinished }: TestContext, run: RunO
     events: ledger.posts.length,
     arrivals: ledger.arrivals.length,
     repeats: countRepeats(ledger),
+    starvedRepeats: check(ledger, stored).length,
     takeovers: await cluster.takeovers(),
   };
 }
@@ -80,38 +96,52 @@ function deal(faults: Fault[], count: number, seed: string): Fault[] {
 }
 
 /**
- * How long until all that was posted so far has been delivered, nothing that is older than the fault is pending, and
- * each tenant has had a new event allowed by its blocking hook and delivered.
+ * The function returned says how long it took until all that was posted so far had been delivered, none of that was
+ * pending, and each tenant had had a new event allowed by its blocking hook and delivered.
  */
-async function recovery(cluster: Cluster, ledger: Ledger, what: string): Promise<number> {
-  const began = Date.now();
-  const before = ledger.posts.slice();
+function recoveryTimer(cluster: Cluster, ledger: Ledger, load: Load): (what: string) => Promise<number> {
   const tenants = [...new Set(ledger.hooks.map(({ tenant }) => tenant))];
-  await until(what, cluster, async () => {
-    const since = ledger.posts.slice(before.length);
-    const fresh = tenants.map((tenant) =>
-      since.find(
-        (post) => post.tenant === tenant && post.type === 'load.guarded' && post.answers[0]?.verdict === 'allow',
-      ),
-    );
-    if (!fresh.every((post) => post !== undefined)) return 'a tenant has had no new event allowed';
-    const [owed] = missing(ledger, [...before, ...fresh]);
-    if (owed) return owed.detail;
-    const pending = await cluster.pending(before.flatMap(({ answers }) => answers[0]!.id));
-    return pending > 0 ? `${pending} deliveries from before are pending` : undefined;
-  });
-  return Date.now() - began;
+  /** The last recovery has accounted for what lies before this in the ledger. */
+  let checked = { posts: 0, arrivals: 0 };
+  return async (what) => {
+    const began = Date.now();
+    const reached = { posts: ledger.posts.length, arrivals: ledger.arrivals.length };
+    const before = ledger.posts.slice(checked.posts);
+    let probedAt = 0;
+    load.hurry();
+    await until(what, cluster, async () => {
+      const since = ledger.posts.slice(reached.posts);
+      const fresh = tenants.map((tenant) =>
+        since.find(
+          (post) => post.tenant === tenant && post.type === 'load.guarded' && post.answers[0]?.verdict === 'allow',
+        ),
+      );
+      if (!fresh.every((post) => post !== undefined)) {
+        if (Date.now() - probedAt > PROBE_EVERY_MS) {
+          probedAt = Date.now();
+          load.probe();
+        }
+        return 'a tenant has had no new event allowed';
+      }
+      const [owed] = missing({ ...ledger, arrivals: ledger.arrivals.slice(checked.arrivals) }, [...before, ...fresh]);
+      if (owed) return owed.detail;
+      const pending = await cluster.pending(before.map(({ answers }) => answers[0]!.id));
+      return pending > 0 ? `${pending} deliveries from before are pending` : undefined;
+    });
+    checked = reached;
+    return Date.now() - began;
+  };
 }
 
 /** `obstacle` says what is still wrong, if anything. */
 async function until(what: string, cluster: Cluster, obstacle: () => Promise<string | undefined>): Promise<void> {
   const deadline = Date.now() + RECOVERY_MS;
   for (;;) {
-    const wrong = cluster.crashes[0] ?? (await obstacle());
+    const wrong = cluster.crashes[0] ?? (await obstacle().catch(String));
     if (cluster.crashes.length > 0 || Date.now() > deadline) {
       throw new Error(`No recovery within ${RECOVERY_MS} ms of ${what}: ${wrong ?? 'it came too late'}`);
     }
     if (!wrong) return;
-    await sleep(100);
+    await sleep(50);
   }
 }

@@ -2,7 +2,9 @@ import type { Summary } from './run.js';
 
 const seconds = (ms: number) => `${(ms / 1000).toFixed(1)} s`;
 
-export function printSummary(title: string, { recoveries, events, arrivals, repeats, takeovers }: Summary): void {
+export function printSummary(title: string, summaries: Summary[]): void {
+  const recoveries = summaries.flatMap((summary) => summary.recoveries);
+  const total = (name: Exclude<keyof Summary, 'recoveries'>) => summaries.reduce((sum, each) => sum + each[name], 0);
   const slowestFirst = recoveries.toSorted((a, b) => b.ms - a.ms);
   const rows = [...new Set(slowestFirst.map(({ fault }) => fault))].map((name) => {
     const own = slowestFirst.filter(({ fault }) => fault === name);
@@ -10,7 +12,8 @@ export function printSummary(title: string, { recoveries, events, arrivals, repe
   });
   const lines = [
     `${title}: ${recoveries.length} faults, nothing lost`,
-    `  ${events} events, ${arrivals} requests received, ${takeovers} deliveries taken over, ${repeats} repeated`,
+    `  ${total('events')} events, ${total('arrivals')} requests received, ${total('takeovers')} deliveries taken over`,
+    `  ${total('repeats')} repeated, ${total('starvedRepeats')} of them with no fault but a lack of processor time`,
     ...rows,
     `  Slowest recovery: ${seconds(slowestFirst[0]!.ms)} (${slowestFirst[0]!.fault})`,
   ];

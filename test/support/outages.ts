@@ -48,3 +48,8 @@ export async function flushRedis({ url }: { url: string }): Promise<void> {
     client.disconnect();
   }
 }
+
+/** Has a server whose disk is full need another segment of its write-ahead log, for want of which it crashes. */
+export async function crashOnFullDisk(url: string): Promise<void> {
+  await query(url, `SELECT pg_logical_emit_message(true, '', repeat('x', 17000000))`).catch(() => {});
+}

@@ -6,6 +6,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { runningPrivateUrl } from '#platform';
 import { startDatabaseAddress } from '../../support/database-address.js';
 import { scrape } from '../../support/metrics.js';
+import { crashOnFullDisk } from '../../support/outages.js';
 import { freePort } from '../../support/ports.js';
 import { query, startPostgres } from '../../support/postgres.js';
 import { CLI, startHookline } from '../../support/processes.js';
@@ -140,8 +141,7 @@ test.runIf(hasDisk)('the private database and the log outlast a disk so full tha
 
   const databaseUrl = runningPrivateUrl(dataDir)!;
   const makeRoom = await fillDisk(dataDir);
-  const needsSegment = `SELECT pg_switch_wal(), pg_logical_emit_message(true, '', repeat('x', 20000000))`;
-  await expect(query(databaseUrl, needsSegment)).rejects.toThrow();
+  await crashOnFullDisk(databaseUrl);
   await expect.poll(() => runningPrivateUrl(dataDir)).toBeUndefined();
   await expectFault('disk_full', DISK_FULL);
   expect(await doctor({ HOOKLINE_URL: url, HOOKLINE_DATA_DIR: dataDir })).toMatchObject({
