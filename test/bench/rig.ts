@@ -17,7 +17,7 @@ export class Rig extends Stage {
   readonly admin = { apiKey: randomBytes(24).toString('hex') };
   /** Over all loads so far. */
   readonly totals = { accepted: 0, refused: 0 };
-  private database!: pg.Client;
+  private database!: pg.Pool;
   private hookCount = 0;
 
   constructor(private readonly options: RigOptions) {
@@ -27,14 +27,22 @@ export class Rig extends Stage {
   async start(postgresUrl: string): Promise<void> {
     await this.open(postgresUrl);
     const { databaseUrl } = this;
-    this.database = new pg.Client({ connectionString: databaseUrl, options: '-c search_path=hookline -c jit=off' });
-    await this.database.connect();
+    // One session, which is opened again if a case cuts it.
+    const session = { connectionString: databaseUrl, options: '-c search_path=hookline -c jit=off' };
+    this.database = new pg.Pool({ ...session, max: 1, idleTimeoutMillis: 0 }).on('error', () => {});
     this.cleanUps.push(() => this.database.end());
     const redis = this.options.queue === 'redis' ? await this.addRedis() : undefined;
     const env = hooklineSettings(databaseUrl, redis?.url, this.admin.apiKey);
     for (const service of this.options.split ? ['api', 'hook-worker', 'agent-worker'] : [undefined]) {
       this.processes.push(await startProduct(service, env));
     }
+  }
+
+  /** Starts over on a PostgreSQL that the case may harm, and closes that at the end. */
+  async moveTo(server: { url: string; close(): unknown }): Promise<void> {
+    await this.stop();
+    this.processes.length = this.cleanUps.length = 0;
+    await this.start(this.own(server).url);
   }
 
   count(atFullScale: number): number {

@@ -13,6 +13,8 @@ import { ordered } from './ordered.js';
 import { retention } from './retention.js';
 import { rules } from './rules.js';
 import { script } from './script.js';
+import { fullDisk } from './stress/full-disk.js';
+import { standby } from './stress/standby.js';
 import { tenants } from './tenants.js';
 
 export const CASES: Record<string, Case> = {
@@ -31,4 +33,6 @@ export const CASES: Record<string, Case> = {
   chat,
   devices,
   cost,
+  standby,
+  'full-disk': fullDisk,
 };
