@@ -1,4 +1,5 @@
 import type { Case } from '../figures.js';
+import { adapter } from './adapter.js';
 import { agentStreams } from './agent-streams.js';
 import { agent } from './agent.js';
 import { backlog } from './backlog.js';
@@ -27,6 +28,7 @@ export const CASES: Record<string, Case> = {
   frames,
   retention,
   rules,
+  adapter,
   script,
   agent,
   'agent-streams': agentStreams,

@@ -140,7 +140,16 @@ export class Json {
   /** This object with several members set, or removed (undefined). New keys go last. */
   edit(changes: ReadonlyMap<string, Json | undefined>): Json {
     if (this.kind !== 'object') throw new TypeError(`only an object has members to set, not a JSON ${this.kind}`);
-    return changes.size === 0 ? this : this.#orNew(editMembers(this.text, changes));
+    const edited = changes.size === 0 ? this : this.#orNew(editMembers(this.text, changes));
+    if (this.#members && !edited.#members) {
+      // The members keep what has been read of them.
+      edited.#members = new Map(this.#members);
+      for (const [key, value] of changes) {
+        if (value) edited.#members.set(key, value);
+        else edited.#members.delete(key);
+      }
+    }
+    return edited;
   }
 
   /** Replaces every string value, at any depth. Keys stay. Returns `this` if nothing changed. */

@@ -24,6 +24,11 @@ export function parseShape<T>(shape: Shape<T>, input: Json, { path = '', keepNul
   return result as T;
 }
 
+/** Throws as `parseShape` would, for fields that code has put together. It does not look into lists or nested shapes. */
+export function checkShape<T extends object>(shape: Shape<T>, fields: T): void {
+  if (!getShapeMetadata(shape).accepts(fields as Record<string, unknown>)) parseShape(shape, Json.of(fields));
+}
+
 /** `parseShape` for a query string. An empty value is absent, and a list is written with commas. */
 export function parseQuery<T>(shape: Shape<T>, query: Record<string, string | string[] | undefined>): T {
   const { fields } = getShapeMetadata(shape as Shape<object>);

@@ -76,36 +76,40 @@ export function parseAdapterEvent(adapter: Adapter, body: Json, userId: string |
   }
   const mapping = adapter.mapEvent(eventName, body);
   const [sessionId, cwd] = [textAt(body, 'session_id'), textAt(body, 'cwd') || undefined];
-  const event: AdapterEvent = {
-    eventName,
-    mapping,
-    sessionKey: sessionId ? `${adapter.name}:${sessionId}` : undefined,
-    data: body,
-    metadata: Json.of({ source: adapter.name, cwd, userId: userId || textAt(body, 'user_id') || undefined }),
-  };
-  if (mapping.type.startsWith('message.')) return { ...event, data: messageData(mapping, body) };
-  if (!/^(tool|permission)\./.test(mapping.type)) return event;
+  const sessionKey = sessionId ? `${adapter.name}:${sessionId}` : undefined;
+  const metadata = Json.of({ source: adapter.name, cwd, userId: userId || textAt(body, 'user_id') || undefined });
+  if (!TOOL_TYPE.test(mapping.type)) {
+    const data = mapping.type.startsWith('message.') ? messageData(mapping, body) : body;
+    return { eventName, mapping, sessionKey, data, metadata, tool: undefined };
+  }
   const toolName = textAt(body, 'tool_name');
   if (!toolName) throw invalidField('tool_name', `tool_name must name the tool on ${eventName}`);
   const tool = new ToolCall(adapter.toolShape(toolName, body), cwd);
-  return { ...event, tool, data: tool.describe(toolData(mapping, body)) };
+  return { eventName, mapping, sessionKey, data: toolData(mapping, body, tool), metadata, tool };
 }
+
+const TOOL_TYPE = /^(?:tool|permission)\./;
+
+type Changes = Map<string, Json | undefined>;
 
 function messageData({ type, payloadField }: EventMapping, body: Json): Json {
-  return renameMember(body, payloadField, 'content').with(
-    'role',
-    Json.of(type === 'message.receive' ? 'user' : 'assistant'),
-  );
+  const changes: Changes = new Map();
+  rename(body, payloadField, 'content', changes);
+  return body.edit(changes.set('role', Json.of(type === 'message.receive' ? 'user' : 'assistant')));
 }
 
-function toolData({ type, payloadField, isError = false }: EventMapping, body: Json): Json {
-  const data = renameMember(renameMember(body, 'tool_name', 'toolName'), 'tool_input', 'toolInput');
-  return type === 'tool.post_execute'
-    ? renameMember(data, payloadField, 'toolOutput').with('isError', Json.of(isError))
-    : data;
+function toolData({ type, payloadField, isError = false }: EventMapping, body: Json, tool: ToolCall): Json {
+  const changes: Changes = new Map();
+  rename(body, 'tool_name', 'toolName', changes);
+  rename(body, 'tool_input', 'toolInput', changes);
+  if (type === 'tool.post_execute') {
+    rename(body, payloadField, 'toolOutput', changes);
+    changes.set('isError', Json.of(isError));
+  }
+  return body.edit(changes.set('tool', tool.summarize(changes.get('toolInput') ?? body.get('toolInput'))));
 }
 
-function renameMember(object: Json, from: string | undefined, to: string): Json {
-  const value = from === undefined ? undefined : object.get(from);
-  return value ? object.without(from as string).with(to, value) : object;
+function rename(body: Json, from: string | undefined, to: string, changes: Changes): void {
+  const value = from === undefined ? undefined : body.get(from);
+  if (value) changes.set(from as string, undefined).set(to, value);
 }

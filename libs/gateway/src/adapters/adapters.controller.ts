@@ -1,18 +1,19 @@
-import { applyDecorators, Controller, Post, Req } from '@nestjs/common';
+import { applyDecorators, Controller, Post, Req, Res } from '@nestjs/common';
 import { ApiBody, ApiHeader } from '@nestjs/swagger';
-import type { FastifyRequest } from 'fastify';
-import type { Limits } from '#contracts';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { type Limits, stringify } from '#contracts';
 import {
   bodyOf,
   bodyTooLarge,
-  CallerGone,
+  callerGone,
   Documented,
   headerText,
   jsonBodyOf,
   refTo,
+  refuseQuery,
   Refuses,
 } from '../infra/index.js';
-import { type KeyHolder, Requires } from '../tenancy/index.js';
+import { Authenticator, hideUrlsFromReaders, type KeyHolder, Requires } from '../tenancy/index.js';
 import { type Adapter, parseAdapterEvent } from './adapter.js';
 import { type AdapterHooksDto, AgentHookEventDto, ClaudeCodeAnswerDto, OpenCodeAnswerDto } from './adapters.dto.js';
 import { AdaptersService } from './adapters.service.js';
@@ -27,7 +28,7 @@ const DESCRIPTION = `Waits for the approval if a hook asks for one. What cannot 
 function AdapterRoute(adapter: Adapter, bodyLimit?: keyof Limits): MethodDecorator {
   return applyDecorators(
     Post(adapter.name),
-    Requires('events', { traced: true, bodyLimit, fallback: failClosed(adapter) }),
+    Requires('events', { ingests: true, traced: true, bodyLimit, fallback: failClosed(adapter) }),
     ApiBody({ schema: { allOf: [refTo(AgentHookEventDto)], additionalProperties: true } }),
     ApiHeader({ name: 'Hookline-User', required: false, description: 'Becomes `metadata.userId`.' }),
     Refuses('invalid_request'),
@@ -41,43 +42,56 @@ function hookStatus({ config }: KeyHolder): AdapterHooksDto {
   return { enabled: config.tenant.hooksEnabled, blocking };
 }
 
+/** These routes take the request and the reply themselves, as the routes for events do and for the same reason. */
 @Controller('v1/adapters')
 export class AdaptersController {
-  constructor(private readonly adapters: AdaptersService) {}
+  constructor(
+    private readonly adapters: AdaptersService,
+    private readonly authenticator: Authenticator,
+  ) {}
 
   // A batch has the results of several tools, each of which may be as large as an event.
   @AdapterRoute(claudeCode, 'batchBytes')
   @ApiHeader({ name: 'Hookline-Check-Only', required: false, description: 'On `PostToolBatch`: raises no event.' })
   @Documented({ summary: "Answer Claude Code's HTTP hook", description: DESCRIPTION, returns: ClaudeCodeAnswerDto })
-  claudeCode(@Req() request: FastifyRequest, @CallerGone() gone: AbortSignal): Promise<object> {
-    return this.adapt(claudeCode, request, gone);
+  async claudeCode(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    send(request, reply, await this.adapt(claudeCode, request, reply));
   }
 
   @AdapterRoute(opencode)
   @ApiHeader({ name: 'Hookline-Report-Hooks', required: false, description: 'Adds `hooks` to the answer.' })
   @Documented({ summary: "Answer Hookline's OpenCode plugin", description: DESCRIPTION, returns: OpenCodeAnswerDto })
-  async opencode(@Req() request: FastifyRequest, @CallerGone() gone: AbortSignal): Promise<object> {
-    const answer = await this.adapt(opencode, request, gone);
+  async opencode(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    const answer = await this.adapt(opencode, request, reply);
     // Only on request, since the plugin refuses an answer with a field that it does not know.
-    if (!headerText(request, 'hookline-report-hooks')) return answer;
-    return { ...answer, hooks: hookStatus(request.caller as KeyHolder) };
+    if (!headerText(request, 'hookline-report-hooks')) return send(request, reply, answer);
+    send(request, reply, { ...answer, hooks: hookStatus(await this.authenticator.confirm(request)) });
   }
 
-  private async adapt(adapter: Adapter, request: FastifyRequest, gone: AbortSignal): Promise<object> {
+  private async adapt(adapter: Adapter, request: FastifyRequest, reply: FastifyReply): Promise<object> {
+    refuseQuery(request);
     const { eventBytes } = request.server.limits;
     const isCheckOnly = Boolean(headerText(request, 'hookline-check-only'));
     const isTooLarge = bodyOf(request).length > eventBytes;
     if (isTooLarge && !isCheckOnly) throw bodyTooLarge(eventBytes);
     const body = jsonBodyOf(request);
     const event = parseAdapterEvent(adapter, body, headerText(request, 'hookline-user'));
+    const mayStoreNothing = event.eventName === CHECK_EVENT || event.mapping.isResultBatch;
+    const caller = mayStoreNothing ? await this.authenticator.confirm(request) : (request.caller as KeyHolder);
     if (event.eventName === CHECK_EVENT) return {};
-    const caller = request.caller as KeyHolder;
     if (event.mapping.isResultBatch) {
       const blocked = await this.adapters.checkResultBatch(adapter, event, caller);
       if (blocked || isCheckOnly) return adapter.answer(event.eventName, { blocked }, body);
     }
     if (isTooLarge) throw bodyTooLarge(eventBytes);
+    const gone = (): AbortSignal => callerGone(reply);
     const outcome = await this.adapters.decide(event, { caller, gone, traceparent: request.traceparent });
     return adapter.answer(event.eventName, outcome, body);
   }
+}
+
+/** A reason to block may quote a hook's error, and that a redirect's address. */
+function send(request: FastifyRequest, reply: FastifyReply, answer: object): void {
+  reply.type('application/json; charset=utf-8');
+  hideUrlsFromReaders(request, reply, stringify(answer), (_, shown) => void reply.send(shown));
 }

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { Json, parseShape, Problem, textOfContent } from '#contracts';
+import { Json, checkShape, Problem, textOfContent } from '#contracts';
 import { type Settings, ShutdownController } from '#platform';
 import {
   ApprovalsStore,
@@ -17,7 +17,8 @@ import type { ToolCall } from './tool-call.js';
 
 interface AdapterRequest {
   caller: KeyHolder;
-  gone: AbortSignal;
+  /** The signal is made only for a request that waits, since it costs more than the rest of the translation. */
+  gone: () => AbortSignal;
   traceparent?: string;
 }
 
@@ -50,9 +51,11 @@ export class AdaptersService {
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
-  async decide(event: AdapterEvent, origin: AdapterRequest): Promise<AdapterDecision> {
+  async decide(event: AdapterEvent, { caller, gone, traceparent }: AdapterRequest): Promise<AdapterDecision> {
     const request: DecisionContext = {
-      ...origin,
+      caller,
+      gone,
+      traceparent,
       event,
       deadline: Date.now() + this.settings.approvalWaitMs,
       context: new Set(),
@@ -60,6 +63,7 @@ export class AdaptersService {
     const { data, blocked, approved } = await this.raiseAll(request);
     const context = [...request.context].join('\n\n') || undefined;
     if (!event.mapping.canBlock) return { context };
+    if (data === event.data) return { blocked, approved, context };
     const changed = (field: string): Json | undefined => {
       const before = event.data.get(field);
       // A field that a hook removed counts as changed to null.
@@ -114,7 +118,8 @@ export class AdaptersService {
     }
     let last: RaiseResult = { data };
     for (const tool of calls) {
-      last = await this.raise(request, { type: mapping.type, data: tool.describe(last.data), canBlock: true, tool });
+      const described = tool === call ? data : tool.describe(last.data);
+      last = await this.raise(request, { type: mapping.type, data: described, canBlock: true, tool });
       if (last.blocked !== undefined) break;
     }
     return last;
@@ -135,10 +140,8 @@ export class AdaptersService {
   private async raise(request: DecisionContext, toRaise: EventToRaise): Promise<RaiseResult> {
     const { caller, event, traceparent } = request;
     const { type, data, tool } = toRaise;
-    const posted = parseShape(
-      PostEventDto,
-      Json.of({ type, sessionKey: event.sessionKey, data, metadata: event.metadata }),
-    );
+    const posted = { type, sessionKey: event.sessionKey, data, metadata: event.metadata };
+    checkShape(PostEventDto, posted);
     const hookEvent = eventFrom(posted, caller.actor, this.settings.limits);
     const waitsUntil = toRaise.canBlock ? request.deadline : 0;
     const validated: ValidatedEvent = {
@@ -150,10 +153,10 @@ export class AdaptersService {
     };
     const { approvalId, result } = await this.ingest.acceptWithContext(caller, validated, data.text.length);
     for (const text of result.context) request.context.add(text);
-    const verdict = approvalId
+    const { blocked, approved }: AdapterDecision = approvalId
       ? await this.awaitApproval(request, approvalId, waitsUntil).catch(blockIfErased)
       : { blocked: result.verdict === 'block' ? result.reason || 'blocked by a Hookline hook' : undefined };
-    return { ...verdict, data: result.event.data };
+    return { blocked, approved, data: result.event.data };
   }
 
   /** The approval is of use to this request only, so it is closed when the request stops waiting. */
@@ -162,7 +165,7 @@ export class AdaptersService {
     const waitMs = until - Date.now();
     let row = await this.approvals.find(tenantId, id);
     try {
-      if (waitMs > 0) await this.approvals.wait(tenantId, id, waitMs, gone);
+      if (waitMs > 0) await this.approvals.wait(tenantId, id, waitMs, gone());
     } finally {
       // This does nothing if someone has decided already.
       row = (await this.approvals.settle(row, { status: 'expired' })) ?? (await this.approvals.find(tenantId, id));

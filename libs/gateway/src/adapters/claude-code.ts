@@ -154,10 +154,18 @@ export const claudeCode: Adapter = {
   fallbackEvent: 'PreToolUse',
 
   mapEvent(eventName: string, body: Json): EventMapping {
-    const { type = unmappedEventType(this.name, eventName), toAnswer, ...rule } = EVENTS.get(eventName) ?? {};
+    const rule = EVENTS.get(eventName) ?? {};
+    const {
+      type = unmappedEventType(this.name, eventName),
+      payloadField,
+      isError,
+      isAlreadyShown,
+      isResultBatch,
+    } = rule;
     // The model is already going on because a stop was blocked. Blocking this one too could go on for ever.
     const repeatsStop = eventName.endsWith('Stop') && body.get('stop_hook_active')?.text === 'true';
-    return { ...rule, type, canBlock: toAnswer !== undefined && !repeatsStop };
+    const canBlock = rule.toAnswer !== undefined && !repeatsStop;
+    return { type, payloadField, isError, isAlreadyShown, isResultBatch, canBlock };
   },
 
   toolShape(toolName: string): ToolShape {

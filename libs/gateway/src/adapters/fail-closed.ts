@@ -63,13 +63,14 @@ type Scan = (isEnough: (outline: OutlineScanner['outline']) => boolean) => Promi
 function watchBody(request: IncomingMessage): Scan {
   const unread: Buffer[] = [];
   let take = (chunk: Buffer): void => void unread.push(chunk);
-  let finish: () => void;
-  const finished = new Promise<void>((resolve) => (finish = resolve));
   // Listening any sooner would start the flow before Fastify's reader is there.
   request.once('resume', () => request.on('data', (chunk: Buffer) => take(chunk)));
-  request.once('end', () => finish()).once('close', () => finish());
   return async (isEnough) => {
     const scanner = new OutlineScanner();
+    let finish!: () => void;
+    const finished = new Promise<void>((resolve) => (finish = resolve));
+    if (request.readableEnded || request.destroyed) finish();
+    else request.once('end', finish).once('close', finish);
     let room = MAX_SCANNED_BYTES;
     take = (chunk) => {
       if (room < 0) return;

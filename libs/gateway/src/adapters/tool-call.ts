@@ -29,22 +29,27 @@ export class ToolCall {
 
   /** One call for each file of a patch, so that a rule about paths sees them all. */
   perFile(data: Json): ToolCall[] {
-    const files = patchedFiles(this.patchIn(data.get('toolInput')) ?? '');
+    const files = this.filesIn(data.get('toolInput'));
     return files.length > 1 ? files.map((_, file) => new ToolCall(this.shape, this.cwd, file)) : [this];
   }
 
   /** Of the calls that `perFile` gives, the one that `data.tool` describes. */
   describedIn(data: Json): ToolCall {
     const path = textAt(data.get('tool'), 'path');
-    const files = patchedFiles(this.patchIn(data.get('toolInput')) ?? '');
+    const files = this.filesIn(data.get('toolInput'));
     const file = files.findIndex((each) => absolutePath(each, this.cwd) === path);
     return file > 0 ? new ToolCall(this.shape, this.cwd, file) : this;
   }
 
   describe(data: Json): Json {
-    const input = data.get('toolInput');
-    const fields = FIELDS.map((field) => [field, this.read(input, field)]);
-    return data.with('tool', Json.of({ name: this.shape.name, kind: this.shape.kind, ...Object.fromEntries(fields) }));
+    return data.with('tool', this.summarize(data.get('toolInput')));
+  }
+
+  /** `data.tool`, for this input. */
+  summarize(input: Json | undefined): Json {
+    const { name, kind } = this.shape;
+    const [command, path, url] = FIELDS.map((field) => this.read(input, field));
+    return Json.of({ name, kind, command, path, url });
   }
 
   /** Copies a hook's change of either format to the other. If the hook changed both, `toolInput` wins. */
@@ -68,7 +73,7 @@ export class ToolCall {
     const name = this.shape[field];
     const text = name === undefined ? undefined : textAt(input, name);
     if (field !== 'path') return text;
-    const path = text ?? patchedFiles(this.patchIn(input) ?? '')[this.file];
+    const path = text ?? this.filesIn(input)[this.file];
     return path ? absolutePath(path, this.cwd) : this.searchRoot();
   }
 
@@ -85,6 +90,11 @@ export class ToolCall {
       throw new HookFailure(`the answer cannot be used: this tool takes no such ${field}; change data.toolInput`);
     }
     return input.with(this.shape.patch as string, Json.of(withPatchedFile(patch, this.file, value.value as string)));
+  }
+
+  private filesIn(input: Json | undefined): string[] {
+    const patch = this.patchIn(input);
+    return patch ? patchedFiles(patch) : [];
   }
 
   private patchIn(input: Json | undefined): string | undefined {

@@ -92,13 +92,18 @@ const READS_QUERY = 'hookline:reads-query';
 /** Ignoring a parameter such as `dryRun` would make a change that the caller meant only to try. */
 export const refuseUnexpectedQuery: CanActivate = {
   canActivate(context: ExecutionContext): boolean {
-    const { method, query } = context.switchToHttp().getRequest<FastifyRequest>();
-    const name = Object.keys(query as object)[0]?.slice(0, 100);
-    if (name === undefined || method === 'GET' || method === 'HEAD') return true;
-    if (Reflect.getMetadata(READS_QUERY, context.getHandler())) return true;
-    throw invalidField(name, `this route takes no query parameters; remove ${JSON.stringify(name)}`);
+    const request = context.switchToHttp().getRequest<FastifyRequest>();
+    const onlyReads = request.method === 'GET' || request.method === 'HEAD';
+    if (!onlyReads && !Reflect.getMetadata(READS_QUERY, context.getHandler())) refuseQuery(request);
+    return true;
   },
 };
+
+export function refuseQuery({ query }: FastifyRequest): void {
+  const name = Object.keys(query as object)[0]?.slice(0, 100);
+  if (name === undefined) return;
+  throw invalidField(name, `this route takes no query parameters; remove ${JSON.stringify(name)}`);
+}
 
 export const MAX_IDEMPOTENCY_KEY = 255;
 

@@ -55,6 +55,12 @@ export class Authenticator {
     return this.authenticateKey(request, hashKey(bearerOf(request)), requires, ingests);
   }
 
+  /** For a route that ingests, before an answer that no commit has checked: the caller as the database has it. */
+  async confirm(request: FastifyRequest): Promise<KeyHolder> {
+    await this.authenticate(request, { requires: (request.routeOptions.config.access as Access).requires });
+    return request.caller as KeyHolder;
+  }
+
   private async authenticateCookie(request: FastifyRequest, requires: Requirement): Promise<void> {
     const hash = await this.cookie.findKeyHash(request.headers);
     if (!hash) throw new Problem('unauthorized', 'you are not signed in, or no longer; sign in again');

@@ -5,6 +5,7 @@ import { Database, type Log, type Settings } from '#platform';
 import {
   bodyTooLarge,
   databaseUnavailable,
+  type Fallback,
   LargeBodies,
   LOG,
   noRoute,
@@ -95,12 +96,19 @@ export class RequestMiddleware implements OnApplicationBootstrap {
       if (DOCUMENTATION_ROUTES.test(url)) return;
       throw new Problem('forbidden', 'this route does not say who may use it, so nobody may');
     }
-    if (access.fallback && request.headers.authorization) request.fallback = access.fallback(request.raw);
+    if (access.fallback && request.headers.authorization)
+      request.fallback = this.withConfirmedCaller(request, access.fallback(request.raw));
     if (this.database.isUnavailable && !access.standalone) throw databaseUnavailable(this.database.fault);
     const pending = this.authenticator.authenticate(request, access);
     return pending
       ? pending.then(() => this.checkRequest(request, reply, bodyLimit))
       : this.checkRequest(request, reply, bodyLimit);
+  }
+
+  /** A fallback may let text pass for want of a hook, so it must not go by a cached list of hooks. */
+  private withConfirmedCaller(request: FastifyRequest, fallback: Fallback): Fallback {
+    return async (problem, caller) =>
+      fallback(problem, caller && (await this.authenticator.confirm(request).catch(() => undefined)));
   }
 
   private checkRequest(request: FastifyRequest, reply: FastifyReply, bodyLimit: number): void {
