@@ -33,15 +33,28 @@ async function listen(serve: (socket: Socket) => void) {
 }
 
 /** Takes every delivery and enters it in the ledger. A hook's path is `/<tenant id>/<its place in the account>`. */
-export function startReceiver(ledger: Ledger, inspect?: Inspect): Promise<Endpoint> {
+export function startReceiver(ledger: Ledger, inspect?: Inspect, answerAfterMs = 0): Promise<Endpoint> {
   return listen((socket) =>
     onMessages(socket, (head, body) => {
       const [, tenantId = '', hook] = PATH.exec(head) ?? [];
       ledger.arrived(Number(NUMBER.exec(body)?.[1]), tenantId, Number(hook), performance.now());
-      socket.write(OK);
+      if (answerAfterMs > 0) setTimeout(() => socket.write(OK), answerAfterMs);
+      else socket.write(OK);
       inspect?.(head, body);
     }),
   );
+}
+
+/** Takes every delivery, and only counts them. */
+export async function startSink(): Promise<Endpoint & { received(): number }> {
+  let count = 0;
+  const endpoint = await listen((socket) =>
+    onMessages(socket, () => {
+      count++;
+      socket.write(OK);
+    }),
+  );
+  return { ...endpoint, received: () => count };
 }
 
 /** Reads requests and never answers. */

@@ -23,8 +23,8 @@ export interface Load {
   envelope?: Envelope;
 }
 
-/** Where an event is posted, and the JSON that carries its `data`. */
-export type Envelope = (entry: Entry, data: string) => { path: string; body: string };
+/** Where an event is posted, the JSON that carries its `data`, and any more header lines. */
+export type Envelope = (entry: Entry, data: string) => { path: string; body: string; headers?: string };
 
 export interface Sent {
   startedAt: number;
@@ -40,7 +40,7 @@ const SESSIONS = 1000;
 const ANSWER_PATIENCE_MS = 60_000;
 const CONTENT = 'The quick brown fox jumps over the lazy dog. '.repeat(5);
 
-const hooklineEnvelope: Envelope = ({ session }, data) => ({
+export const hooklineEnvelope: Envelope = ({ session }, data) => ({
   path: '/v1/events',
   body: `{"type":"${EVENT_TYPE}","sessionKey":"live:${session}","data":${data}}`,
 });
@@ -48,9 +48,9 @@ const hooklineEnvelope: Envelope = ({ session }, data) => ({
 function request(entry: Entry, content = CONTENT, envelope = hooklineEnvelope): string {
   const { number, account } = entry;
   const data = `{"number":${number},"role":"user","content":"${content}"}`;
-  const { path, body } = envelope(entry, data);
+  const { path, body, headers = '' } = envelope(entry, data);
   return (
-    `POST ${path} HTTP/1.1\r\nhost: 127.0.0.1\r\nauthorization: Bearer ${account.apiKey}\r\n` +
+    `POST ${path} HTTP/1.1\r\nhost: 127.0.0.1\r\nauthorization: Bearer ${account.apiKey}\r\n${headers}` +
     `content-type: application/json\r\ncontent-length: ${body.length}\r\n\r\n${body}`
   );
 }

@@ -34,7 +34,7 @@ async function usedSoFar(rig: Rig): Promise<Figure[]> {
   const { disk, wal } = used!;
   return [
     ...(await cpuSoFar(rig, 'an event')),
-    { name: 'disk, an event', unit: 'bytes', value: disk },
-    { name: 'write-ahead log, an event', unit: 'bytes', value: wal },
+    { name: 'disk, an event', unit: 'bytes', value: disk, target: { atMost: 2200 } },
+    { name: 'write-ahead log, an event', unit: 'bytes', value: wal, target: { atMost: 3500 } },
   ];
 }

@@ -43,7 +43,7 @@ export const flood: Case = async (rig) => {
       unit: 'ms',
       value: percentile(flooded.times, 0.99),
       baseline: percentile(idle.times, 0.99),
-      target: { atMost: 3, orValueAtMost: 250 },
+      target: { atMost: 3, orValueAtMost: 100 },
     },
     { name: 'its median', unit: 'ms', value: median(flooded.times), baseline: median(idle.times) },
     { name: 'its events refused', unit: '', value: flooded.refused, target: { atMost: 0 } },

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { useGateway } from '../../support/gateway.js';
+import { query } from '../../support/postgres.js';
 import { startReceiver } from '../../support/receiver.js';
 import { chunked, writeThenRead } from '../../support/sockets.js';
 import { tablesHolding } from '../../support/tables.js';
@@ -363,4 +364,22 @@ describe('every error is problem+json', () => {
     for (const { headers } of [huge, garbled]) expect(headers).toContain('application/problem+json');
     expect((await rawRequest(`${gateway.url}/healthz`, 'GET')).status).toBe(200);
   });
+});
+
+test('a batch with more deliveries than one commit holds is stored whole and in order, and a repeat adds nothing', async () => {
+  const tenant = await gateway.addTenant();
+  const { url } = await startReceiver();
+  for (let made = 0; made < 6; made++) await tenant.addHook({ url, paused: true });
+  const events = Array.from({ length: 500 }, (_, n) => ({ type: 'a.b', sessionKey: 's', idempotencyKey: `k${n}` }));
+  const { results } = (await postBatch(tenant, events)).body;
+  expect((await postBatch(tenant, events)).body.results).toEqual(results);
+  const rows = await query<{ id: string; commit: string; deliveries: number }>(
+    gateway.databaseUrl,
+    `SELECT id, xmin::text AS commit, (SELECT count(*)::int FROM hookline.pending_deliveries WHERE event_id = e.id) AS deliveries
+     FROM hookline.events e WHERE tenant_id = $1 AND NOT notice ORDER BY seq`,
+    [tenant.id],
+  );
+  expect(idsOf(rows)).toEqual(idsOf(results));
+  expect(new Set(rows.map(({ deliveries }) => deliveries))).toEqual(new Set([6]));
+  expect(new Set(rows.map(({ commit }) => commit)).size).toBe(2);
 });

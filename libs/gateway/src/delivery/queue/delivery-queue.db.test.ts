@@ -1,5 +1,6 @@
 import fc from 'fast-check';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import pg from 'pg';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { newId } from '#contracts';
 import { createLog, Database, installRoutines, migrate } from '#platform';
 import { createDatabase } from '../../../../../test/support/postgres.js';
@@ -10,13 +11,14 @@ import { DeliveryQueueStore } from './delivery-queue.store.js';
 import type { Delivery, NewDelivery, Settlement, Submission } from './delivery.js';
 
 const HOUR_MS = 3_600_000;
+let databaseUrl: string;
 let database: Database;
 let queue: DeliveryQueueStore;
 let drop: () => Promise<unknown>;
 
 beforeAll(async () => {
   const empty = await createDatabase();
-  drop = empty.drop;
+  ({ drop, url: databaseUrl } = empty);
   await migrate(empty.url, (client) => installRoutines(client, DELIVERY_ROUTINES));
   database = new Database(empty.url, 8, createLog('silent'));
   queue = new DeliveryQueueStore(database, { leaseMs: HOUR_MS } as never);
@@ -191,7 +193,64 @@ describe('accept', () => {
   });
 });
 
+describe('beside an open snapshot', () => {
+  test('offers soon stop visiting the deliveries that have ended since', async () => {
+    const hook = await newHook({ ordered: false, concurrency: 1000 });
+    const snapshot = new pg.Client(databaseUrl);
+    await snapshot.connect();
+    onTestFinished(() => snapshot.end());
+    await snapshot.query('BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT FROM hookline.tenants');
+    await hook.accept(...Array.from({ length: 500 }, () => null));
+    await queue.settle((await hook.claim(500)).leased.map(delivered));
+    const count = `SELECT sum(pg_stat_get_xact_tuples_returned(indexrelid))::int AS rows FROM pg_index
+      WHERE indrelid = 'hookline.pending_deliveries'::regclass`;
+    const rowsVisitedByOffer = () =>
+      database.transaction(async (transaction) => {
+        const [before] = await transaction.query<{ rows: number }>(count);
+        await queue.accept([hook.submission(null, { lease: { concurrency: 1000 } })], newId('lease'), transaction);
+        const [after] = await transaction.query<{ rows: number }>(count);
+        return after!.rows - before!.rows;
+      });
+    expect(await rowsVisitedByOffer()).toBeGreaterThanOrEqual(500);
+    await expect.poll(rowsVisitedByOffer).toBeLessThan(100);
+  });
+
+  test('a delivery that is committed long after it became due is found by the sweep', async () => {
+    const hook = await newHook();
+    await hook.claim();
+    const ids = await hook.accept('a');
+    await database.prisma.pendingDelivery.updateMany({
+      where: { hookId: hook.id },
+      data: { dueAt: new Date(Date.now() - 5000) },
+    });
+    expect((await queue.sweep()).map(({ hookId }) => hookId)).toContain(hook.id);
+    expect((await hook.claim()).ids).toEqual(ids);
+  });
+
+  test('a worker counts the leases that another has taken on a backlog older than its own last look', async () => {
+    const hook = await newHook({ concurrency: 2 });
+    const other = new DeliveryQueueStore(database, { leaseMs: HOUR_MS } as never);
+    await hook.accept(null, null, null, null);
+    expect((await hook.claim(0)).ids).toEqual([]);
+    const [claimed] = await other.claim([{ hookId: hook.id, slots: 9, bytes: 1e6 }], 1e6, newId('lease'));
+    expect(claimed!.deliveries).toHaveLength(2);
+    expect((await hook.claim()).ids).toEqual([]);
+  });
+});
+
 describe('claim', () => {
+  test.each([1, 200])('gives the events of %i deliveries, whether or not they come with it', async (count) => {
+    const hook = await newHook();
+    const submissions = Array.from({ length: count }, () => hook.submission(null, { size: 1000 }));
+    await queue.accept(submissions);
+    const claimed = await hook.claim();
+    expect(claimed.events === null).toBe(count > 1);
+    const payloads = await queue.claimedPayloads([claimed]);
+    expect(payloads.size).toBe(claimed.ids.length);
+    for (const { id, body } of submissions.slice(0, payloads.size).flatMap(({ events }) => events))
+      expect(payloads.get(id)!.envelope.bytes).toEqual(body);
+  });
+
   test("workers that claim together never share a delivery, nor pass the hook's concurrency", async () => {
     const hook = await newHook({ concurrency: 7 });
     await hook.accept(...Array.from({ length: 30 }, () => null));
