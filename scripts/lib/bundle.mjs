@@ -7,16 +7,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { build } from 'rolldown';
+import { patchPackages } from './bundle-patches.mjs';
 import { inProject, root } from './project.mjs';
 
 const BUNDLE = inProject('dist/bundle');
 
 const EXTERNAL = [
   // These load native code, or other files of their own.
-  /^(@napi-rs\/canvas|jsonc-parser|koffi|msgpackr-extract|playwright-core)$/,
+  /^(@napi-rs\/canvas|jsonc-parser|koffi|playwright-core)$/,
   // Our dependencies can use these, and work without them.
   /^(@fastify\/(multipart|view)|@valkey\/valkey-glide|bufferutil|class-transformer|pg-native|utf-8-validate)(\/|$)/,
   /^@nestjs\/(microservices|platform-express|websockets)(\/|$)/,
+  // Fastify loads these for routes with schemas and for `inject`, and the server uses neither.
+  /^(@fastify\/(ajv|fast-json-stringify)-compiler|light-my-request)$/,
 ];
 
 /** Keeps each of our modules' `import.meta` pointing at its compiled file, from which it finds threads and pages. */
@@ -30,6 +33,19 @@ const keepImportMeta = {
         .replaceAll('import.meta.url', `require('node:url').pathToFileURL(__dirname + '/${path}').href`)
         .replaceAll('import.meta.dirname', `require('node:path').join(__dirname, '${path}', '..')`);
     },
+  },
+};
+
+/** The bundler cannot escape a character in a raw template, but it can in a string that is put into one. */
+const escapeRawTemplates = {
+  name: 'escape-raw-templates',
+  transform: {
+    filter: { id: { include: /[\\/]dist[\\/](apps|libs)[\\/]/ }, code: 'String.raw' },
+    handler: (code) =>
+      code.replaceAll(
+        /\P{ASCII}(?<=String\.raw ?`(?:[^`$\\]|\\.|\$(?!\{)|\$\{[^{}`]*\})*.)/gu,
+        (each) => `\${'${each}'}`,
+      ),
   },
 };
 
@@ -67,9 +83,18 @@ export async function bundle() {
     input: 'dist/apps/cli/src/program.js',
     platform: 'node',
     external: EXTERNAL,
-    plugins: [keepImportMeta, collectLicenses],
-    // Unlike its CommonJS build, this one lets the unused validators be left out.
-    resolve: { alias: { 'class-validator': 'class-validator/esm2015/index.js' } },
+    plugins: [patchPackages(), keepImportMeta, escapeRawTemplates, collectLicenses],
+    // Unlike the CommonJS builds of these packages, these let the unused parts be left out.
+    resolve: {
+      alias: {
+        bullmq: 'bullmq/dist/esm/index.js',
+        'class-validator': 'class-validator/esm2015/index.js',
+        'rxjs/operators': inProject('node_modules/rxjs/dist/esm/operators/index.js'),
+        rxjs: inProject('node_modules/rxjs/dist/esm/index.js'),
+      },
+    },
+    // Importing one name from the index of these then brings only the module that has it.
+    treeshake: { moduleSideEffects: [{ test: /[\\/](dist[\\/]libs[\\/]contracts|bullmq)[\\/]/, sideEffects: false }] },
     checks: { ineffectiveChunkOptimization: false },
     onLog(level, log, report) {
       report(log.code === 'UNRESOLVED_IMPORT' ? 'error' : level, log);
@@ -81,6 +106,8 @@ export async function bundle() {
       format: 'cjs',
       dynamicImportInCjs: false,
       strict: true,
+      // V8 keeps a chunk's text, and at two bytes a character if even one of them needs that.
+      charset: 'ascii',
       entryFileNames: '[name].cjs',
       chunkFileNames: (chunk) => `${chunkName(chunk)}-[hash].cjs`,
       // For stack traces, and for the OpenAPI document, which names schemas after their classes.

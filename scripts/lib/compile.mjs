@@ -23,7 +23,7 @@ const schemaFingerprint = () => fingerprint([SCHEMA, 'node_modules/@prisma/clien
 function sourceFingerprint() {
   const isSource = (path) => !path.endsWith('.test.ts') && (path.endsWith('.ts') || path.startsWith(`${DASHBOARD}/`));
   const sources = [...filesUnder('apps'), ...filesUnder('libs')].filter(isSource);
-  const settings = ['tsconfig.json', 'package-lock.json', 'scripts/lib/bundle.mjs'];
+  const settings = ['tsconfig.json', 'package-lock.json', 'scripts/lib/bundle.mjs', 'scripts/lib/bundle-patches.mjs'];
   return fingerprint([...settings, SCHEMA, ...sources.sort((a, b) => (a < b ? -1 : 1))]);
 }
 

@@ -1,4 +1,4 @@
-import { type Dispatcher, fetch as undiciFetch } from 'undici';
+import type { Dispatcher } from 'undici';
 import { EgressError, exchangeFailure, timedOut } from './egress-error.js';
 import { parseTarget } from './target.js';
 
@@ -23,6 +23,7 @@ export function guardedFetch(dispatcher: Dispatcher, { maxBytes, timeoutMs }: Fe
     const request = new Request(given ?? origin + path, { ...init, signal: null });
     if (authorization && !request.headers.has('authorization')) request.headers.set('authorization', authorization);
     const body = request.body && (await request.arrayBuffer());
+    const { fetch: undiciFetch } = await import('undici');
 
     let stage: 'answer' | 'body' = 'answer';
     const { signal, release } = deadline(init?.signal ?? given?.signal, timeoutMs, () =>

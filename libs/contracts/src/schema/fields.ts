@@ -31,6 +31,7 @@ export interface ShapeMetadata {
 
 const declared = new WeakMap<object, Field[]>();
 const metadataByShape = new WeakMap<object, ShapeMetadata>();
+const registered = new WeakSet<object>();
 let declarations = 0;
 
 const PRESENCE: FieldCheck[] = [
@@ -40,20 +41,34 @@ const PRESENCE: FieldCheck[] = [
 
 export function declareField(prototype: object, name: string, rule: FieldRule, given: FieldOptions): void {
   const options = { ...given, optional: given.optional ?? 'default' in given };
-  const group = `field-${++declarations}`;
-  const groups = [group];
-  const isExempt = (value: unknown): boolean =>
-    (value === undefined && options.optional === true) || (value === null && options.nullable === true);
   const checks = [...PRESENCE, ...rule.checks];
-  ValidateIf((_, value) => !isExempt(value), { groups })(prototype, name);
-  for (const check of checks) {
-    const describe = (value: unknown): string =>
-      `${name} ${typeof check.message === 'string' ? check.message : check.message(value)}`;
-    check.constraint({ groups, message: ({ value }) => describe(value) })(prototype, name);
-  }
   const accepts = (value: unknown): boolean =>
-    isExempt(value) || checks.every((check) => check.accepts(value as never));
-  declared.set(prototype, [...(declared.get(prototype) ?? []), { name, rule, options, group, accepts }]);
+    isExempt(value, options) || checks.every((check) => check.accepts(value as never));
+  const field = { name, rule, options, group: `field-${++declarations}`, accepts };
+  declared.set(prototype, [...(declared.get(prototype) ?? []), field]);
+}
+
+function isExempt(value: unknown, { optional, nullable }: FieldOptions): boolean {
+  return (value === undefined && optional === true) || (value === null && nullable === true);
+}
+
+/**
+ * Tells class-validator the fields of a class and its parents. It is asked only about input that the fast check does
+ * not accept, so most classes never need this, and their constraints would take megabytes.
+ */
+export function registerConstraints(prototype: object | null): void {
+  if (!prototype || registered.has(prototype)) return;
+  registered.add(prototype);
+  registerConstraints(Object.getPrototypeOf(prototype) as object | null);
+  for (const { name, rule, options, group } of declared.get(prototype) ?? []) {
+    const groups = [group];
+    ValidateIf((_, value) => !isExempt(value, options), { groups })(prototype, name);
+    for (const check of [...PRESENCE, ...rule.checks]) {
+      const describe = (value: unknown): string =>
+        `${name} ${typeof check.message === 'string' ? check.message : check.message(value)}`;
+      check.constraint({ groups, message: ({ value }) => describe(value) })(prototype, name);
+    }
+  }
 }
 
 export function getShapeMetadata(shape: Shape<object>): ShapeMetadata {

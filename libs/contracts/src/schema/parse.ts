@@ -3,7 +3,7 @@ import { Json } from '../json/json.js';
 import { appendPath, quoteName, truncateName } from '../json/path.js';
 import { closestMatch } from '../nearest.js';
 import { type FieldError, invalidFields, invalidField } from '../problem.js';
-import { declareField, emptyShape, fieldNames, getShapeMetadata } from './fields.js';
+import { declareField, emptyShape, fieldNames, getShapeMetadata, registerConstraints } from './fields.js';
 import type { FieldRule, NestedReader, Shape } from './rule.js';
 
 export interface ParseOptions {
@@ -130,6 +130,7 @@ export class ShapeReader implements NestedReader {
   #validate(shape: Shape<object>, object: Record<string, unknown>, pathOf: (name: string) => string): void {
     const layout = getShapeMetadata(shape);
     if (this.full || (this.quick && layout.accepts(object))) return;
+    registerConstraints(shape.prototype as object);
     const options = { groups: layout.groups, always: true, stopAtFirstError: true, forbidUnknownValues: false };
     for (const { property, constraints = {} } of validateSync(object, options)) {
       const path = pathOf(property);

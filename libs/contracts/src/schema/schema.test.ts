@@ -16,7 +16,7 @@ import {
   TextMap,
   Time,
 } from './decorators.js';
-import { emptyShape, fieldNames, getShapeMetadata, optionalShape } from './fields.js';
+import { emptyShape, fieldNames, getShapeMetadata, optionalShape, registerConstraints } from './fields.js';
 import { nestedShapes, toJsonSchema } from './json-schema.js';
 import { parseQuery, parseShape, ShapeReader } from './parse.js';
 
@@ -83,6 +83,7 @@ describe('parseShape', () => {
     expect(stringify(result)).toBe(
       '{"name":"😀😀😀😀😀","sessionKey":"9007199254740993","since":"2024-03-01T00:00:00.000Z","tags":["a","b"],"data":{"p": 1.10}}',
     );
+    registerConstraints(ThingDto.prototype);
     expect(validateSync(result)).toEqual([]);
   });
 

@@ -12,7 +12,7 @@ import {
   type JobQueue,
 } from './backend.js';
 import { openPostgres } from './postgres-backend.js';
-import { RedisLocator } from './redis-backend.js';
+import type { RedisLocator } from './redis-backend.js';
 
 /** Sends jobs that say where work waits. PostgreSQL holds the work itself, so a lost job only costs time. */
 export interface Producer<Data> {
@@ -36,8 +36,9 @@ const STALE_JOB_MS = 60_000;
 const CLEAN_EVERY_JOBS = 1000;
 
 function backendOpener({ databaseUrl, redisUrl }: QueueUrls): (options: BackendOptions) => Promise<QueueBackend> {
-  const redis = redisUrl ? new RedisLocator(redisUrl) : undefined;
-  return (options) => redis?.open(options) ?? openPostgres(databaseUrl, options);
+  if (!redisUrl) return (options) => openPostgres(databaseUrl, options);
+  let redis: RedisLocator | undefined;
+  return async (options) => (redis ??= new (await import('./redis-backend.js')).RedisLocator(redisUrl)).open(options);
 }
 
 /** Opens the queue as a start would, and tries it. Throws one line that names the cause. */

@@ -14,7 +14,8 @@ import {
 
 export const REFUSES = 'x-refuses-';
 
-const components = new Map<string, Schema>();
+/** The schemas are made when the document is asked for, which most processes never are. */
+const components = new Map<string, () => Schema>();
 const shapes = new Map<string, Shape<object>>();
 
 /** Adds a shape to the OpenAPI document. What callers send is `closed`: an unknown field in it is refused. */
@@ -22,7 +23,8 @@ export function refTo(shape: Shape<object>, { closed = false } = {}): { $ref: st
   for (const each of [shape, ...nestedShapes(shape)]) {
     claimName(each);
     const name = schemaName(each);
-    if (closed || !components.has(name)) components.set(name, { ...toJsonSchema(each, { closed, strict: true }) });
+    if (closed || !components.has(name))
+      components.set(name, () => ({ ...toJsonSchema(each, { closed, strict: true }) }));
   }
   return { $ref: `#/components/schemas/${schemaName(shape)}` };
 }
@@ -74,7 +76,9 @@ function claimName(shape: Shape<object>): void {
 }
 
 export function componentSchemas(): Record<string, Schema> {
-  return Object.fromEntries([...components].toSorted(([a], [b]) => (a < b ? -1 : 1)));
+  return Object.fromEntries(
+    [...components].toSorted(([a], [b]) => (a < b ? -1 : 1)).map(([name, make]) => [name, make()]),
+  );
 }
 
 /** Marks the errors that a route can answer; the document's builder gathers them by status. */
