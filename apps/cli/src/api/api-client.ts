@@ -10,6 +10,7 @@ import {
   Transport,
 } from '#sdk/http';
 import { type ApiOptions } from '../commands/options.js';
+import { httpFetch } from './http-fetch.js';
 import { findLocalServer } from './local-server.js';
 
 const TIMEOUT_MS = 240_000;
@@ -51,7 +52,7 @@ export class ApiClient {
         : `set it to ${wanted}, or run this in the folder where Hookline is running`;
       throw accessError(`HOOKLINE_API_KEY is not set; ${advice}`);
     }
-    // Checked here, because fetch would quote the key in its own error.
+    // Checked here, to say what is wrong with it.
     if (/\p{Cc}/u.test(key)) throw accessError('HOOKLINE_API_KEY has a line break in it; give one key');
     if (tenant === '') throw accessError("--tenant is empty; give a tenant's id or externalId");
     this.transport = new Transport({
@@ -63,6 +64,7 @@ export class ApiClient {
       timeoutMs: TIMEOUT_MS,
       parse: (text) => (text === '' ? Json.NULL : Json.parseSyntax(text)),
       stringify,
+      fetch: httpFetch,
     });
   }
 

@@ -54,7 +54,11 @@ export function isTransient(error: unknown): error is HooklineError {
   return isUnavailable(error) || (error instanceof HooklineError && (error.status === 429 || error.status === 408));
 }
 
-export function responseError({ status, headers }: Response, text: string, url: string): HooklineError {
+export function responseError(
+  { status, headers }: { status: number; headers: Pick<Headers, 'get'> },
+  text: string,
+  url: string,
+): HooklineError {
   const requestId = headers.get('x-request-id') ?? undefined;
   const details = { status, requestId, retryAfterMs: parseRetryAfter(headers.get('retry-after')) };
   const problem = parseProblem(text);

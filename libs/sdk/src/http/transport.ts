@@ -27,6 +27,11 @@ export interface ApiCall extends CallOptions {
   repeatable?: boolean;
 }
 
+/** The part of a `Response` that is read here. */
+export interface HttpResponse extends Pick<Response, 'ok' | 'status' | 'text' | 'body'> {
+  headers: Pick<Headers, 'get'>;
+}
+
 export interface TransportOptions {
   /** With no slash at the end. */
   url: string;
@@ -37,7 +42,7 @@ export interface TransportOptions {
   retries?: { max: number; backoff: Backoff };
   parse: (text: string) => unknown;
   stringify: (body: unknown) => string;
-  fetch?: (url: string, init: RequestInit) => Promise<Response>;
+  fetch?: (url: string, init: RequestInit) => Promise<HttpResponse>;
 }
 
 /** Sends requests to the API, and retries them where that is safe. A failed request throws a HooklineError. */
@@ -69,7 +74,7 @@ export class Transport {
   }
 
   /** Sends one request. The response is a 2xx, with its body unread. */
-  async open(call: ApiCall, signal: AbortSignal, body?: string): Promise<Response> {
+  async open(call: ApiCall, signal: AbortSignal, body?: string): Promise<HttpResponse> {
     const headers = { ...this.#options.headers };
     for (const [name, value] of Object.entries(call.extraHeaders ?? {})) {
       if (value === null) delete headers[name];
@@ -78,7 +83,7 @@ export class Transport {
     if (body !== undefined) headers['content-type'] = 'application/json';
     if (call.idempotencyKey !== undefined)
       headers['idempotency-key'] = toHeaderValue('idempotencyKey', call.idempotencyKey);
-    const send = this.#options.fetch ?? fetch;
+    const send: NonNullable<TransportOptions['fetch']> = this.#options.fetch ?? fetch;
     const init = { method: call.method, headers, body, signal, redirect: 'manual' as const };
     const response = await this.withNetworkErrors(send(this.url + buildPath(call), init), signal);
     if (response.ok) return response;
