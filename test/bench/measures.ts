@@ -1,6 +1,6 @@
 import type { Account } from './ledger.js';
 import type { Rig } from './rig.js';
-import type { Sent } from './sender.js';
+import type { Load, Sent } from './sender.js';
 
 /** Several times what two cores can deliver. */
 const OFFERED_DELIVERIES_PER_SECOND = 30_000;
@@ -61,6 +61,18 @@ export async function deliveryRates(rig: Rig, first: Account[], second: Account[
   const rates: number[] = [];
   for (const accounts of [first, second, second, first]) rates.push(await deliveryRate(rig, accounts, seconds));
   return [mean([rates[0]!, rates[3]!]), mean([rates[1]!, rates[2]!])] as const;
+}
+
+type IngestLoad = Omit<Load, 'perSecond' | 'seconds'>;
+
+/** Events accepted a second in a closed loop. After a warm-up, in the same order as `deliveryRates`. */
+export async function ingestRates(rig: Rig, first: IngestLoad, second: IngestLoad) {
+  const rates: number[] = [];
+  for (const load of [first, second, first, second, second, first]) {
+    const sent = await rig.send({ ...load, perSecond: Infinity, seconds: rig.seconds(WINDOW_SECONDS) });
+    rates.push(sent.accepted.length / sent.seconds);
+  }
+  return [mean([rates[2]!, rates[5]!]), mean([rates[3]!, rates[4]!])] as const;
 }
 
 /** In milliseconds from the scheduled time. Call it after a drain. */

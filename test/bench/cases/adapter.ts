@@ -1,8 +1,6 @@
 import type { Case } from '../figures.js';
-import { mean } from '../measures.js';
+import { ingestRates } from '../measures.js';
 import type { Envelope } from '../sender.js';
-
-const SECONDS = 3;
 
 /** What Claude Code posts before it runs a shell command. */
 const preToolUse: Envelope = ({ number, session }) => ({
@@ -16,18 +14,10 @@ const preToolUse: Envelope = ({ number, session }) => ({
 /** What the translation of a coding agent's hook costs. The tenant has no hooks, which would hide it. */
 export const adapter: Case = async (rig) => {
   const accounts = [await rig.addTenant(0)];
-  const rate = async (envelope?: Envelope) => {
-    const sent = await rig.send({ accounts, perSecond: Infinity, seconds: rig.seconds(SECONDS), envelope });
-    return sent.accepted.length / sent.seconds;
-  };
-  await rate();
-  await rate(preToolUse);
-  // In this order a steady drift favours neither.
-  const rates = [await rate(), await rate(preToolUse), await rate(preToolUse), await rate()] as const;
+  const [baseline, value] = await ingestRates(rig, { accounts }, { accounts, envelope: preToolUse });
   // An adapter answers 200 even to what it could not store.
   const stored = await rig.countRows('events WHERE type IN ($1, $2)', ['message.generate', 'tool.pre_execute']);
   if (stored !== rig.totals.accepted) rig.ledger.fault(`${stored} events are stored, of ${rig.totals.accepted}`);
-  const [baseline, value] = [mean([rates[0], rates[3]]), mean([rates[1], rates[2]])];
   return [
     { name: "ingest, Claude Code's hook against an event", unit: '/s', value, baseline, target: { atLeast: 0.7 } },
   ];

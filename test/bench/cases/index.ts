@@ -10,16 +10,24 @@ import { devices } from './devices.js';
 import { flood } from './flood.js';
 import { frames } from './frames.js';
 import { history } from './history.js';
+import { idempotency } from './idempotency.js';
 import { ordered } from './ordered.js';
 import { retention } from './retention.js';
 import { rules } from './rules.js';
 import { script } from './script.js';
+import { slowReceiver } from './slow-receiver.js';
 import { fullDisk } from './stress/full-disk.js';
+import { openSnapshot } from './stress/open-snapshot.js';
 import { standby } from './stress/standby.js';
+import { wideBatch } from './stress/wide-batch.js';
 import { tenants } from './tenants.js';
 
 export const CASES: Record<string, Case> = {
   ordered,
+  idempotency,
+  'slow-receiver': slowReceiver,
+  'wide-batch': wideBatch,
+  'open-snapshot': openSnapshot,
   history,
   tenants,
   flood,

@@ -1,11 +1,8 @@
 import type { Case } from '../figures.js';
-import type { Account } from '../ledger.js';
-import { mean } from '../measures.js';
+import { ingestRates } from '../measures.js';
 import { EVENT_TYPE } from '../sender.js';
 
 /** Several times what two cores can accept. */
-const OFFERED_PER_SECOND = 30_000;
-const SECONDS = 4;
 const PROSE = 'Order 4821 left the warehouse on 12 March, and the courier says it should be with you by Friday.\\n';
 
 /** Five filters that must be judged, of which one matches, and five rules that search every string. */
@@ -41,18 +38,11 @@ export const rules: Case = async (rig) => {
   for (const [index, rule] of RULES.entries()) {
     await rig.call(ruled, 'POST', '/v1/hooks', { name: `rule-${index}`, kind: 'rule', events: [EVENT_TYPE], ...rule });
   }
-  const rate = async (...accounts: Account[]) => {
-    const sent = await rig.send({ accounts, perSecond: OFFERED_PER_SECOND, seconds: rig.seconds(SECONDS), content });
-    return sent.accepted.length / sent.seconds;
-  };
-  await rate(plain, ruled);
-  // In this order a steady drift favours neither.
-  const rates = [await rate(plain), await rate(ruled), await rate(ruled), await rate(plain)] as const;
+  const [baseline, value] = await ingestRates(rig, { accounts: [plain], content }, { accounts: [ruled], content });
   const { items } = await rig.call(ruled, 'GET', '/v1/events?limit=1000');
   if (items.some(({ data, verdict }: any) => verdict !== 'allow' || data.content.includes('@'))) {
     rig.ledger.fault('an event was stopped, or stored with its address');
   }
   await rig.drain([plain, ruled]);
-  const [baseline, value] = [mean([rates[0], rates[3]]), mean([rates[1], rates[2]])];
   return [{ name: 'ingest, ten rules against none', unit: '/s', value, baseline, target: { atLeast: 0.8 } }];
 };
