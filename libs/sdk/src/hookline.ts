@@ -1,3 +1,4 @@
+import { SendBatcher } from './batching/send-batcher.js';
 import type { Schemas } from './client.js';
 import type { BatchResult, EventAnswer, EventInput, EventType } from './event-types.js';
 import { parseJson } from './exact-json.js';
@@ -32,6 +33,8 @@ export interface SendOptions extends CallOptions {
 export interface SendEventOptions extends SendOptions {
   /** An approval that it opens expires unless `waitForApproval` with `lease` follows within 5 seconds. */
   lease?: boolean;
+  /** False gives this event a request of its own. Unset: as the client's option. */
+  batch?: boolean;
 }
 
 export type RunEvent =
@@ -51,19 +54,24 @@ type WithSession<Body> = Omit<Body, 'sessionKey' | 'metadata'> & Pick<EventInput
 /** Hookline's API. A call returns the answer, or throws a HooklineError. */
 export class Hookline {
   readonly #client: ResolvedOptions;
+  readonly #batcher: SendBatcher;
 
   constructor(options: HooklineOptions = {}) {
     this.#client = resolveOptions(options);
+    this.#batcher = new SendBatcher(this.#client.transport);
   }
 
-  /** Posts an event. A block is an answer, not an error. */
+  /** Posts an event, in one request with others that are sent at the same time. A block is an answer, not an error. */
   async send<Type extends EventType>(
     event: EventInput<Type>,
     options: SendEventOptions = {},
   ): Promise<EventAnswer<Type>> {
     const { idempotencyKey = options.idempotencyKey, ...body } = event;
-    const query = { dryRun: options.dryRun, lease: options.lease };
-    return this.#call({ ...options, method: 'POST', route: '/v1/events', query, body, idempotencyKey });
+    const { dryRun, lease, batch = this.#client.batch } = options;
+    const call = { ...options, method: 'POST', route: '/v1/events', query: { dryRun, lease }, body };
+    if (dryRun) return this.#call({ ...call, idempotencyKey });
+    const keyed = { ...call, idempotencyKey: String(idempotencyKey ?? randomId()), repeatable: true };
+    return this.#batcher.send(keyed, batch && !lease) as Promise<EventAnswer<Type>>;
   }
 
   /** Posts events in one commit. A bad one fails alone, so check each result's `error`. */

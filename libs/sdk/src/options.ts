@@ -18,6 +18,8 @@ export interface HooklineOptions extends Omit<CallOptions, 'signal'> {
   retryDelayMs?: number;
   /** How long a wait or a stream tries to connect again. 60,000 by default. */
   reconnectMs?: number;
+  /** False gives each `send` a request of its own. True by default. */
+  batch?: boolean;
   fetch?: (url: string, init: RequestInit) => Promise<Response>;
 }
 
@@ -25,6 +27,7 @@ export interface HooklineOptions extends Omit<CallOptions, 'signal'> {
 export interface ResolvedOptions {
   transport: Transport;
   reconnect: ReconnectPolicy;
+  batch: boolean;
 }
 
 export function resolveOptions(options: HooklineOptions): ResolvedOptions {
@@ -40,7 +43,11 @@ export function resolveOptions(options: HooklineOptions): ResolvedOptions {
     stringify: stringifyJson,
     fetch: options.fetch,
   });
-  return { transport, reconnect: { backoff, giveUpMs: reconnectMs, isRetryable: isTransient } };
+  return {
+    transport,
+    reconnect: { backoff, giveUpMs: reconnectMs, isRetryable: isTransient },
+    batch: options.batch ?? true,
+  };
 }
 
 export function resolveBaseUrl({ url }: HooklineOptions): string {

@@ -22,6 +22,8 @@ export interface ApiCall extends CallOptions {
   /** These join the transport's own. One that is null is not sent. */
   extraHeaders?: Record<string, string | null>;
   body?: unknown;
+  /** The body, if it is serialised already. */
+  bodyText?: string;
   idempotencyKey?: string;
   /** Sending it twice does no harm. A GET always counts as repeatable. */
   repeatable?: boolean;
@@ -58,19 +60,24 @@ export class Transport {
   /** Returns the parsed body, or undefined for a 204. */
   async call<Answer>(call: ApiCall): Promise<Answer> {
     checkNumbers(call);
-    const { retries, stringify } = this.#options;
-    const { maxRetries = retries?.max ?? 0, signal } = call;
     // Serialised once, so that every try sends the same bytes even if the caller changes its objects meanwhile.
-    const body = call.body === undefined ? undefined : stringify(call.body);
+    const body = call.bodyText ?? (call.body === undefined ? undefined : this.#options.stringify(call.body));
     for (let failures = 0; ; failures++) {
       try {
         return (await this.#attempt(call, body)) as Answer;
       } catch (error) {
-        if (error instanceof HooklineError && !signal?.aborted) error.idempotencyKey = call.idempotencyKey;
-        if (!retries || failures >= maxRetries || !isSafeToRetry(call, error)) throw error;
-        await sleep((error.retryAfterMs ?? 0) + backoffMs(retries.backoff, failures), signal);
+        await sleep(this.pauseOrThrow(call, error, failures), call.signal);
       }
     }
+  }
+
+  /** Returns how long to wait before the next try, or throws the error if there should be none. */
+  pauseOrThrow(call: ApiCall, error: unknown, earlierFailures: number): number {
+    const { retries } = this.#options;
+    const { maxRetries = retries?.max ?? 0, signal } = call;
+    if (error instanceof HooklineError && !signal?.aborted) error.idempotencyKey = call.idempotencyKey;
+    if (!retries || earlierFailures >= maxRetries || !isSafeToRetry(call, error)) throw error;
+    return (error.retryAfterMs ?? 0) + backoffMs(retries.backoff, earlierFailures);
   }
 
   /** Sends one request. The response is a 2xx, with its body unread. */
@@ -105,7 +112,7 @@ export class Transport {
     }
   }
 
-  deadline(ms: number, signal?: AbortSignal): Deadline {
+  deadline(ms = this.#options.timeoutMs, signal?: AbortSignal): Deadline {
     return new Deadline(ms, signal, () => new HooklineError('timeout', `${this.url} did not answer in ${ms} ms`));
   }
 

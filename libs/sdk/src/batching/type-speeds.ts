@@ -1,0 +1,44 @@
+import type { EventAnswer } from '../event-types.js';
+
+/** Hooks that take this long together would hold up the rest of a batch. */
+const SLOW_HOOKS_MS = 10;
+/** Long, because a slow hook with a filter may show in few of a type's answers. */
+const STAYS_SLOW_MS = 600_000;
+const MAX_TYPES = 1000;
+
+/** `probing`: the type's first event is on its way. `unanswered`: it has failed, or is taking long. */
+export type Speed = 'probing' | 'unanswered' | 'quick' | 'slow';
+
+/** Learns from the answers which types of event wait for a slow hook. */
+export class TypeSpeeds {
+  readonly #types = new Map<string, { speed: Speed; until: number }>();
+
+  /** Undefined for a type of which nothing is known. */
+  get(type: string): Speed | undefined {
+    const known = this.#types.get(type);
+    return known && known.until > Date.now() ? known.speed : undefined;
+  }
+
+  /** Returns false if the type needs none. */
+  startProbe(type: string): boolean {
+    if (this.get(type)) return false;
+    this.#set(type, 'probing');
+    return true;
+  }
+
+  endProbe(type: string): void {
+    if (this.get(type) === 'probing') this.#set(type, 'unanswered');
+  }
+
+  learn(type: string, answer: EventAnswer | undefined): void {
+    if (!Array.isArray(answer?.hooks)) return;
+    const ms = answer.hooks.reduce((sum, { durationMs }) => sum + durationMs, 0);
+    if (ms >= SLOW_HOOKS_MS) this.#set(type, 'slow', Date.now() + STAYS_SLOW_MS);
+    else if (this.get(type) !== 'slow') this.#set(type, 'quick');
+  }
+
+  #set(type: string, speed: Speed, until = Infinity): void {
+    if (this.#types.size >= MAX_TYPES && !this.#types.has(type)) this.#types.clear();
+    this.#types.set(type, { speed, until });
+  }
+}
