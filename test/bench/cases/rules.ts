@@ -2,7 +2,6 @@ import type { Case } from '../figures.js';
 import { ingestRates } from '../measures.js';
 import { EVENT_TYPE } from '../sender.js';
 
-/** Several times what two cores can accept. */
 const PROSE = 'Order 4821 left the warehouse on 12 March, and the courier says it should be with you by Friday.\\n';
 
 /** Five filters that must be judged, of which one matches, and five rules that search every string. */
