@@ -24,7 +24,7 @@ import {
   VERDICTS,
 } from '#contracts';
 import { type AppliedAnswer, checkChangedEvent, applyAnswerJson } from './answer.js';
-import { FilterBudget, FilterFailure } from './filter.js';
+import { FilterBudget, FilterFailure, type FilterIndex } from './filter.js';
 import type { Decision } from './kind.js';
 import { HookFailure } from './outcome.js';
 import { Pacer } from './pace.js';
@@ -127,6 +127,8 @@ export class Chain<Hook extends ChainHook> {
     hooks: readonly Hook[],
     pacer = new Pacer(),
     crossStage: readonly CrossStageRule<Hook>[] = [],
+    /** Over these hooks, and perhaps others. */
+    index?: FilterIndex<Hook>,
   ): Promise<ChainResult> {
     const result: ChainResult = { event: this.event, verdict: 'allow', reason: null, context: [], trace: [] };
     this.pacer = pacer;
@@ -135,7 +137,7 @@ export class Chain<Hook extends ChainHook> {
       crossStage.length > 0 || hooks.some(isRedactingRule)
         ? new RedactionTracker(hooks.filter(isRedactingRule), crossStage, pacer)
         : undefined);
-    for (const hook of hooks) {
+    for (const hook of index?.candidatesInChain(hooks, () => result.event) ?? hooks) {
       const { policy, shadow } = hook;
       const rule = tracker && isRedactingRule(hook) ? hook : undefined;
       // After a block no more hooks are called, but the patterns of later rules still apply to what is stored.

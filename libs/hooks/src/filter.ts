@@ -6,7 +6,7 @@ import type { HookEvent, HookMode } from '#contracts';
 import { findPrefixedTool, type PrefixedTool, withBareToolName } from './filter/bindings.js';
 import { FilterBudget } from './filter/cost-meter.js';
 import { evaluateCondition, type FilterResult } from './filter/evaluate.js';
-import { findLookup, type Lookup, rulesOut } from './filter/lookup.js';
+import { findLookup, isQuickToRead, type Lookup, rulesOut } from './filter/lookup.js';
 import { Lowering } from './filter/lower.js';
 import { type PrefixCheck, compilePrefixCheck } from './filter/name-conditions.js';
 import { parseFilter } from './filter/syntax.js';
@@ -40,23 +40,20 @@ export function compileFilter(source: string, mode: HookMode = 'async'): Filter 
   const lookup = findLookup(term, isBlocking);
   const misses = isBlocking ? compilePrefixCheck(source) : undefined;
   const mayMatch = (event?: HookEvent): boolean => event !== undefined && !(lookup && rulesOut(lookup, event));
+  const mayMatchBare = (event: HookEvent): boolean => misses !== undefined && mayMatch(withBareToolName(event));
 
-  // Also matches an MCP tool by its name without the server prefix. A server can gain a tool after a blocking hook that
-  // names it was saved, and the prefix must not let that tool past the hook.
-  function* underBothNames(event: HookEvent, bare: HookEvent, budget?: FilterBudget): Pausable<FilterResult> {
+  function* judge(event: HookEvent, budget?: FilterBudget): Pausable<FilterResult> {
     const matched = mayMatch(event) && (yield* evaluateCondition(term, isBlocking, event, budget));
-    if (matched !== false || !(yield* (misses as PrefixCheck)(findPrefixedTool(event) as PrefixedTool, budget)))
-      return matched;
-    return yield* evaluateCondition(term, isBlocking, bare, budget);
+    // Also matches an MCP tool by its name without the server prefix. A server can gain a tool after a blocking hook
+    // that names it was saved, and the prefix must not let that tool past the hook.
+    if (matched !== false || !misses || !mayMatchBare(event)) return matched;
+    if (!(yield* misses(findPrefixedTool(event) as PrefixedTool, budget))) return false;
+    return yield* evaluateCondition(term, isBlocking, withBareToolName(event) as HookEvent, budget);
   }
 
   const filter = (event: HookEvent, budget?: FilterBudget, pacer?: Pacer): FilterResult | Promise<FilterResult> => {
-    const bare = misses && withBareToolName(event);
-    const work =
-      bare && mayMatch(bare)
-        ? underBothNames(event, bare, budget)
-        : mayMatch(event) && evaluateCondition(term, isBlocking, event, budget);
-    return work && (pacer ? pacer.run(work) : runToCompletion(work));
+    if (lookup && isQuickToRead(event) && !mayMatch(event) && !mayMatchBare(event)) return false;
+    return pacer ? pacer.run(judge(event, budget)) : runToCompletion(judge(event, budget));
   };
   // A prefix check holds a second copy of some conditions.
   return Object.assign(filter as Filter, { lookup, weight: lowering.weight * (misses ? 2 : 1) });

@@ -6,13 +6,16 @@
 // and gives it to its oldest task: tasks that shared their time evenly would all finish late.
 //
 // A step that cannot be paused may run far past FREE_MS. Once a tenant's tasks have overrun by a slice, its other tasks
-// get no free time in that turn, so that many such steps cannot run back to back.
+// get no free time in that turn, so that many such steps cannot run back to back. After a very long step the tenant also
+// rests for as long as it took, since an event of another tenant needs several turns to get through.
 
-import { setImmediate } from 'node:timers';
+import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
 import { HookFailure } from './outcome.js';
 
 const FREE_MS = 0.5;
 const SLICE_MS = 2;
+const LONG_STEP_MS = 10;
+const MAX_REST_MS = 100;
 
 /** Work that may be paused or dropped wherever it yields. */
 export type Pausable<T> = Generator<void, T, void>;
@@ -33,13 +36,18 @@ export class Pacer {
     private readonly isBackground = false,
   ) {}
 
+  /** For loading, checking or changing a configuration. That may hold a lock, so it does not queue behind events. */
+  static forConfig(tenantId: string): Pacer {
+    return new Pacer(`${tenantId} config`, true);
+  }
+
   /** Whether the task must pause before its next step. */
   get due(): boolean {
     const now = performance.now();
     if (this.#turn !== turn) {
       scheduleTurn();
       this.#turn = turn;
-      this.#isFree = (overruns.get(this.tenantId) ?? 0) < SLICE_MS;
+      this.#isFree = (overruns.get(this.tenantId) ?? 0) < SLICE_MS && !resting.has(this.tenantId);
       this.#until = this.#isFree ? now + FREE_MS : now;
     }
     if (now < this.#until) return false;
@@ -111,6 +119,8 @@ let isTurnScheduled = false;
 const queues = new Map<string, Waiter[]>();
 /** By tenant: how long the tasks that used up their free time have run in this turn. */
 const overruns = new Map<string, number>();
+const resting = new Set<string>();
+let restTimer: NodeJS.Timeout | undefined;
 
 function enqueue(tenantId: string, rank: number, deadline: number, wake: Waiter['wake']): void {
   const queue = queues.get(tenantId) ?? [];
@@ -129,7 +139,6 @@ function beginTurn(): void {
   isTurnScheduled = false;
   if (overruns.size > 0) overruns.clear();
   if (queues.size === 0) return;
-  scheduleTurn();
   const now = performance.now();
   for (const [tenantId, queue] of queues) {
     for (const waiter of queue) if (waiter.deadline <= now) waiter.wake(now);
@@ -142,14 +151,33 @@ function beginTurn(): void {
 
 /** Wakes the next task, and then others for as long as each leaves some of the slice. */
 function giveSlice(until: number): void {
-  const [next] = queues;
-  if (!next) return;
-  const [tenantId, queue] = next;
-  queue.shift()?.wake(until);
-  queues.delete(tenantId);
-  if (queue.length > 0) queues.set(tenantId, queue);
-  // A tick that is queued from a microtask runs when no microtask is left, which is when the task has stopped.
-  queueMicrotask(() => process.nextTick(() => performance.now() < until && giveSlice(until)));
+  for (const [tenantId, queue] of queues) {
+    if (resting.has(tenantId)) continue;
+    scheduleTurn();
+    queue.shift()?.wake(until);
+    queues.delete(tenantId);
+    if (queue.length > 0) queues.set(tenantId, queue);
+    const before = process.cpuUsage();
+    // A tick that is queued from a microtask runs when no microtask is left, which is when the task has stopped.
+    return queueMicrotask(() => process.nextTick(endStep, tenantId, until, before));
+  }
+}
+
+function endStep(tenantId: string, until: number, before: NodeJS.CpuUsage): void {
+  const overrun = performance.now() - until;
+  if (overrun < 0) return giveSlice(until);
+  if (overrun < LONG_STEP_MS) return;
+  // On a busy machine the time may have gone to another process.
+  const { user, system } = process.cpuUsage(before);
+  const restMs = Math.min(overrun, (user + system) / 1000, MAX_REST_MS);
+  if (restMs < LONG_STEP_MS) return;
+  resting.add(tenantId);
+  // One timer for all, or two tenants would each take a long step during the other's rest.
+  clearTimeout(restTimer);
+  restTimer = setTimeout(() => {
+    resting.clear();
+    scheduleTurn();
+  }, restMs);
 }
 
 const CHARACTERS_BETWEEN_YIELDS = 50_000;

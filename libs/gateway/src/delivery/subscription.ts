@@ -1,5 +1,5 @@
 import { type HookEvent, newId, type Verdict } from '#contracts';
-import { type EventLineage, type Filter, type FilterBudget, FilterFailure } from '#hooks';
+import { type EventLineage, type Filter, FilterBudget, FilterFailure, type Pacer } from '#hooks';
 import type { NewDelivery } from './queue/delivery.js';
 
 /** What decides whether an async or sync hook gets an event of a type that it subscribes to. */
@@ -15,18 +15,30 @@ export interface FilterWatcher {
   filterFailed(hook: { id: string }, error: string, eventId: string): void;
 }
 
-/** Whether the hook gets this event. `budget` limits the cost of filters, and is shared by all of the event's hooks. */
-export function shouldDeliver(
-  hook: Subscription,
+interface Matching {
+  watcher: FilterWatcher;
+  pacer: Pacer;
+  causes?: EventLineage;
+  /** What the filters of the event's blocking hooks have used of its budget. */
+  filterSteps?: number;
+}
+
+/** Those of the hooks that get this event, in order. */
+export async function findRecipients<Hook extends Subscription>(
+  hooks: readonly Hook[],
   event: HookEvent,
-  watcher: FilterWatcher,
-  budget: FilterBudget,
-  causes?: EventLineage,
-): boolean {
-  if (!takes(hook, event.verdict as Verdict) || causes?.hookIds.includes(hook.id)) return false;
-  const matched = hook.filter?.(event, budget) ?? true;
-  if (matched instanceof FilterFailure) watcher.filterFailed(hook, matched.error, event.id);
-  return matched === true;
+  { watcher, pacer, causes, filterSteps }: Matching,
+): Promise<Hook[]> {
+  const recipients: Hook[] = [];
+  let budget: FilterBudget | undefined;
+  for (const hook of hooks) {
+    if (!takes(hook, event.verdict as Verdict) || causes?.hookIds.includes(hook.id)) continue;
+    const judging = hook.filter?.(event, (budget ??= new FilterBudget(filterSteps)), pacer) ?? true;
+    const matched = judging instanceof Promise ? await judging : judging;
+    if (matched instanceof FilterFailure) watcher.filterFailed(hook, matched.error, event.id);
+    else if (matched) recipients.push(hook);
+  }
+  return recipients;
 }
 
 /** An event with the verdict `ask` will end as allowed or blocked, so a hook that takes either may get it. */

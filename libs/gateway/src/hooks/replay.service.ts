@@ -1,9 +1,9 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { FilterBudget } from '#hooks';
+import { Pacer } from '#hooks';
 import type { Rows } from '#platform';
 import {
   checkTakesDeliveries,
+  findRecipients,
   HealthStore,
   newDelivery,
   type NewDelivery,
@@ -11,7 +11,6 @@ import {
   QueuedDto,
   REDELIVERY_PAGE,
   RedeliveryService,
-  shouldDeliver,
 } from '../delivery/index.js';
 import { EventsStore } from '../events/index.js';
 import { ActiveHook, causesFromRow, ConfigCacheStore, eventFromRow } from '../tenancy/index.js';
@@ -43,14 +42,18 @@ export class ReplayService {
 
   private async buildDeliveries(hook: ActiveHook, rows: Rows.Event[]): Promise<NewDelivery[]> {
     const deliveries: NewDelivery[] = [];
+    const pacer = new Pacer(hook.tenantId, true);
     for (const row of rows) {
+      if (pacer.due) await pacer.pause();
       // An event that awaits approval has no final verdict to compare with the hook's `verdicts`.
       if (row.verdict === 'ask' || !hook.subscribesTo(row.type)) continue;
       const event = eventFromRow(row);
-      if (shouldDeliver(hook, event, this.health, new FilterBudget(), causesFromRow(row)))
-        deliveries.push(newDelivery(hook, event, row.body.length));
-      // Yields to the event loop: a page of costly filters could otherwise block the process for minutes.
-      if (hook.filter) await nextTurn();
+      const recipients = await findRecipients([hook], event, {
+        watcher: this.health,
+        pacer,
+        causes: causesFromRow(row),
+      });
+      if (recipients.length > 0) deliveries.push(newDelivery(hook, event, row.body.length));
     }
     return deliveries;
   }

@@ -44,8 +44,15 @@ const events = fc
   )
   .map(([type, members, sessionKey]) => {
     const text = Object.entries(members).map(([key, value]) => `"${key}":${value}`);
-    return { type, sessionKey, reply: null, data: Json.parse(`{${text.join()}}`, 64) };
+    return { type, sessionKey, reply: null, metadata: Json.EMPTY_OBJECT, data: Json.parse(`{${text.join()}}`, 64) };
   });
+
+const indexOf = (hooks) =>
+  new FilterIndex(
+    hooks,
+    ({ filter }) => filter.lookup,
+    (hook, type) => hook.subscribesTo(type),
+  );
 
 function hookWith(source, mode, type) {
   // The same filter, in a form that has no lookup.
@@ -65,7 +72,7 @@ test('looking filters up gives the results of trying each in turn, also where a 
       fc.array(events, { minLength: 10 }),
       (given, mode, posted) => {
         const hooks = given.map(([source, type, changed]) => ({ ...hookWith(source, mode, type), changed }));
-        const index = new FilterIndex(hooks, ({ filter }) => filter.lookup);
+        const index = indexOf(hooks);
         for (const first of posted) {
           const subscribed = hooks.filter((hook) => hook.subscribesTo(first.type));
           const run = (select, form) => {
@@ -89,6 +96,8 @@ test('looking filters up gives the results of trying each in turn, also where a 
 
 test('of many hooks that each compare a field, only those that can match are candidates', () => {
   const hooks = Array.from({ length: 50 }, (_, n) => hookWith(`data.customer == "c${n}" && data.total > 5`, 'async'));
-  const index = new FilterIndex(hooks, ({ filter }) => filter.lookup);
-  expect(index.candidates(hooks, { type: 'order.paid', data: Json.of({ customer: 'c7' }) })).toEqual([hooks[7]]);
+  const index = indexOf(hooks);
+  expect(
+    index.candidates(hooks, { type: 'order.paid', metadata: Json.EMPTY_OBJECT, data: Json.of({ customer: 'c7' }) }),
+  ).toEqual([hooks[7]]);
 });

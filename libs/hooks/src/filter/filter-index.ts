@@ -1,16 +1,12 @@
 import type { HookEvent } from '#contracts';
 import { withBareToolName } from './bindings.js';
-import { type FieldPath, type Lookup, type LookupKey, pathId, readKey } from './lookup.js';
-
-export interface IndexedHook {
-  subscribesTo(type: string): boolean;
-}
+import { type FieldPath, isQuickToRead, type Lookup, type LookupKey, pathId, readKey } from './lookup.js';
 
 /** Fewer hooks are quicker to try in turn. */
 const MIN_HOOKS = 8;
 
 /** Finds the hooks whose filters can match an event, at a cost that does not grow with the number of the others. */
-export class FilterIndex<Hook extends IndexedHook> {
+export class FilterIndex<Hook> {
   readonly #positions = new Map<Hook, number>();
   readonly #fields = new Map<string, { path: FieldPath; hooks: Map<LookupKey, Hook[]> }>();
   readonly #unindexed = new WeakMap<readonly Hook[], Hook[]>();
@@ -19,6 +15,7 @@ export class FilterIndex<Hook extends IndexedHook> {
   constructor(
     hooks: readonly Hook[],
     private readonly lookupOf: (hook: Hook) => Lookup | undefined,
+    private readonly subscribes: (hook: Hook, type: string) => boolean,
   ) {
     for (const hook of hooks) {
       this.#positions.set(hook, this.#positions.size);
@@ -33,7 +30,7 @@ export class FilterIndex<Hook extends IndexedHook> {
 
   /** Those of `subscribed`, which are all the hooks for the event's type, that its fields do not rule out. In order. */
   candidates(subscribed: readonly Hook[], event: HookEvent): readonly Hook[] {
-    if (subscribed.length < MIN_HOOKS) return subscribed;
+    if (subscribed.length < MIN_HOOKS || !isQuickToRead(event)) return subscribed;
     let unindexed = this.#unindexed.get(subscribed);
     if (!unindexed) this.#unindexed.set(subscribed, (unindexed = subscribed.filter((hook) => !this.lookupOf(hook))));
     if (unindexed.length === subscribed.length) return subscribed;
@@ -42,7 +39,7 @@ export class FilterIndex<Hook extends IndexedHook> {
     for (const form of [event, withBareToolName(event)]) {
       if (!form) continue;
       for (const { path, hooks } of this.#fields.values())
-        for (const hook of hooks.get(readKey(path, form)) ?? []) if (hook.subscribesTo(event.type)) found.add(hook);
+        for (const hook of hooks.get(readKey(path, form)) ?? []) if (this.subscribes(hook, event.type)) found.add(hook);
     }
     if (found.size === 0) return unindexed;
     return [...unindexed, ...found].sort((a, b) => this.#positionOf(a) - this.#positionOf(b));

@@ -12,6 +12,8 @@ export type LookupKey = string | number | bigint | boolean | null | typeof NO_FI
 const NO_FIELD = Symbol('no field');
 const NO_SCALAR = Symbol('a list or a map');
 
+const QUICK_LENGTH = 32 * 1024;
+
 /** A variable and the keys that follow it. */
 export type FieldPath = readonly [keyof Bindings, ...string[]];
 
@@ -19,6 +21,11 @@ export type FieldPath = readonly [keyof Bindings, ...string[]];
 export interface Lookup {
   path: FieldPath;
   keys: ReadonlySet<LookupKey>;
+}
+
+/** Reading a field first parses its whole part, which for a large one must be paced like any other work. */
+export function isQuickToRead({ data, metadata, reply }: HookEvent): boolean {
+  return data.text.length + metadata.text.length + (reply?.text.length ?? 0) <= QUICK_LENGTH;
 }
 
 export function rulesOut({ path, keys }: Lookup, event: HookEvent): boolean {

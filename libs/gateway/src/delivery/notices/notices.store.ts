@@ -1,10 +1,11 @@
 import { Injectable } from '@nestjs/common';
 import { Envelope, type HookEvent, Json } from '#contracts';
-import { compileEventPatterns, eventPatternsMatching, FilterBudget } from '#hooks';
+import { compileEventPatterns, eventPatternsMatching, Pacer } from '#hooks';
 import { BlobBuilder, Database, sliceOf, type Sql, type Transaction } from '#platform';
 import { SHARE_TENANT_LOCK } from '../../infra/index.js';
 import {
   compileStoredFilter,
+  ConfigCacheStore,
   type HookRef,
   type Notice,
   NoticePublisher,
@@ -18,8 +19,10 @@ import { accept, type AcceptInput, AcceptInputBuilder } from '../queue/accept.js
 import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
 import type { Submission } from '../queue/delivery.js';
-import { newDelivery, shouldDeliver, type Subscription } from '../subscription.js';
+import { findRecipients, newDelivery, type Subscription } from '../subscription.js';
 import { countDescendant } from './causes.js';
+
+const DELIVERIES_PER_STATEMENT = 2000;
 
 interface Subscriber extends Subscription {
   subscribesTo(type: string): boolean;
@@ -51,6 +54,7 @@ export class NoticesStore implements NoticePublisher {
     private readonly queue: DeliveryQueueStore,
     private readonly health: HealthStore,
     private readonly announcer: DeliveryAnnouncer,
+    private readonly configs: ConfigCacheStore,
   ) {}
 
   async raise(transaction: Transaction, tenantId: string, notices: Notice[]): Promise<HookRef[]> {
@@ -59,9 +63,16 @@ export class NoticesStore implements NoticePublisher {
     const tenant = await transaction.prisma.tenant.findUnique({ where: { id: tenantId } });
     if (!tenant) return [];
     const subscribers = tenant.hooksEnabled ? await this.subscribers(transaction, tenantId, notices) : [];
-    const submission = await this.toSubmission(transaction, tenantId, tenant.configVersion, notices, subscribers);
-    await this.queue.accept([submission], undefined, transaction);
-    return submission.deliveries;
+    // A manifest raises a notice for each hook that it changes, and each of those hooks may subscribe to them all.
+    const atOnce = Math.ceil(DELIVERIES_PER_STATEMENT / Math.max(1, subscribers.length));
+    const owed = new Map<string, HookRef>();
+    for (let from = 0; from < notices.length; from += atOnce) {
+      const some = notices.slice(from, from + atOnce);
+      const submission = await this.toSubmission(transaction, tenantId, tenant.configVersion, some, subscribers);
+      await this.queue.accept([submission], undefined, transaction);
+      for (const delivery of submission.deliveries) owed.set(delivery.hookId, delivery);
+    }
+    return [...owed.values()];
   }
 
   /** For a routine that stores the notice with its cause, by `storeNoticeSql`. That saves the round trips of a transaction. */
@@ -85,7 +96,9 @@ export class NoticesStore implements NoticePublisher {
     subscribers: readonly Subscriber[],
   ): Promise<Submission> {
     const submission: Submission = { tenantId, configVersion, events: [], deliveries: [] };
+    const pacer = Pacer.forConfig(tenantId);
     for (const notice of notices) {
+      if (notices.length > 1 && pacer.due) await pacer.pause();
       const { causes, about } = notice;
       const event = noticeEvent(notice);
       const body = Envelope.of(event).bytes;
@@ -100,10 +113,8 @@ export class NoticesStore implements NoticePublisher {
         causes,
         touchesSession: false,
       });
-      const budget = new FilterBudget();
-      const recipients = subscribers.filter(
-        (hook) => hook.subscribesTo(event.type) && shouldDeliver(hook, event, this.health, budget, causes),
-      );
+      const subscribed = subscribers.filter((hook) => hook.subscribesTo(event.type));
+      const recipients = await findRecipients(subscribed, event, { watcher: this.health, pacer, causes });
       if (recipients.length > 0 && causes && !(await countDescendant(sql, tenantId, causes))) continue;
       for (const hook of recipients) submission.deliveries.push(newDelivery(hook, event, body.length));
     }
@@ -115,13 +126,20 @@ export class NoticesStore implements NoticePublisher {
     const patterns = [...new Set(notices.map(({ type }) => type))].flatMap((type) => eventPatternsMatching(type));
     const rows = await prisma.hook.findMany({
       where: { tenantId, enabled: true, mode: { not: 'blocking' }, events: { hasSome: patterns } },
-      select: { id: true, tenantId: true, events: true, verdicts: true, ordered: true, filter: true },
+      select: { id: true, revision: true, tenantId: true, events: true, verdicts: true, ordered: true, filter: true },
     });
-    return rows.map((row) => ({
-      ...row,
-      filter: compileStoredFilter(row.filter),
-      subscribesTo: compileEventPatterns(row.events),
-    }));
+    const [cached, pacer] = [this.configs.cached(tenantId)?.hooks, Pacer.forConfig(tenantId)];
+    const subscribers: Subscriber[] = [];
+    for (const row of rows) {
+      const known = cached?.get(row.id);
+      if (pacer.due) await pacer.pause();
+      subscribers.push(
+        known?.revision === row.revision
+          ? known
+          : { ...row, filter: compileStoredFilter(row.filter), subscribesTo: compileEventPatterns(row.events) },
+      );
+    }
+    return subscribers;
   }
 }
 

@@ -5,20 +5,19 @@ import {
   type DataReconciler,
   encodeTrace,
   type EventRecord,
-  FilterBudget,
   type Pacer,
   type TraceEntry,
   type UserKeyResolver,
 } from '#hooks';
 import { storableText, type Vault } from '#platform';
 import {
+  findRecipients,
   type IngestOptions,
   type KindCallerService,
   type NewApproval,
   newDelivery,
   type NewEvent,
   noticeEvent,
-  shouldDeliver,
 } from '../../delivery/index.js';
 import type { ActiveHook, TenantConfig } from '../../tenancy/index.js';
 import type { Commit } from './commit.service.js';
@@ -88,26 +87,28 @@ export class IngestContext {
     if (refusal) return;
     const { blocking } = config.hooksFor(event.type);
     const hooks = causes ? blocking.filter(({ id }) => !causes.hookIds.includes(id)) : blocking;
-    const result = await this.chain.run(hooks, pacer, borrowedRules(config, this.validated));
+    const index = causes ? undefined : config.indexOf('blocking');
+    const result = await this.chain.run(hooks, pacer, borrowedRules(config, this.validated), index);
     this.result = finalize ? finalize(result) : result;
   }
 
   /** Adds the event, as the chain left and masked it, with its deliveries and any approval. */
-  addTo(commit: Commit, config: TenantConfig): void {
+  async addTo(commit: Commit, config: TenantConfig, pacer: Pacer): Promise<void> {
     const { verdict, stored = this.result } = this.result;
     const { reason } = stored;
     const { offRecord } = this.validated;
     const data = offRecord ? stored.event.data.without(offRecord) : stored.event.data;
     const event: HookEvent = { ...stored.event, data, verdict };
     const first = commit.deliveries.length;
-    const row = this.addEvent(commit, config, event, verdict !== 'ask');
+    const row = this.addEvent(commit, event, await this.recipientsOf(event, config, pacer), verdict !== 'ask');
     const awaited = commit.deliveries.slice(first).some((delivery) => delivery.awaited);
     this.approvalId = verdict === 'ask' ? newId('apr') : undefined;
     if (this.approvalId) {
       row.approval = this.newApproval(this.approvalId, this.validated.ownerId ?? event.actor.id, reason);
       const isWhole = stored.event === this.result.event && data === stored.event.data && reason === this.result.reason;
       if (!isWhole) row.approval.original = sealedOriginal(this.approvalId, this.result, this.vault);
-      this.addEvent(commit, config, approvalNotice(row.approval, event), false).parentId = event.id;
+      const notice = approvalNotice(row.approval, event);
+      this.addEvent(commit, notice, await this.recipientsOf(notice, config, pacer), false).parentId = event.id;
     }
     const { claim } = this;
     row.producerId = this.validated.producerId;
@@ -130,14 +131,18 @@ export class IngestContext {
     return { id, ownerId, question: question === null ? null : storableText(question, 2000), expiresAt };
   }
 
-  private addEvent(commit: Commit, config: TenantConfig, event: HookEvent, runsSyncHooks: boolean): NewEvent {
-    const { causes, traceparent, refusal } = this.validated;
+  private recipientsOf(event: HookEvent, config: TenantConfig, pacer: Pacer): Promise<ActiveHook[]> {
+    const { causes, refusal } = this.validated;
+    const hooks = refusal ? [] : config.indexOf('delivering').candidates(config.hooksFor(event.type).delivering, event);
+    return findRecipients(hooks, event, { watcher: this.host, pacer, causes, filterSteps: this.chain.filterSteps });
+  }
+
+  private addEvent(commit: Commit, event: HookEvent, recipients: ActiveHook[], runsSyncHooks: boolean): NewEvent {
+    const { causes, traceparent } = this.validated;
     const { id, type, sessionKey } = event;
     const envelope = Envelope.of(event);
     const payload = { envelope, causes, traceparent };
-    const budget = new FilterBudget(this.chain.filterSteps);
-    for (const hook of refusal ? [] : config.hooksFor(type).delivering) {
-      if (!shouldDeliver(hook, event, this.host, budget, causes)) continue;
+    for (const hook of recipients) {
       const awaited = runsSyncHooks && hook.mode === 'sync' && !hook.paused;
       commit.deliveries.push(
         Object.assign(newDelivery(hook, event, envelope.bytes.length), { hook, payload, awaited }),

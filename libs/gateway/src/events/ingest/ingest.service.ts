@@ -203,11 +203,11 @@ function decideAll(contexts: IngestContext[], config: TenantConfig): Promise<voi
 
 /** Adds as many of the events as fit in one commit, and returns how many. */
 async function addSome(contexts: IngestContext[], commit: Commit, config: TenantConfig): Promise<number> {
-  const pacer = contexts.length > 1 ? new Pacer(config.tenantId) : undefined;
+  const pacer = new Pacer(config.tenantId);
   for (const [index, context] of contexts.entries()) {
     if (commit.deliveries.length >= MAX_DELIVERIES_PER_COMMIT) return index;
-    if (pacer?.due) await pacer.pause();
-    context.addTo(commit, config);
+    if (index > 0 && pacer.due) await pacer.pause();
+    await context.addTo(commit, config, pacer);
   }
   return contexts.length;
 }

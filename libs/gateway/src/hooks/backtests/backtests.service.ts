@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
 import { Envelope, type HookEvent, invalidField, invalidFields, isNotice, Problem } from '#contracts';
-import { Chain, type Decision, FilterBudget, FilterFailure, Pacer } from '#hooks';
+import { Chain, type Decision, FilterFailure, Pacer } from '#hooks';
 import { type Rows, Vault } from '#platform';
 import { storedToolCall, withToolName } from '../../adapters/index.js';
-import { KindCallerService, shouldDeliver } from '../../delivery/index.js';
+import { findRecipients, KindCallerService } from '../../delivery/index.js';
 import { EventsStore } from '../../events/index.js';
 import { type ActiveHook, type Caller, causesFromRow, eventFromRow } from '../../tenancy/index.js';
 import { draftHook } from '../hook-row.js';
@@ -93,7 +93,7 @@ export class BacktestsService {
     const { hook } = target;
     const report = emptyReport(target.warnings);
     const concurrency = callsOut(hook) ? Math.min(MAX_CONCURRENT_CALLS, hook.concurrency) : 1;
-    const queued: (() => SimulatedEvent | Promise<SimulatedEvent>)[] = [];
+    const queued: (() => Promise<SimulatedEvent>)[] = [];
     const runQueued = async (): Promise<void> => {
       for (const simulated of await Promise.all(queued.splice(0).map(async (start) => start())))
         addToReport(report, simulated);
@@ -114,7 +114,7 @@ export class BacktestsService {
           queued.push(() =>
             hook.mode === 'blocking'
               ? simulateBlocking(hook, event, matched, this.kinds, pacer)
-              : simulateDelivery(hook, event, matched),
+              : simulateDelivery(hook, event, matched, pacer),
           );
         }
       }
@@ -170,11 +170,16 @@ function wouldReach(row: Rows.Event, hook: ActiveHook): boolean {
   return !causesFromRow(row)?.hookIds.includes(hook.id);
 }
 
-function simulateDelivery(hook: ActiveHook, event: HookEvent, matched: true | FilterFailure): SimulatedEvent {
+async function simulateDelivery(
+  hook: ActiveHook,
+  event: HookEvent,
+  matched: true | FilterFailure,
+  pacer: Pacer,
+): Promise<SimulatedEvent> {
   const error = matched instanceof FilterFailure ? matched.error : null;
   const { id, tenantId, verdicts, ordered } = hook;
-  const delivered =
-    !error && shouldDeliver({ id, tenantId, verdicts, ordered }, event, { filterFailed() {} }, new FilterBudget());
+  const matching = { watcher: { filterFailed(): void {} }, pacer };
+  const delivered = !error && (await findRecipients([{ id, tenantId, verdicts, ordered }], event, matching)).length > 0;
   return { before: event, after: event, verdict: null, reason: null, error, delivered };
 }
 

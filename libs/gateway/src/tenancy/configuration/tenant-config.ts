@@ -1,6 +1,6 @@
 import type { BotSettings } from '#chat';
 import type { Actor, Connection, ConnectionKind } from '#contracts';
-import { isRedactingRule } from '#hooks';
+import { FilterIndex, isRedactingRule } from '#hooks';
 import type { Rows, Vault } from '#platform';
 import type { ActiveHook } from './active-hook.js';
 
@@ -36,6 +36,7 @@ export class TenantConfig {
   private readonly touchedSessions = new Set<string>();
   private touchedSince = 0;
   private redacting?: ActiveHook[];
+  private readonly indexes: { blocking?: FilterIndex<ActiveHook>; delivering?: FilterIndex<ActiveHook> } = {};
 
   /** `hooks` come in running order. */
   constructor(
@@ -55,6 +56,18 @@ export class TenantConfig {
   get redactingRules(): ActiveHook[] {
     return (this.redacting ??= [...this.hooks.values()].filter(
       (hook) => this.tenant.hooksEnabled && hook.enabled && isRedactingRule(hook),
+    ));
+  }
+
+  /** Narrows that list of `hooksFor` to the hooks whose filters can match an event. */
+  indexOf(list: 'blocking' | 'delivering'): FilterIndex<ActiveHook> {
+    return (this.indexes[list] ??= new FilterIndex(
+      [...this.hooks.values()].filter(
+        ({ enabled, mode }) => enabled && (mode === 'blocking') === (list === 'blocking'),
+      ),
+      // The chain also has to know of a redacting rule that did not match.
+      (hook) => (isRedactingRule(hook) ? undefined : hook.filter?.lookup),
+      (hook, type) => hook.subscribesTo(type),
     ));
   }
 
