@@ -22,6 +22,7 @@ import {
 import { type Platform, ProblemFilter } from '../infra/index.js';
 import { EgressStore, SignInsService, TenantsService } from '../tenancy/index.js';
 import { createApplication, prepareDrain } from './application.js';
+import { closeApplication } from './close-application.js';
 import { serveDashboard } from './dashboard/serve-dashboard.js';
 import { serveDocumentation } from './openapi/openapi.js';
 import { ROUTINES } from './routines.service.js';
@@ -114,7 +115,7 @@ async function stop(
   const egress = app?.get(EgressStore);
   app?.get(ShutdownController).abort();
   await drain?.();
-  await app?.close();
+  if (app) await closeApplication(app, platform.settings.stopGraceMs);
   await Promise.all([platform.queues.close(), egress?.close(), platform.sandbox.close(), platform.tracing.close()]);
   await platform.database.close();
   if (drain) platform.log.info('stopped');

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { type BeforeApplicationShutdown, Inject, Injectable, Optional } from '@nestjs/common';
+import { type BeforeApplicationShutdown, Inject, Injectable, type OnModuleDestroy, Optional } from '@nestjs/common';
 import { type Settings, SlicedQueue } from '#platform';
 import { SETTINGS } from '../../infra/index.js';
 import { type ActiveHook, StatsBuffer } from '../../tenancy/index.js';
@@ -22,8 +22,9 @@ const LINGER_MS = 20;
 
 /** Runs the attempts of this process, each in one of its slots. */
 @Injectable()
-export class WorkerPoolService implements BeforeApplicationShutdown {
+export class WorkerPoolService implements OnModuleDestroy, BeforeApplicationShutdown {
   readonly slots: Slots;
+  private graceEndsAt = 0;
   private readonly starts = new SlicedQueue<LeasedDelivery>(START_SLICE_MS, (work) => void this.run(work));
 
   private lingering?: Promise<void>;
@@ -80,9 +81,14 @@ export class WorkerPoolService implements BeforeApplicationShutdown {
     return (this.lingering ??= sleep(LINGER_MS).then(() => (this.lingering = undefined)));
   }
 
+  /** The grace begins with every other worker's. The pool ends after them, since their work may still start attempts. */
+  onModuleDestroy(): void {
+    this.graceEndsAt = performance.now() + this.settings.stopGraceMs;
+  }
+
   /** Lets attempts finish within the grace period, then cuts off the rest and hands them back. */
   async beforeApplicationShutdown(): Promise<void> {
-    await this.drain(this.settings.stopGraceMs);
+    await this.drain(this.graceEndsAt - performance.now());
     this.leases.loseAll();
     await this.drain(HAND_BACK_MS);
     this.recorder.stop();

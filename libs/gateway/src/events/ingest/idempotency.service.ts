@@ -1,6 +1,6 @@
 import { hash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { Inject, Injectable, type OnModuleDestroy } from '@nestjs/common';
+import { Inject, Injectable, type OnApplicationShutdown } from '@nestjs/common';
 import { newId, Problem } from '#contracts';
 import { type Backoff, backoffMs } from '#contracts/backoff';
 import {
@@ -79,7 +79,7 @@ export function idempotencyConflict(): Problem {
  * hook is called that others can see, and when the commit has found a key in use.
  */
 @Injectable()
-export class IdempotencyService implements OnModuleDestroy {
+export class IdempotencyService implements OnApplicationShutdown {
   private readonly held = new Set<IdempotencyClaim>();
   private readonly renewer: PeriodicTask;
   private readonly batcher = new Batcher<IdempotencyClaim[], Record<string, KeyState>>({
@@ -102,7 +102,8 @@ export class IdempotencyService implements OnModuleDestroy {
     this.renewer = new PeriodicTask({ pauseMs, task, onError: (error): void => this.report(error) }).start(pauseMs);
   }
 
-  onModuleDestroy(): Promise<void> {
+  /** After the workers, whose last events may still hold keys. */
+  onApplicationShutdown(): Promise<void> {
     return this.renewer.stop();
   }
 
