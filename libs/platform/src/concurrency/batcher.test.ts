@@ -53,3 +53,15 @@ test("one owner's flood leaves room in the batch for a latecomer, and keeps its 
   await Promise.all(['a1', 'a2', 'a3', 'a4', 'a5', 'b1'].map((item) => batcher.add(item)));
   expect(batches).toEqual(['a1,a2,b1', 'a3,a4', 'a5']);
 });
+
+test("an owner's share is smaller once another has been active", async () => {
+  const batches = [];
+  const batcher = new Batcher({
+    run: async (items) => (batches.push(items.join()), items),
+    share: () => 0.25,
+    fairness: { owner: (item) => item[0], maxShare: 0.5, contendedShare: 0.25 },
+    isShared: () => false,
+  });
+  for (const items of [['a1', 'a2'], ['b1'], ['a3', 'a4']]) await Promise.all(items.map((item) => batcher.add(item)));
+  expect(batches).toEqual(['a1,a2', 'b1', 'a3', 'a4']);
+});

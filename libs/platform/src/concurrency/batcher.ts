@@ -4,7 +4,12 @@ export interface BatcherOptions<Item, Result> {
   /** An item's share of one batch, from 0 to 1. */
   share(item: Item): number;
   /** Keeps one owner's flood from making the batch slow for the others. Each owner's items keep their order. */
-  fairness?: { owner(item: Item): string; maxShare: number };
+  fairness?: {
+    owner(item: Item): string;
+    maxShare: number;
+    /** In place of that while other owners are active too. All that a batch sets off delays the next batch's owners. */
+    contendedShare?: number;
+  };
   /** Whether every item would fail in this way, as in an outage. After any other error the batch is retried in halves. */
   isShared(error: unknown): boolean;
 }
@@ -15,17 +20,25 @@ interface Waiter<Item, Result> {
   reject(error: unknown): void;
 }
 
+/** Owners count as active together for this long after one's item has followed another's. */
+const CONTENTION_MS = 5000;
+
 /** Lets concurrent callers share one round trip: whatever arrives while a batch runs forms the next. */
 export class Batcher<Item, Result> {
   private waiting: Waiter<Item, Result>[] = [];
   private running = false;
   private batchStartedAt = 0;
+  private lastOwner?: string;
+  private contendedUntil = 0;
 
   constructor(private readonly options: BatcherOptions<Item, Result>) {}
 
   add(item: Item): Promise<Result> {
     return new Promise((resolve, reject) => {
       this.waiting.push({ item, resolve, reject });
+      const owner = this.options.fairness?.owner(item);
+      if (owner !== (this.lastOwner ?? owner)) this.contendedUntil = performance.now() + CONTENTION_MS;
+      this.lastOwner = owner;
       if (this.running) return;
       this.running = true;
       this.batchStartedAt = performance.now();
@@ -51,6 +64,7 @@ export class Batcher<Item, Result> {
     const { fairness } = this.options;
     const batch: Waiter<Item, Result>[] = [];
     const askedBy = new Map<string, number>();
+    const contendedShare = this.batchStartedAt < this.contendedUntil ? fairness?.contendedShare : undefined;
     let filled = 0;
     this.waiting = this.waiting.filter((waiter) => {
       const share = this.options.share(waiter.item);
@@ -58,7 +72,7 @@ export class Batcher<Item, Result> {
         const owner = fairness.owner(waiter.item);
         const asked = askedBy.get(owner) ?? 0;
         askedBy.set(owner, asked + share);
-        if (asked >= fairness.maxShare) return true;
+        if (asked >= (contendedShare ?? fairness.maxShare)) return true;
       }
       if ((filled += share) > 1 && batch.length > 0) return true;
       batch.push(waiter);

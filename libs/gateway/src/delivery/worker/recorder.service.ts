@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, Optional } from '@nestjs/common';
 import { Batcher, Database, isDatabaseUnavailable, type Log } from '#platform';
 import { LOG } from '../../infra/index.js';
-import { type HookRef, type Notice, StatsBuffer } from '../../tenancy/index.js';
+import { ConfigCacheStore, type HookRef, type Notice, StatsBuffer } from '../../tenancy/index.js';
 import { NoticesStore } from '../notices/notices.store.js';
 import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
@@ -18,6 +18,9 @@ export interface AttemptReport extends Settlement {
 const MAX_BATCH = 500;
 /** Notices are written in a transaction that holds ordering locks, so it is kept short. */
 const MAX_NOTICES = 100;
+/** Of the notices in one batch. */
+const MAX_NOTICE_DELIVERIES = 2000;
+const TENANT_SHARE = 0.5;
 const RETRY_MS = 250;
 
 /** Writes finished attempts in batches, without waiting for those still running. */
@@ -26,7 +29,8 @@ export class RecorderService {
   private stopped = false;
   private readonly batcher = new Batcher<AttemptReport, void>({
     run: (reports): Promise<void[]> => this.write(reports),
-    share: (report): number => (report.notice ? 1 / MAX_NOTICES : (1 + (report.batched?.length ?? 0)) / MAX_BATCH),
+    share: (report): number => this.shareOf(report),
+    fairness: { owner: ({ delivery }): string => delivery.tenantId, maxShare: TENANT_SHARE },
     isShared: isDatabaseUnavailable,
   });
 
@@ -36,6 +40,7 @@ export class RecorderService {
     private readonly notices: NoticesStore,
     private readonly announcer: DeliveryAnnouncer,
     private readonly stats: StatsBuffer,
+    private readonly configs: ConfigCacheStore,
     @Inject(LOG) private readonly log: Log,
     @Optional() private readonly dispatcher?: LocalDispatcher,
   ) {}
@@ -57,6 +62,12 @@ export class RecorderService {
 
   stop(): void {
     this.stopped = true;
+  }
+
+  private shareOf({ delivery, notice, batched }: AttemptReport): number {
+    if (!notice) return (1 + (batched?.length ?? 0)) / MAX_BATCH;
+    const subscribers = this.configs.cached(delivery.tenantId)?.hooksFor(notice.type).delivering.length ?? 0;
+    return Math.max(1 / MAX_NOTICES, subscribers / MAX_NOTICE_DELIVERIES);
   }
 
   private async write(reports: AttemptReport[]): Promise<void[]> {

@@ -1,6 +1,7 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Problem } from '#contracts';
+import { Pacer } from '#hooks';
 import { FairShareLimiter, type Settings } from '#platform';
 import { INGEST_SHARE_FACTOR, overloaded, SETTINGS } from '../../infra/index.js';
 import type { TenantConfig } from '../../tenancy/index.js';
@@ -13,7 +14,7 @@ interface Bucket {
   filledAt: number;
 }
 
-/** Refuses at once what this process could only queue: past a tenant's rate, or while the database lags. */
+/** Refuses what this process could only queue: past a tenant's rate, or while the database lags. */
 @Injectable()
 export class AdmissionService {
   private readonly events: FairShareLimiter;
@@ -36,11 +37,13 @@ export class AdmissionService {
     work: () => Promise<Result>,
   ): Promise<Result> {
     const { tenantId } = config;
-    this.commits.checkRoom(tenantId);
-    if (this.events.available(tenantId) === 0 || this.bytes.available(tenantId) === 0) {
-      throw overloaded('too many events are waiting for an answer');
+    try {
+      this.check(config, events);
+    } catch (refusal) {
+      // A caller that is refused may send again at once. Answered a few at a time, many such cannot fill the event loop.
+      await new Pacer(`refused:${tenantId}`).pause();
+      throw refusal;
     }
-    this.spend(tenantId, events, config.tenant.eventsPerSecond ?? this.settings.limits.eventsPerSecond);
     this.events.take(tenantId, events);
     this.bytes.take(tenantId, bytes);
     try {
@@ -49,6 +52,14 @@ export class AdmissionService {
       this.events.release(tenantId, events);
       this.bytes.release(tenantId, bytes);
     }
+  }
+
+  private check({ tenantId, tenant }: TenantConfig, events: number): void {
+    this.commits.checkRoom(tenantId);
+    if (this.events.available(tenantId) === 0 || this.bytes.available(tenantId) === 0) {
+      throw overloaded('too many events are waiting for an answer');
+    }
+    this.spend(tenantId, events, tenant.eventsPerSecond ?? this.settings.limits.eventsPerSecond);
   }
 
   /** A token bucket that holds one second's events. A larger batch passes when the bucket is full, and overdraws it. */

@@ -36,6 +36,8 @@ const MAX_ROWS = 5000;
 const MAX_BYTES = 8 * 1024 * 1024;
 /** The most of one commit that one tenant may fill. */
 const TENANT_SHARE = 0.05;
+/** The same while other tenants post too. Their events wait until those of a commit have been answered. */
+const CONTENDED_SHARE = 0.0125;
 /** The most deliveries that one commit offers to start at once, since each hook among them costs a lock. */
 const MAX_OFFERS = 1000;
 
@@ -62,12 +64,16 @@ export class CommitService {
   /** Throws if a commit of this tenant could only queue. */
   checkRoom(tenantId: string): void {
     if (this.batcherOf(tenantId).busyMs > STALLED_MS) throw overloaded('the database is not keeping up');
+    this.checkDeliveries(tenantId);
+  }
+
+  private checkDeliveries(tenantId: string): void {
     if (this.waiting.available(tenantId) === 0) throw overloaded('too many deliveries are waiting to be stored');
   }
 
   async commit(commit: Commit): Promise<CommitResult> {
     const { tenantId, deliveries } = commit;
-    this.checkRoom(tenantId);
+    this.checkDeliveries(tenantId);
     const isLarge = shareOf(commit) > TENANT_SHARE;
     this.waiting.take(tenantId, deliveries.length);
     if (isLarge) this.countLarge(tenantId, 1);
@@ -94,7 +100,7 @@ export class CommitService {
     return new Batcher<Commit, CommitResult>({
       run: (commits) => this.write(commits),
       share: shareOf,
-      fairness: { owner: ({ tenantId }) => tenantId, maxShare: TENANT_SHARE },
+      fairness: { owner: ({ tenantId }) => tenantId, maxShare: TENANT_SHARE, contendedShare: CONTENDED_SHARE },
       isShared: isDatabaseUnavailable,
     });
   }

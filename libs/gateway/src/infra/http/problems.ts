@@ -19,8 +19,6 @@ import {
 import { DATABASE_FAULTS, type DatabaseFault, faultOf, isDatabaseUnavailable, type Log, type Metrics } from '#platform';
 
 export const PROBLEM_TYPE = 'application/problem+json';
-/** Raised by the accept routine. */
-const CLAIM_LOST = 'HL001';
 
 /** The body of a 200 to send in place of a refusal, or undefined to refuse as usual. */
 export type Fallback = (problem: Problem, caller: FastifyRequest['caller']) => Promise<object | undefined>;
@@ -90,7 +88,7 @@ function problemOf(error: unknown, request: FastifyRequest): Problem | undefined
     return new Problem('invalid_request', 'the address is not valid percent-encoded UTF-8; write a "%" itself as %25');
   }
   if (status === 400) return new Problem('invalid_request', errorMessage(error).slice(0, 300));
-  return isDatabaseUnavailable(error) || code === CLAIM_LOST ? databaseUnavailable(faultOf(error)) : undefined;
+  return isDatabaseUnavailable(error) ? databaseUnavailable(faultOf(error)) : undefined;
 }
 
 export function pathOf(request: FastifyRequest): string {
