@@ -4,6 +4,7 @@ import { type Pace, PeriodicTask, type Round } from '../concurrency/periodic-tas
 import { waitAtMost } from '../concurrency/wait-at-most.js';
 import type { Log } from '../observability/log.js';
 import { type ClientOptions, withClient } from './client.js';
+import { PLANNER_SETTINGS } from './planning.js';
 import { PostgresPool, SocketSet } from './postgres-pool.js';
 import { type Prisma, PrismaClient } from './generated/client.js';
 import { type DatabaseFault, faultError } from './errors.js';
@@ -33,6 +34,7 @@ const CONNECTION = {
   // The server's own timeout cannot help when the server is what has stopped.
   query_timeout: STATEMENT_TIMEOUT_MS + 1000,
   session: {
+    ...PLANNER_SETTINGS,
     statement_timeout: STATEMENT_TIMEOUT_MS,
     // A frozen process must not keep its locks.
     idle_in_transaction_session_timeout: 5000,

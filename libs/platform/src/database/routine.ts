@@ -1,14 +1,8 @@
 import { hash } from 'node:crypto';
 import type { Sql } from './database.js';
+import { PLANNER_SETTINGS } from './planning.js';
 
-// The queue table swings between empty and huge faster than its statistics, and a plan is kept for the life of a
-// connection. With only index scans allowed, a plan made for an empty table is right for a full one.
-const PLANNER = [
-  'enable_seqscan = off',
-  'enable_bitmapscan = off',
-  'jit = off',
-  'plan_cache_mode = force_generic_plan',
-];
+const PLANNER = Object.entries(PLANNER_SETTINGS).map(([name, value]) => `${name} = ${value}`);
 
 /**
  * Several statements that run on the server as one call, `(input jsonb, blob bytea) → jsonb`. They cost one round

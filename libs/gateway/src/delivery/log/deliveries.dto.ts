@@ -193,7 +193,14 @@ export class QueuedDto {
   nextCursor!: string | null;
 }
 
-export type DeliveryRow = Rows.PendingDelivery | Rows.SettledDelivery;
+/** What the queue and history both hold of a delivery, and the time that only one of them has. */
+export type DeliveryRow = Pick<
+  Rows.PendingDelivery,
+  'id' | 'tenantId' | 'hookId' | 'eventId' | 'status' | 'attempts'
+> & {
+  dueAt?: Date | null;
+  settledAt?: Date | null;
+};
 
 export type DeliveryLabels = Pick<
   DeliveryDto,
@@ -208,9 +215,9 @@ export function deliveryDto(row: DeliveryRow, labels: DeliveryLabels): DeliveryD
     hookId,
     status: status as DeliveryStatus,
     attemptCount: attempts,
-    nextAttemptAt: 'dueAt' in row && status === 'pending' ? (row.dueAt?.toISOString() ?? null) : null,
+    nextAttemptAt: status === 'pending' ? (row.dueAt?.toISOString() ?? null) : null,
     createdAt: timeOfId(id).toISOString(),
-    settledAt: 'settledAt' in row ? row.settledAt.toISOString() : null,
+    settledAt: row.settledAt?.toISOString() ?? null,
     ...labels,
     haltedBy: status === 'pending' ? labels.haltedBy : null,
   };

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { firstIdAt, notFound } from '#contracts';
-import { Database, type Rows, type Transaction } from '#platform';
-import { idCursor, newestFirst } from '../../infra/index.js';
+import { allOf, type Conditions, Database, type Rows, type Transaction, unindexed } from '#platform';
+import { idCursor, rowsToRead } from '../../infra/index.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
 import type { NewDelivery } from '../queue/delivery.js';
 import {
@@ -19,8 +19,10 @@ type Located = { pending: Rows.PendingDelivery | null; settled: Rows.SettledDeli
 const MAX_ATTEMPTS_SHOWN = 200;
 const MAX_MANUAL_RETRIES = 100;
 const CANCEL_BATCH = 500;
-/** The queue table has an index for each of these groups, and none for both, so they are read apart. */
-const PENDING_STATUS_GROUPS = [['pending'], ['held', 'cancelled']];
+const COLUMNS = 'id, tenant_id AS "tenantId", hook_id AS "hookId", event_id AS "eventId", status, attempts';
+const PENDING = `SELECT ${COLUMNS}, due_at AS "dueAt", NULL::timestamptz AS "settledAt" FROM hookline.pending_deliveries`;
+const SETTLED = `SELECT ${COLUMNS}, NULL::timestamptz AS "dueAt", settled_at AS "settledAt" FROM hookline.settled_deliveries`;
+const QUEUED_STATUSES = ['pending', 'held', 'cancelled'];
 
 /** A delivery is in the queue table or in history. Reads take both from one snapshot, or it could be in neither. */
 @Injectable()
@@ -31,32 +33,27 @@ export class DeliveriesStore {
   ) {}
 
   list(tenantId: string, query: DeliveryQuery): Promise<DeliveryRow[]> {
-    const { hookId, eventId, status } = query;
-    const page = newestFirst('dlv', query, { tenantId, hookId, eventId });
-    return this.read(async ({ prisma }) => {
-      const rows: DeliveryRow[] = [];
-      for (const group of PENDING_STATUS_GROUPS) {
-        const statuses = group.filter((each) => (status ?? each) === each);
-        if (statuses.length === 0) continue;
-        rows.push(
-          ...(await prisma.pendingDelivery.findMany({ ...page, where: { ...page.where, status: { in: statuses } } })),
-        );
-      }
-      if (status !== 'pending' && status !== 'held') {
-        rows.push(...(await prisma.settledDelivery.findMany({ ...page, where: { ...page.where, status } })));
-      }
-      return rows.toSorted((a, b) => (a.id < b.id ? 1 : -1));
-    });
+    const values: unknown[] = [];
+    const { status, eventId } = query;
+    const page = `ORDER BY id DESC LIMIT ${rowsToRead(query)}`;
+    const part = (select: string, ofStatus: Conditions): string => {
+      const rest = { ...ofStatus, 'id < ?': idCursor('dlv', query.cursor) };
+      const conditions = { ...ownedBy(tenantId, query), ...(eventId === undefined ? rest : unindexed(rest)) };
+      return `(${select} WHERE ${allOf(conditions, values)} ${page})`;
+    };
+    const queued = QUEUED_STATUSES.filter((each) => (status ?? each) === each);
+    const parts = queued.map((each) => part(PENDING, queuedAs(tenantId, each)));
+    if (status !== 'pending' && status !== 'held') parts.push(part(SETTLED, settledAs(status)));
+    return this.database.query(`SELECT * FROM (${parts.join(' UNION ALL ')}) AS merged ${page}`, values);
   }
 
   /** In no order, and at most `take` from the queue and as many from history. */
   async ofEvents(tenantId: string, eventIds: string[], take: number): Promise<DeliveryRow[]> {
     // By event alone: with the tenant as well, the planner may walk all of that tenant's rows.
-    const query = { where: { eventId: { in: eventIds } } };
-    const rows = await this.read(async (transaction) => [
-      ...(await transaction.prisma.pendingDelivery.findMany({ ...query, take, orderBy: { eventId: 'desc' } })),
-      ...(await transaction.prisma.settledDelivery.findMany({ ...query, take, orderBy: { eventId: 'desc' } })),
-    ]);
+    const parts = [PENDING, SETTLED].map(
+      (select) => `(${select} WHERE event_id = ANY ($1) ORDER BY event_id DESC LIMIT ${take})`,
+    );
+    const rows = await this.database.query<DeliveryRow>(parts.join(' UNION ALL '), [eventIds]);
     return rows.filter((row) => row.tenantId === tenantId);
   }
 
@@ -106,19 +103,13 @@ export class DeliveriesStore {
 
   failedSince(
     tenantId: string,
-    { hookId, eventId, since, until }: RetryFailedDto,
+    range: RetryFailedDto,
     after: string | undefined,
     take: number,
-  ): Promise<Rows.SettledDelivery[]> {
-    const where = {
-      tenantId,
-      hookId,
-      eventId,
-      status: 'failed',
-      settledAt: { gte: since, lt: until },
-      id: { gt: idCursor('dlv', after) },
-    };
-    return this.database.prisma.settledDelivery.findMany({ where, orderBy: { id: 'asc' }, take });
+  ): Promise<DeliveryRow[]> {
+    const { since, until } = range;
+    const inRange = { 'settled_at >= ?': since, 'settled_at < ?': until, 'id > ?': idCursor('dlv', after) };
+    return this.select(SETTLED, { ...ownedBy(tenantId, range), ...settledAs('failed'), ...inRange }, 'id', take);
   }
 
   /** Pending deliveries that have been tried, or whose hook is failing. */
@@ -127,15 +118,18 @@ export class DeliveriesStore {
     { hookId, eventId }: RetryFailedDto,
     after: string | undefined,
     take: number,
-  ): Promise<Rows.PendingDelivery[]> {
-    const { hook, pendingDelivery } = this.database.prisma;
-    const failing = await hook.findMany({
+  ): Promise<DeliveryRow[]> {
+    const failing = await this.database.prisma.hook.findMany({
       where: { tenantId, id: hookId, state: { failingSince: { not: null } } },
       select: { id: true },
     });
-    const waits = { status: 'pending', OR: [{ attempts: { gt: 0 } }, { hookId: { in: failing.map(({ id }) => id) } }] };
-    const where = { tenantId, hookId, eventId, ...waits, id: { gt: idCursor('dlv', after) } };
-    return pendingDelivery.findMany({ where, orderBy: { id: 'asc' }, take });
+    const waits = {
+      ...ownedBy(tenantId, { hookId, eventId }),
+      ...queuedAs(tenantId, 'pending'),
+      '(attempts > 0 OR hook_id = ANY (?))': failing.map(({ id }) => id),
+      'id > ?': idCursor('dlv', after),
+    };
+    return this.select(PENDING, waits, 'id', take);
   }
 
   /**
@@ -208,23 +202,20 @@ export class DeliveriesStore {
   }
 
   async cancelAll(tenantId: string, where: { hookId: string } | { id: string }): Promise<void> {
-    for (const status of ['pending', 'held']) await this.cancelWhile({ tenantId, ...where, status });
+    const owned = 'id' in where ? { 'tenant_id = ?': tenantId, 'id = ?': where.id } : ownedBy(tenantId, where);
+    for (const status of ['pending', 'held']) await this.cancelWhile({ ...owned, ...queuedAs(tenantId, status) });
   }
 
   /** Cancels these events' deliveries, even while an attempt runs: its outcome is then ignored. */
   cancelForEvents(tenantId: string, eventIds: string[]): Promise<void> {
-    return this.cancelWhile({ tenantId, eventId: { in: eventIds } }, { steal: true });
+    const owned = { ...unindexed({ 'tenant_id = ?': tenantId }), 'event_id = ANY (?)': eventIds };
+    return this.cancelWhile(owned, { steal: true });
   }
 
-  private async cancelWhile(where: Rows.Prisma.PendingDeliveryWhereInput, options?: { steal: boolean }): Promise<void> {
+  private async cancelWhile(conditions: Conditions, options?: { steal: boolean }): Promise<void> {
     for (;;) {
       // Newest first, so that a line loses its tail before its head and nothing in it is made due on the way.
-      const rows = await this.database.prisma.pendingDelivery.findMany({
-        where,
-        select: { id: true },
-        orderBy: { id: 'desc' },
-        take: CANCEL_BATCH,
-      });
+      const rows = await this.select(PENDING, conditions, 'id DESC', CANCEL_BATCH);
       if (rows.length === 0) return;
       await this.queue.cancel(
         rows.map(({ id }) => id),
@@ -233,9 +224,31 @@ export class DeliveriesStore {
     }
   }
 
+  private select(select: string, conditions: Conditions, order: string, take: number): Promise<DeliveryRow[]> {
+    const values: unknown[] = [];
+    return this.database.query(`${select} WHERE ${allOf(conditions, values)} ORDER BY ${order} LIMIT ${take}`, values);
+  }
+
   private read<Result>(work: (transaction: Transaction) => Promise<Result>): Promise<Result> {
     return this.database.transaction(work, 'RepeatableRead');
   }
+}
+
+/** These name the conditions of the partial indexes. All but pending deliveries are indexed by tenant, not by hook. */
+function queuedAs(tenantId: string, status: string): Conditions {
+  if (status === 'pending') return { "status = 'pending'": true };
+  return { 'tenant_id = ?': tenantId, "status = ? AND status <> 'pending'": status };
+}
+
+function settledAs(status?: string): Conditions {
+  return { 'status = ?': status, "status <> 'delivered'": status !== undefined && status !== 'delivered' };
+}
+
+/** An event's index is narrower than a hook's, and that than a tenant's. The wider conditions only filter. */
+function ownedBy(tenantId: string, { hookId, eventId }: { hookId?: string; eventId?: string }): Conditions {
+  const [tenant, hook] = [{ 'tenant_id = ?': tenantId }, { 'hook_id = ?': hookId }];
+  if (eventId !== undefined) return { 'event_id = ?': eventId, ...unindexed({ ...tenant, ...hook }) };
+  return hookId === undefined ? tenant : { ...hook, ...unindexed(tenant) };
 }
 
 async function locate({ prisma }: Transaction, tenantId: string, id: string): Promise<Located> {

@@ -15,7 +15,7 @@ import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
 import type { NewDelivery } from '../queue/delivery.js';
 import { newDelivery } from '../subscription.js';
-import type { QueuedDto, RetryFailedDto } from './deliveries.dto.js';
+import type { DeliveryRow, QueuedDto, RetryFailedDto } from './deliveries.dto.js';
 import { DeliveriesStore } from './deliveries.store.js';
 
 export const REDELIVERY_PAGE = 500;
@@ -128,7 +128,7 @@ export class RedeliveryService {
   /** Moves deliveries from history back to the queue, except those whose hook is gone or disabled. */
   private async requeue(
     tenantId: string,
-    rows: Rows.SettledDelivery[],
+    rows: DeliveryRow[],
     start: { retryIndex: number; manualRetries: number },
   ): Promise<string[]> {
     const events = await readEventOutlines(

@@ -110,12 +110,11 @@ export class ApprovalsStore {
   /** Expires one batch, and says whether there may be more. */
   @Housekeeping('expire approvals', { duty: 0.5, workKind: 'approvals' })
   async expireDue(): Promise<boolean> {
-    const where = { status: 'pending', expiresAt: { lte: new Date() } };
-    const rows = await this.database.prisma.approval.findMany({
-      where,
-      orderBy: { expiresAt: 'asc' },
-      take: EXPIRY_BATCH,
-    });
+    const rows = await this.database.query<Pick<Rows.Approval, 'id' | 'tenantId'>>(
+      `SELECT id, tenant_id AS "tenantId" FROM hookline.approvals WHERE status = 'pending' AND expires_at <= $1
+       ORDER BY expires_at LIMIT ${EXPIRY_BATCH}`,
+      [new Date()],
+    );
     for (const row of rows) await this.settle(row, { status: 'expired' });
     return rows.length === EXPIRY_BATCH;
   }

@@ -43,7 +43,7 @@ export class ErasureStore {
     const inSession = (table: string): string =>
       `SELECT FROM hookline.${table} WHERE tenant_id = $1 AND session_key = own.session_key`;
     const noOthers = ['events', 'messages', 'memories'].map(
-      (table) => `NOT EXISTS (${inSession(table)} AND user_key <> $2)`,
+      (table) => `NOT EXISTS (${inSession(table)} AND coalesce(user_key <> $2, false))`,
     );
     const sessions = await this.database.query<{ sessionKey: string }>(
       `SELECT session_key AS "sessionKey" FROM (

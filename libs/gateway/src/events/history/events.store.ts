@@ -1,15 +1,19 @@
 import { Injectable } from '@nestjs/common';
 import { firstIdAt, invalidField, type Json, notFound } from '#contracts';
 import { checkEventPattern } from '#hooks';
-import { Database, type Rows } from '#platform';
+import { allOf, type Conditions, unindexed, Database, type Rows } from '#platform';
 import { badCursor, DEFAULT_PAGE, idCursor, type Page, type PageQuery } from '../../infra/index.js';
 import { DELIVERY_FAILED, type EventOutline, readEventOutlines } from '../../tenancy/index.js';
 import { eventJson, type EventQuery, TYPE_START } from './events.dto.js';
 
-type Where = Rows.Prisma.EventWhereInput;
-type Order = Rows.Prisma.EventOrderByWithRelationInput;
-type TypeRange = { gte: string; lt: string };
-
+/** The types that a list takes: one, those that start with a text, or all but notices. Empty for all. */
+type Types = { type?: string; prefix?: string; notice?: false };
+type Order = 'id' | 'id DESC' | 'seq' | 'seq DESC';
+/** What a page is read from, apart from its types. */
+type Selection = Pick<EventCriteria, 'sessionKey' | 'userKey' | 'verdict' | 'since' | 'until'> & {
+  tenantId: string;
+  after: Conditions;
+};
 export type EventCriteria = Omit<EventQuery, 'userId'> & { userKey?: string };
 
 /** Some events, and whether more follow them. */
@@ -20,8 +24,8 @@ export interface EventBatch {
 
 /** A page ends early at this size, so that a thousand large events are never in memory together. */
 export const MAX_PAGE_BYTES = 8 * 1024 * 1024;
-/** A pattern that covers more types than this is read as one range. */
-const MAX_TYPES_READ_APART = 32;
+/** A pattern that covers more types than this is matched against each event in turn. */
+const MAX_TYPES_READ_APART = 200;
 
 @Injectable()
 export class EventsStore {
@@ -40,17 +44,15 @@ export class EventsStore {
   /** Newest first. Within one session they are ordered by `seq`, as the session's index is, and otherwise by id. */
   list(tenantId: string, query: EventCriteria, withNotices = false): Promise<EventBatch> {
     const prefix = typePrefixOf(query);
-    const types = prefix ? startingWith(prefix) : withNotices && !query.type ? {} : ofType(query.type ?? '*');
-    const where = { ...matching(query), ...types };
-    if (query.sessionKey !== undefined)
-      return this.readPage(tenantId, { ...where, seq: { lt: seqCursor(query) } }, { seq: 'desc' }, query.limit);
-    const AND = { id: { lt: idCursor('evt', query.cursor) } };
-    return this.readPage(tenantId, { ...where, AND }, { id: 'desc' }, query.limit);
+    const types = prefix ? { prefix } : withNotices && !query.type ? {} : ofType(query.type ?? '*');
+    const inSession = query.sessionKey !== undefined;
+    const after = inSession ? { 'seq < ?': seqCursor(query) } : { 'id < ?': idCursor('evt', query.cursor) };
+    return this.readPage({ ...query, tenantId, after }, types, inSession ? 'seq DESC' : 'id DESC', query.limit);
   }
 
   ofSession(tenantId: string, sessionKey: string, query: PageQuery): Promise<EventBatch> {
-    const where = { sessionKey, notice: false, seq: { gt: seqCursor(query) } };
-    return this.readPage(tenantId, where, { seq: 'asc' }, query.limit);
+    const after = { 'seq > ?': seqCursor(query) };
+    return this.readPage({ tenantId, sessionKey, after }, { notice: false }, 'seq', query.limit);
   }
 
   /** Notices included. */
@@ -60,16 +62,18 @@ export class EventsStore {
     after: string | undefined,
     limit: number,
   ): Promise<Rows.Event[]> {
-    const where = {
-      ...matching(range),
-      ...(range.type && ofType(range.type)),
-      AND: { id: { gt: idCursor('evt', after) } },
-    };
-    return (await this.readPage(tenantId, where, { id: 'asc' }, limit)).rows;
+    const selection = { ...range, tenantId, after: { 'id > ?': idCursor('evt', after) } };
+    return (await this.readPage(selection, range.type ? ofType(range.type) : {}, 'id', limit)).rows;
   }
 
-  async ids(where: Where & { tenantId: string }, take: number, orderBy: Order = { id: 'asc' }): Promise<string[]> {
-    const rows = await this.database.prisma.event.findMany({ where, orderBy, take, select: { id: true } });
+  /** Oldest first. */
+  async ids(where: Rows.Prisma.EventWhereInput & { tenantId: string }, take: number): Promise<string[]> {
+    const rows = await this.database.prisma.event.findMany({
+      where,
+      orderBy: { id: 'asc' },
+      take,
+      select: { id: true },
+    });
     return rows.map(({ id }) => id);
   }
 
@@ -87,32 +91,50 @@ export class EventsStore {
     const outlines = await this.outlines(tenantId, wanted);
     let bytes = 0;
     const ids = wanted.filter((id, index) => (bytes += outlines.get(id)?.size ?? 0) <= MAX_PAGE_BYTES || index === 0);
-    const rows = await this.database.prisma.event.findMany({ where: { tenantId, id: { in: ids } } });
-    // Sorted here: asked to sort them, the planner may walk a whole index in that order instead.
-    const rowsById = new Map(rows.map((row) => [row.id, row]));
-    return { rows: ids.flatMap((id) => rowsById.get(id) ?? []), taken: ids.length };
+    return { rows: await this.findAll(tenantId, ids), taken: ids.length };
   }
 
-  private async readPage(tenantId: string, where: Where, orderBy: Order, limit = DEFAULT_PAGE): Promise<EventBatch> {
-    const found = await this.firstIds(tenantId, where, orderBy, limit + 1);
-    const { rows, taken } = await this.firstThatFit(tenantId, found.slice(0, limit));
+  /** Those that exist, in this order. Prisma would decode all their bodies in one turn of the event loop. */
+  async findAll(tenantId: string, ids: string[]): Promise<Rows.Event[]> {
+    const rows = await this.database.query<Omit<Rows.Event, 'seq'> & { seq: string }>(
+      `SELECT e.* FROM unnest($2::text[]) WITH ORDINALITY AS wanted (id, n), LATERAL (
+         SELECT tenant_id AS "tenantId", id, seq, type, notice, session_key AS "sessionKey", verdict, body, decision,
+           causes, idempotency_key AS "idempotencyKey", traceparent, user_key AS "userKey", parent_id AS "parentId"
+         FROM hookline.events WHERE tenant_id = $1 AND id = wanted.id LIMIT 1) AS e ORDER BY n`,
+      [tenantId, ids],
+    );
+    return rows.map((row) => ({ ...row, seq: BigInt(row.seq) }));
+  }
+
+  private async readPage(selection: Selection, types: Types, order: Order, limit = DEFAULT_PAGE): Promise<EventBatch> {
+    const names = await this.typesToMerge(selection, types);
+    const values: unknown[] = names ? [names] : [];
+    const conditions = { ...conditionsOf(selection, types), 'type = merged': names !== undefined };
+    const page = `ORDER BY ${order} LIMIT ${limit + 1}`;
+    const select = `SELECT id FROM hookline.events WHERE ${allOf(conditions, values)} ${page}`;
+    const found = await this.database.query<{ id: string }>(
+      names ? `SELECT id FROM unnest($1::text[]) AS merged, LATERAL (${select}) AS one_type ${page}` : select,
+      values,
+    );
+    const ids = found.slice(0, limit).map(({ id }) => id);
+    const { rows, taken } = await this.firstThatFit(selection.tenantId, ids);
     return { rows, more: found.length > taken };
   }
 
   /** The index holds each type in order of id, but not a range of types: so those are read one by one, and merged. */
-  private async firstIds(tenantId: string, where: Where, orderBy: Order, take: number): Promise<string[]> {
-    const read = (part: Where): Promise<string[]> => this.ids({ ...part, tenantId }, take, orderBy);
-    if (typeof where.type !== 'object' || where.sessionKey !== undefined) return read(where);
-    const types = await this.typesIn(tenantId, where.type as TypeRange);
-    if (types.length > MAX_TYPES_READ_APART) return read(where);
-    const ids: string[] = [];
-    for (const type of types) ids.push(...(await read({ ...where, type })));
-    ids.sort();
-    return (orderBy.id === 'desc' ? ids.toReversed() : ids).slice(0, take);
+  private async typesToMerge(
+    { tenantId, sessionKey, userKey }: Selection,
+    { prefix }: Types,
+  ): Promise<string[] | undefined> {
+    if (prefix === undefined || (sessionKey ?? userKey) !== undefined) return undefined;
+    const names = await this.typesStartingWith(tenantId, prefix);
+    return names.length > MAX_TYPES_READ_APART ? undefined : names;
   }
 
   /** One index probe a type. */
-  private async typesIn(tenantId: string, { gte, lt }: TypeRange): Promise<string[]> {
+  private async typesStartingWith(tenantId: string, prefix: string): Promise<string[]> {
+    // '~' sorts after every character of a type.
+    const [gte, lt] = [prefix, `${prefix}~`];
     const rows = await this.database.prisma.$queryRaw<{ name: string }[]>`
       WITH RECURSIVE types (name) AS (
         SELECT min(type) FROM hookline.events WHERE tenant_id = ${tenantId} AND type >= ${gte}
@@ -124,23 +146,29 @@ export class EventsStore {
   }
 }
 
-function matching({ sessionKey, userKey, verdict, since, until }: EventCriteria): Where {
+/** A session's or a user's index is the narrowest, so with one of those the other conditions only filter. */
+function conditionsOf(selection: Selection, { type, prefix, notice }: Types): Conditions {
+  const { tenantId, sessionKey, userKey, verdict, since, until, after } = selection;
   const idAt = (time?: string): string | undefined =>
     time === undefined ? undefined : firstIdAt('evt', Date.parse(time));
-  const NOT = sessionKey === undefined ? undefined : { type: DELIVERY_FAILED };
-  return { sessionKey, NOT, userKey, verdict, id: { gte: idAt(since), lt: idAt(until) } };
+  const ofKind = { 'type = ?': type, 'verdict = ?': verdict, "verdict <> 'allow'": (verdict ?? 'allow') !== 'allow' };
+  const ofUser = { 'user_key = ?': userKey, ...(userKey === undefined ? ofKind : unindexed(ofKind)) };
+  const inTime = { ...ofUser, '? <= id': idAt(since), '? > id': idAt(until) };
+  return {
+    'tenant_id = ?': tenantId,
+    [`session_key = ? AND type <> '${DELIVERY_FAILED}'`]: sessionKey,
+    ...(sessionKey === undefined ? inTime : unindexed(inTime)),
+    ...unindexed({ 'type ^@ ?': prefix }),
+    'NOT notice': notice === false,
+    ...after,
+  };
 }
 
-function ofType(pattern: string): Where {
+function ofType(pattern: string): Types {
   const error = checkEventPattern(pattern);
   if (error) throw invalidField('type', `type: ${error}`);
   if (pattern === '*') return { notice: false };
-  return pattern.endsWith('.*') ? startingWith(pattern.slice(0, -1)) : { type: pattern };
-}
-
-/** A range can use the index; '~' sorts after every character of a type. */
-function startingWith(prefix: string): Where {
-  return { type: { gte: prefix, lt: `${prefix}~` } };
+  return pattern.endsWith('.*') ? { prefix: pattern.slice(0, -1) } : { type: pattern };
 }
 
 export function seqCursor({ cursor }: PageQuery): bigint | undefined {
