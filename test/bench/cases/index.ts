@@ -20,6 +20,8 @@ import { fullDisk } from './stress/full-disk.js';
 import { openSnapshot } from './stress/open-snapshot.js';
 import { standby } from './stress/standby.js';
 import { wideBatch } from './stress/wide-batch.js';
+import { heavyCalls, largePages } from './stress/heavy-reads.js';
+import { liveTails } from './stress/live-tails.js';
 import { tenants } from './tenants.js';
 
 export const CASES: Record<string, Case> = {
@@ -45,4 +47,7 @@ export const CASES: Record<string, Case> = {
   cost,
   standby,
   'full-disk': fullDisk,
+  'live-tails': liveTails,
+  'large-pages': largePages,
+  'heavy-calls': heavyCalls,
 };

@@ -91,6 +91,23 @@ test('one answer passes over a bounded number of events, and says that more are 
   expect(second).toMatchObject({ items: [{ id: rare.id }], caughtUp: true });
 });
 
+test('followers that wait together each get what their own filter takes, within their own limit', async () => {
+  const tenant = await gateway.addTenant();
+  const { nextCursor: cursor } = await follow(tenant);
+  const queries = Array.from({ length: 60 }, (_, n) => ({
+    sessionKey: `s${n % 3}`,
+    type: n % 2 ? 'a.*' : 'b.x',
+    limit: 1 + (n % 5),
+  }));
+  const answers = Promise.all(queries.map((query) => follow(tenant, { ...query, cursor, wait: 20 })));
+  const events = Array.from({ length: 18 }, (_, n) => ({ sessionKey: `s${n % 3}`, type: n % 2 ? 'a.x' : 'b.x' }));
+  const ids = idsOf(await tenant.sendBatch(events));
+  const wanted = queries.map(({ sessionKey, type, limit }) =>
+    ids.filter((_, n) => events[n]!.sessionKey === sessionKey && events[n]!.type[0] === type[0]).slice(0, limit),
+  );
+  expect((await answers).map(({ items }) => idsOf(items))).toEqual(wanted);
+});
+
 test('a key that is deleted while it waits gets nothing more', async () => {
   const tenant = await gateway.addTenant();
   const key = (await tenant.request('POST', '/v1/keys', { name: 'reader', scopes: ['read'] })).body;

@@ -90,7 +90,7 @@ export class HooksController {
   }
 
   @Post(':id/test')
-  @Requires('manage')
+  @Requires('manage', { lane: 'remote' })
   @Documented({
     summary: 'Send a test event',
     description: 'One attempt, whatever the filter says. Nothing is stored.',
@@ -105,7 +105,7 @@ export class HooksController {
   }
 
   @Post(':id/replay')
-  @Requires('manage')
+  @Requires('manage', { lane: 'bulk' })
   @Documented({
     summary: 'Deliver past events to a hook',
     description: 'Those that fit its events, verdicts and filter.',

@@ -9,7 +9,7 @@ export class ManifestController {
   constructor(private readonly manifests: ManifestService) {}
 
   @Post()
-  @Requires('manage', { bodyLimit: 'batchBytes' })
+  @Requires('manage', { bodyLimit: 'batchBytes', lane: 'bulk' })
   @Documented({
     summary: 'Apply a manifest',
     description: 'All of it, or nothing. A field that an entry leaves out returns to its default.',

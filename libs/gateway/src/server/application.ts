@@ -17,6 +17,7 @@ import {
 } from '../infra/index.js';
 import { RequestMiddleware } from '../tenancy/index.js';
 import { ServerModule } from './server.module.js';
+import { takeTurns } from './take-turns.js';
 
 /** Longer than the idle timeout of common load balancers, so that they never reuse a connection as it closes. */
 const KEEP_ALIVE_MS = 72_000;
@@ -56,6 +57,7 @@ export async function createApplication(platform: Platform, modules: Type[]): Pr
   const fastify = adapter.getInstance<FastifyInstance>();
   fastify.setReplySerializer((payload) => stringify(payload));
   app.get(RequestMiddleware).install(fastify, problems);
+  takeTurns(fastify, platform.settings.databasePoolSize);
   sendEtags(fastify);
   app.get(SocketServer).install(fastify.server);
   if (platform.tracing.tracer) traceRequests(fastify, platform.tracing.tracer);

@@ -26,6 +26,9 @@ export function userKeyToColumn(userKey: string | null | undefined): string | nu
   return userKey === undefined ? UNIDENTIFIED : userKey;
 }
 
+/** SQL for an event's size in bytes. It does not read the bytes. */
+export const EVENT_SIZE = 'octet_length(body) + coalesce(octet_length(decision), 0)';
+
 export interface EventOutline {
   id: string;
   sessionKey: string | null;
@@ -34,7 +37,7 @@ export interface EventOutline {
 
 export async function readEventOutlines(sql: Sql, tenantId: string, ids: string[]): Promise<Map<string, EventOutline>> {
   const rows = await sql.query<EventOutline>(
-    `SELECT id, session_key AS "sessionKey", octet_length(body) + coalesce(octet_length(decision), 0) AS size
+    `SELECT id, session_key AS "sessionKey", ${EVENT_SIZE} AS size
        FROM hookline.events WHERE tenant_id = $1 AND id = ANY ($2)`,
     [tenantId, ids],
   );

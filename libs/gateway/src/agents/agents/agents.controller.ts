@@ -71,7 +71,7 @@ export class AgentsController {
   }
 
   @Post(':id/warm')
-  @Requires('events')
+  @Requires('events', { lane: 'remote' })
   @Documented({
     summary: "Fill the provider's cache with an agent's instructions and tools",
     description: 'Call it when the user starts to type. Repeats within a minute cost nothing, and report no usage.',

@@ -20,7 +20,7 @@ export class MemoriesController {
   ) {}
 
   @Post()
-  @Requires('manage')
+  @Requires('manage', { lane: 'remote' })
   @Documented({ summary: "Add to a user's memory", status: 201, returns: MemoryDto, refuses: ['limit_reached'] })
   create(@CurrentCaller() caller: Caller, @Input(CreateMemoryDto) request: CreateMemoryDto): Promise<MemoryDto> {
     return this.memories.create(caller, request);
@@ -34,7 +34,7 @@ export class MemoriesController {
   }
 
   @Post('search')
-  @Requires('read')
+  @Requires('read', { lane: 'remote' })
   @Documented({ summary: "Search a user's memory", returns: FoundMemoriesDto })
   search(
     @CurrentCaller() caller: Caller,

@@ -5,7 +5,7 @@ import type { FastifyReply } from 'fastify';
 import type { FeedEntry } from '#agent';
 import { Json, Problem, stringify } from '#contracts';
 import { isDatabaseUnavailable, type Log, ShutdownController } from '#platform';
-import { callerGone, LOG } from '../../infra/index.js';
+import { callerGone, type CallerSignal, LOG } from '../../infra/index.js';
 import { ConfigCacheStore, type KeyHolder } from '../../tenancy/index.js';
 import { FeedMasker } from './run-masking.js';
 import { toToolCallDto } from './run-record.js';
@@ -14,7 +14,6 @@ import { RunsService } from './runs.service.js';
 
 /** How often a quiet stream gets a comment line, and the caller's API key is checked again. */
 const HEARTBEAT_MS = 15_000;
-const SLOW_READER_MS = 60_000;
 const HEADERS = {
   'content-type': 'text/event-stream; charset=utf-8',
   'cache-control': 'no-cache, no-transform',
@@ -48,6 +47,8 @@ export class RunStreamService {
       const expected = gone.aborted || error instanceof Problem || isDatabaseUnavailable(error);
       if (!expected) this.log.warn({ err: error, tenantId: caller.tenantId, runId: id }, "a run's stream was cut");
       reply.raw.destroy();
+    } finally {
+      gone.turn?.leave();
     }
   }
 
@@ -56,7 +57,7 @@ export class RunStreamService {
     id: string,
     from: number,
     response: ServerResponse,
-    gone: AbortSignal,
+    gone: CallerSignal,
     masker?: FeedMasker,
   ): Promise<void> {
     let after = masker ? 0 : from;
@@ -68,24 +69,26 @@ export class RunStreamService {
         .filter(({ number }) => number > from)
         .map(({ number, entry }) => formatServerEvent(number, entry.type, toEventData(entry)))
         .join('');
-      if (text && !response.write(text)) await waitForDrain(response, gone);
+      const isTaken = !text || response.write(text);
+      if (!isTaken) gone.turn?.setUnsent(response.writableLength);
+      gone.turn?.leave();
+      if (!isTaken) await once(response, 'drain', { signal: gone }).finally(() => gone.turn?.setUnsent(0));
+      // A stream that keeps up needs no turn: it reads little, and in one statement with the others.
+      if (after < last || ended) await gone.turn?.take();
       if (after < last) continue;
-      if (ended)
-        return void response.write(
-          formatServerEvent(last + 1, 'done', { type: 'done', ...(await this.runs.find(caller, id)) }),
-        );
+      if (ended) {
+        response.write(formatServerEvent(last + 1, 'done', { type: 'done', ...(await this.runs.find(caller, id)) }));
+        return gone.turn?.setUnsent(response.writableLength);
+      }
       await this.watch.waitForEntries(caller.tenantId, { id, after }, HEARTBEAT_MS, gone);
       if (performance.now() - heartbeatAt < HEARTBEAT_MS) continue;
       heartbeatAt = performance.now();
+      await gone.turn?.take();
       caller.recheck(await this.configs.current(caller.tenantId));
+      gone.turn?.leave();
       response.write(':\n\n');
     }
   }
-}
-
-async function waitForDrain(response: ServerResponse, gone: AbortSignal): Promise<void> {
-  const timer = setTimeout(() => response.destroy(), SLOW_READER_MS);
-  await once(response, 'drain', { signal: gone }).finally(() => clearTimeout(timer));
 }
 
 function toEventData(entry: FeedEntry): object {

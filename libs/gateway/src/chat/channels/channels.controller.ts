@@ -76,7 +76,7 @@ export class ChannelsController {
   }
 
   @Post(':id/test')
-  @Requires('manage')
+  @Requires('manage', { lane: 'remote' })
   @Documented({
     summary: 'Test a channel',
     description: 'Connects now, and writes to no chat. The answer is 200 whatever is found.',

@@ -27,7 +27,7 @@ export class DeliveriesController {
   }
 
   @Post('retry')
-  @Requires('manage')
+  @Requires('manage', { lane: 'bulk' })
   @Documented({
     summary: 'Retry the failures since a time',
     description: 'Each that was given up starts its schedule again.',

@@ -10,7 +10,7 @@ export class UsersController {
   constructor(private readonly erasure: ErasureService) {}
 
   @Delete(':userId')
-  @Requires('manage')
+  @Requires('manage', { lane: 'bulk' })
   @ApiParam({ name: 'userId', description: 'The `metadata.userId` as it was sent, before any hook, percent-encoded.' })
   @Documented({
     summary: 'Erase a user',

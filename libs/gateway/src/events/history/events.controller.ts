@@ -53,7 +53,7 @@ export class EventsController {
   }
 
   @Delete(':id')
-  @Requires('manage')
+  @Requires('manage', { lane: 'bulk' })
   @Documented({
     summary: 'Erase an event',
     description:

@@ -1,13 +1,13 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { invalidField, type Json } from '#contracts';
 import { checkEventPattern } from '#hooks';
-import { type Log, ShutdownController } from '#platform';
-import { DEFAULT_PAGE, LOG, LongPollWatcher } from '../../infra/index.js';
-import { ConfigCacheStore, type KeyHolder } from '../../tenancy/index.js';
-import { eventJson, FollowedEventsDto, type FollowQuery } from './events.dto.js';
+import { type Log, SharedReads, ShutdownController } from '#platform';
+import { type CallerSignal, DEFAULT_PAGE, LOG, LongPollWatcher } from '../../infra/index.js';
+import { ConfigCacheStore, type KeyHolder, TenantConfig } from '../../tenancy/index.js';
+import { FollowedEventsDto, type FollowQuery } from './events.dto.js';
 import { seqCursor, typePrefixOf } from './events.store.js';
-import { type FollowPosition, FollowStore } from './follow.store.js';
-import { HorizonStore } from './horizon.store.js';
+import { FollowStore } from './follow.store.js';
+import { HorizonStore, KEEP_MS } from './horizon.store.js';
 
 const POLL_MS = 100;
 const MAX_WAITING = 2000;
@@ -18,6 +18,7 @@ export type FollowResult = Omit<FollowedEventsDto, 'items'> & { items: Json[] };
 @Injectable()
 export class FollowService {
   private readonly watch: LongPollWatcher;
+  private readonly configReads = new SharedReads<TenantConfig | undefined>(KEEP_MS);
 
   constructor(
     private readonly store: FollowStore,
@@ -36,35 +37,41 @@ export class FollowService {
     });
   }
 
-  async follow(caller: KeyHolder, query: FollowQuery, gone: AbortSignal): Promise<FollowResult> {
+  async follow(caller: KeyHolder, query: FollowQuery, gone: CallerSignal): Promise<FollowResult> {
     const { tenantId } = caller;
     const { sessionKey, verdict, limit = DEFAULT_PAGE, wait = 0 } = query;
     const prefix = typePrefixOf(query);
     const patterns = prefix ? [`${prefix}*`] : patternsOf(query.type ?? '*');
     const wanted = { patterns, sessionKey, verdict, limit };
     const deadline = Date.now() + wait * 1000;
-    let position = seqCursor(query) ?? (await this.store.lastUpTo(tenantId, (await this.horizon.current()).issued));
-    for (;;) {
-      const { safe } = await this.horizon.current();
-      const { rows, caughtUp, ...reached } = await this.store.read({ tenantId, position }, safe, wanted);
-      position = reached.position;
-      const over = Date.now() >= deadline || gone.aborted || this.stopping.signal.aborted;
-      if (rows.length > 0 || !caughtUp || over) {
-        return { items: rows.map(eventJson), nextCursor: String(position), caughtUp };
+    let position = seqCursor(query) ?? (await this.lastIssued(tenantId));
+    // If others wait at this position, nothing was there a moment ago, and the next poll finds what has come since.
+    let mustRead = wait === 0 || !this.watch.isAwaited(`${tenantId} ${position}`);
+    for (; ; mustRead = true) {
+      if (mustRead) {
+        const { items, caughtUp, ...reached } = await this.store.read(tenantId, position, wanted, gone.turn?.askedAt);
+        position = reached.position;
+        const over = Date.now() >= deadline || gone.aborted || this.stopping.signal.aborted;
+        if (items.length > 0 || !caughtUp || over) return { items, nextCursor: String(position), caughtUp };
       }
       this.watch.checkCapacity(tenantId);
       await this.watch.wait(tenantId, `${tenantId} ${position}`, deadline - Date.now(), gone);
-      caller.recheck(await this.configs.current(tenantId));
+      caller.recheck(await this.configReads.read(tenantId, () => this.configs.current(tenantId), gone.turn?.askedAt));
     }
   }
 
+  private async lastIssued(tenantId: string): Promise<bigint> {
+    const { issued } = await this.horizon.current();
+    return (await this.store.lastUpTo([tenantId], issued)).get(tenantId) ?? 0n;
+  }
+
   private async withoutNews(names: string[]): Promise<string[]> {
-    const places = names.map((name): FollowPosition => {
-      const [tenantId = '', position = ''] = name.split(' ');
-      return { tenantId, position: BigInt(position) };
-    });
-    const news = await this.store.haveNewEvents(places, (await this.horizon.current()).safe);
-    return names.filter((_, at) => !news[at]);
+    const places = names.map((name) => name.split(' ') as [tenantId: string, position: string]);
+    const { safe } = await this.horizon.current();
+    const last = await this.store.lastUpTo([...new Set(places.map(([tenantId]) => tenantId))], safe);
+    return places
+      .filter(([tenantId, position]) => (last.get(tenantId) ?? 0n) <= BigInt(position))
+      .map((place) => place.join(' '));
   }
 }
 

@@ -1,79 +1,102 @@
 import { Injectable } from '@nestjs/common';
-import { Database, type Rows } from '#platform';
-import { DELIVERY_FAILED } from '../../tenancy/index.js';
-import { FollowQuery } from './events.dto.js';
-import { EventsStore } from './events.store.js';
+import { Json } from '#contracts';
+import { Database, type Rows, SharedReads } from '#platform';
+import { DELIVERY_FAILED, EVENT_SIZE } from '../../tenancy/index.js';
+import { eventJson, FollowQuery } from './events.dto.js';
+import { EventsStore, MAX_PAGE_BYTES } from './events.store.js';
+import { HorizonStore, KEEP_MS } from './horizon.store.js';
 
-/** One read passes over at most this many events, however few of them are wanted. */
+/** One answer passes over at most this many events, however few of them are wanted. */
 const MAX_EXAMINED = 10_000;
+const SPAN = 500;
 /** The index on `seq` is partial, with the condition `seq > 0`, so that only queries which say so can use it. */
 const IN_ORDER = 'hookline.events WHERE seq > 0 AND tenant_id';
 
-type FollowFilter = Pick<FollowQuery, 'sessionKey' | 'verdict'> & { patterns: string[]; limit: number };
+export type FollowFilter = Pick<FollowQuery, 'sessionKey' | 'verdict'> & { patterns: string[]; limit: number };
+
+/** What a follower needs to decide whether it wants an event. */
+type Heading = Pick<Rows.Event, 'id' | 'type' | 'notice' | 'sessionKey' | 'verdict'> & {
+  position: string;
+  size: number;
+};
 
 export interface FollowBatch {
-  rows: Rows.Event[];
+  items: Json[];
   /** The last `seq` that was dealt with. */
   position: bigint;
   caughtUp: boolean;
 }
 
-export interface FollowPosition {
-  tenantId: string;
-  position: bigint;
-}
-
-/** Reads a tenant's events in the order of acceptance. */
+/**
+ * Reads a tenant's events in the order of acceptance. Followers at one position share a read of the headings that come
+ * next, and each applies its own filter to them. Those that then want the same events share a read of those too.
+ */
 @Injectable()
 export class FollowStore {
+  private readonly spans = new SharedReads<Heading[]>(KEEP_MS);
+  private readonly pages = new SharedReads<Json[]>(KEEP_MS);
+
   constructor(
     private readonly database: Database,
     private readonly events: EventsStore,
+    private readonly horizon: HorizonStore,
   ) {}
 
-  /** The highest `seq` among the tenant's events that is at most `upTo`. */
-  async lastUpTo(tenantId: string, upTo: bigint): Promise<bigint> {
-    const [row] = await this.database.query<{ seq: string | null }>(
-      `SELECT max(seq)::text AS seq FROM ${IN_ORDER} = $1 AND seq <= $2`,
-      [tenantId, upTo],
+  /** For each tenant, the highest `seq` among its events that is at most `upTo`. */
+  async lastUpTo(tenantIds: string[], upTo: bigint): Promise<Map<string, bigint>> {
+    const rows = await this.database.query<{ tenant: string; seq: string | null }>(
+      `SELECT tenant, (SELECT max(seq) FROM ${IN_ORDER} = tenant AND seq <= $2) AS seq FROM unnest($1::text[]) AS tenant`,
+      [tenantIds, upTo],
     );
-    return BigInt(row?.seq ?? 0);
+    return new Map(rows.map(({ tenant, seq }) => [tenant, BigInt(seq ?? 0)]));
   }
 
-  async read({ tenantId, position }: FollowPosition, upTo: bigint, wanted: FollowFilter): Promise<FollowBatch> {
-    const [span] = await this.database.query<{ edge: string | null; count: number }>(
-      `SELECT max(seq)::text AS edge, count(*)::int AS count FROM (
-         SELECT seq FROM ${IN_ORDER} = $1 AND seq > $2 AND seq <= $3 ORDER BY seq LIMIT ${MAX_EXAMINED}) AS span`,
-      [tenantId, position, upTo],
-    );
-    if (!span?.edge) return { rows: [], position, caughtUp: true };
-    const { patterns, sessionKey, verdict, limit } = wanted;
-    const prefixes = patterns
-      .filter((pattern) => pattern !== '*' && pattern.endsWith('*'))
-      .map((pattern) => pattern.slice(0, -1));
-    const found = await this.database.query<{ id: string; position: string }>(
-      `SELECT id, seq::text AS position FROM ${IN_ORDER} = $1 AND seq > $2 AND seq <= $3
-         AND (type = ANY ($4::text[]) OR type ^@ ANY ($5::text[]) OR ('*' = ANY ($4) AND NOT notice))
-         AND ($6::text IS NULL OR (session_key = $6 AND type <> '${DELIVERY_FAILED}'))
-         AND ($7::text IS NULL OR verdict = $7)
-       ORDER BY seq LIMIT $8`,
-      [tenantId, position, span.edge, patterns, prefixes, sessionKey, verdict, limit + 1],
-    );
-    const { rows, taken } = await this.events.firstThatFit(
-      tenantId,
-      found.slice(0, limit).map(({ id }) => id),
-    );
-    const last = taken < found.length ? found[taken - 1] : undefined;
-    return { rows, position: BigInt(last?.position ?? span.edge), caughtUp: !last && span.count < MAX_EXAMINED };
+  /** The events after `from`, as they stood at `since` or later. */
+  async read(tenantId: string, from: bigint, filter: FollowFilter, since?: number): Promise<FollowBatch> {
+    const { safe } = await this.horizon.current(since);
+    const ids: string[] = [];
+    let [position, bytes] = [String(from), 0];
+    const batch = async (caughtUp: boolean): Promise<FollowBatch> => ({
+      items: ids.length > 0 ? await this.page(tenantId, ids, since) : [],
+      position: BigInt(position),
+      caughtUp,
+    });
+    for (let examined = 0; examined < MAX_EXAMINED; examined += SPAN) {
+      const span = await this.span(tenantId, position, safe, since);
+      for (const heading of span) {
+        if (isWanted(heading, filter)) {
+          bytes += heading.size;
+          if (ids.length === filter.limit || (bytes > MAX_PAGE_BYTES && ids.length > 0)) return batch(false);
+          ids.push(heading.id);
+        }
+        ({ position } = heading);
+      }
+      if (span.length < SPAN) return batch(true);
+    }
+    return batch(false);
   }
 
-  /** For each position, whether its tenant has an event after it. */
-  async haveNewEvents(places: FollowPosition[], upTo: bigint): Promise<boolean[]> {
-    const rows = await this.database.query<{ news: boolean }>(
-      `SELECT coalesce((SELECT max(seq) FROM ${IN_ORDER} = p.tenant AND seq <= $3) > p.position, false) AS news
-       FROM unnest($1::text[], $2::bigint[]) WITH ORDINALITY AS p (tenant, position, n) ORDER BY n`,
-      [places.map(({ tenantId }) => tenantId), places.map(({ position }) => position), upTo],
-    );
-    return rows.map(({ news }) => news);
+  private span(tenantId: string, after: string, upTo: bigint, since?: number): Promise<Heading[]> {
+    const load = (): Promise<Heading[]> =>
+      this.database.query(
+        `SELECT id, seq AS position, type, notice, session_key AS "sessionKey", verdict, ${EVENT_SIZE} AS size
+         FROM ${IN_ORDER} = $1 AND seq > $2 AND seq <= $3 ORDER BY seq LIMIT ${SPAN}`,
+        [tenantId, after, upTo],
+      );
+    return this.spans.read(`${tenantId} ${after} ${upTo}`, load, since);
   }
+
+  private page(tenantId: string, ids: string[], since?: number): Promise<Json[]> {
+    const load = async (): Promise<Json[]> => (await this.events.findAll(tenantId, ids)).map(eventJson);
+    return this.pages.read(`${tenantId} ${ids.join()}`, load, since);
+  }
+}
+
+function isWanted(event: Heading, { patterns, sessionKey, verdict }: FollowFilter): boolean {
+  const { type, notice } = event;
+  if (sessionKey !== undefined && (event.sessionKey !== sessionKey || type === DELIVERY_FAILED)) return false;
+  if (verdict !== undefined && event.verdict !== verdict) return false;
+  return patterns.some((pattern) =>
+    pattern === '*' ? !notice : pattern.endsWith('*') ? type.startsWith(pattern.slice(0, -1)) : type === pattern,
+  );
 }

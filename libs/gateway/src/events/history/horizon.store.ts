@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import pLimit from 'p-limit';
-import { Database } from '#platform';
+import { Database, SharedReads } from '#platform';
 
 const SEQUENCE = 'hookline.events_seq_seq';
 const POLL_MS = 10;
 const MAX_WAIT_MS = 500;
+/** How long a read waits for the next follower that may share it. */
+export const KEEP_MS = 100;
 
 /** The last number issued at some moment, and the transactions that could then still commit a lower one. */
 interface Snapshot {
@@ -32,17 +33,13 @@ export interface Horizon {
 export class HorizonStore {
   private safe = 0n;
   private olderSnapshot?: Snapshot;
-  private readonly queue = pLimit(1);
-  private next?: Promise<Horizon>;
+  private readonly reads = new SharedReads<Horizon>(KEEP_MS);
 
   constructor(private readonly database: Database) {}
 
-  /** As of this call or later. Concurrent callers share one query. */
-  current(): Promise<Horizon> {
-    return (this.next ??= this.queue(() => {
-      this.next = undefined;
-      return this.compute();
-    }));
+  /** As of `since` or later, which is by default this call. */
+  current(since?: number): Promise<Horizon> {
+    return this.reads.read('', () => this.compute(), since);
   }
 
   private async compute(): Promise<Horizon> {

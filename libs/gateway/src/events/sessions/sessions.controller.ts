@@ -68,7 +68,7 @@ export class SessionsController {
   }
 
   @Delete(':id')
-  @Requires('manage')
+  @Requires('manage', { lane: 'bulk' })
   @ByIdOrKey
   @Documented({
     summary: 'Erase a session',

@@ -62,7 +62,7 @@ export class ConnectionsController {
   }
 
   @Post(':id/test')
-  @Requires('manage')
+  @Requires('manage', { lane: 'remote' })
   @Documented({
     summary: 'Test a connection',
     description: 'Asks the service something harmless. The answer is 200 whatever is found.',

@@ -3,6 +3,7 @@ import type { FastifyReply } from 'fastify';
 import { Decimal } from '#contracts';
 import { FairShareLimiter, type Log, PeriodicTask } from '#platform';
 import { tryLater } from './problems.js';
+import type { Turn } from './request-turns.js';
 
 const MAX_WAITING = 10_000;
 const POLLS_SKIPPED_AFTER_ERROR = 10;
@@ -46,9 +47,15 @@ export class LongPollWatcher {
     throw tryLater(`too many requests are ${this.options.doing}; try again shortly`);
   }
 
-  /** Never rejects: the caller reads the row again to learn why it woke. */
-  async wait(tenantId: string, id: string, ms: number, signal?: AbortSignal): Promise<void> {
+  isAwaited(id: string): boolean {
+    for (const awaited of this.waiters.values()) if (awaited === id) return true;
+    return false;
+  }
+
+  /** Never rejects: the caller reads the row again to learn why it woke. Its request gives up its turn meanwhile. */
+  async wait(tenantId: string, id: string, ms: number, signal?: CallerSignal): Promise<void> {
     if (ms <= 0 || signal?.aborted || this.options.stop.aborted) return;
+    const hadTurn = signal?.turn?.leave();
     await new Promise<void>((resolve) => {
       const wake = (): void => {
         if (!this.waiters.delete(wake)) return;
@@ -63,6 +70,7 @@ export class LongPollWatcher {
       this.waiters.set(wake, id);
       this.polls.start();
     });
+    if (hadTurn) await signal?.turn?.take();
   }
 
   /** For a change that this process has made, which need not wait for the next poll. */
@@ -88,11 +96,14 @@ export class WaitQuery {
   wait?: number;
 }
 
-export function callerGone({ raw }: FastifyReply): AbortSignal {
+/** Aborts when the caller hangs up. It carries the request's turn to wherever the request waits. */
+export type CallerSignal = AbortSignal & { turn?: Turn };
+
+export function callerGone({ raw, request }: FastifyReply): CallerSignal {
   const controller = new AbortController();
   if (raw.destroyed) controller.abort();
   else raw.once('close', () => controller.abort());
-  return controller.signal;
+  return Object.assign(controller.signal, { turn: request.turn });
 }
 
 /** A signal that aborts when the caller hangs up, for a route that waits. */

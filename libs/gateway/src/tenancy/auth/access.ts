@@ -4,15 +4,17 @@ import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiExtension, ApiHeader } from '@nestjs/swagger';
 import type { FastifyRequest } from 'fastify';
 import type { Limits } from '#contracts';
-import { type Fallback, Refuses, refuseUnexpectedQuery } from '../../infra/index.js';
+import { type Fallback, type Lane, Refuses, refuseUnexpectedQuery } from '../../infra/index.js';
 import type { Caller } from '../configuration/config-changes.store.js';
-import type { Scope, EventSender } from '../configuration/tenant-config.js';
+import type { EventSender, Scope } from '../configuration/tenant-config.js';
 
 export interface RouteOptions {
   /** The route takes in events. It checks the configuration's version when it commits, so a cached key will do. */
   ingests?: boolean;
   /** The route raises events, so its requests get a tracing span. */
   traced?: boolean;
+  /** Where its requests wait for their turn, unless that follows from its method and scopes. */
+  lane?: Lane;
   /** The limit on its body. Unset: that of one event. */
   bodyLimit?: keyof Limits;
   /** The route works while the database is unavailable. */

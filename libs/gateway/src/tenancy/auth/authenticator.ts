@@ -2,7 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
 import { type Actor, notFound, Problem } from '#contracts';
-import type { ServiceSettings } from '#platform';
+import { type ServiceSettings, SharedReads } from '#platform';
 import { headerText, SETTINGS } from '../../infra/index.js';
 import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { type Scope, SCOPES, type TenantConfig } from '../configuration/tenant-config.js';
@@ -34,6 +34,9 @@ export class Authenticator {
     maxSize: MAX_KNOWN_KEYS,
     sizeCalculation: (): number => 1,
   });
+  // Requests are authenticated before they wait for a turn, so those of a crowd share their reads.
+  private readonly configReads = new SharedReads<TenantConfig | undefined>();
+  private readonly idReads = new SharedReads<string | undefined>();
 
   constructor(
     private readonly configs: ConfigCacheStore,
@@ -94,10 +97,15 @@ export class Authenticator {
   }
 
   private async configForKey(hash: string): Promise<TenantConfig | undefined> {
-    const tenantId = this.tenantByKey.get(hash) ?? (await this.keys.ownerOf(hash));
+    const tenantId =
+      this.tenantByKey.get(hash) ?? (await this.idReads.read(`key ${hash}`, () => this.keys.ownerOf(hash)));
     if (tenantId === undefined) return undefined;
     this.tenantByKey.set(hash, tenantId);
-    return this.configs.current(tenantId);
+    return this.currentConfig(tenantId);
+  }
+
+  private currentConfig(tenantId: string): Promise<TenantConfig | undefined> {
+    return this.configReads.read(tenantId, () => this.configs.current(tenantId));
   }
 
   private async authenticateAdmin(request: FastifyRequest, requires: Requirement): Promise<void> {
@@ -109,8 +117,8 @@ export class Authenticator {
         "the admin key needs the header Hookline-Tenant: <id or externalId> here; or use a tenant's key",
       );
     }
-    const tenant = await this.tenants.lookUp(name);
-    const config = tenant && (await this.configs.current(tenant.id));
+    const tenantId = await this.idReads.read(`tenant ${name}`, async () => (await this.tenants.lookUp(name))?.id);
+    const config = tenantId && (await this.currentConfig(tenantId));
     if (!config) throw notFound('tenant', name);
     request.caller = { tenantId: config.tenantId, actor: ADMIN, scopes: SCOPES, config, recheck(): void {} };
   }

@@ -2,7 +2,7 @@ import type { IncomingHttpHeaders } from 'node:http';
 import { fastifyCookie } from '@fastify/cookie';
 import { Injectable } from '@nestjs/common';
 import { Problem } from '#contracts';
-import { Vault } from '#platform';
+import { SharedReads, Vault } from '#platform';
 import { LIFETIME_MS, SignInsStore } from './sign-ins.store.js';
 
 /**
@@ -14,6 +14,7 @@ export const DASHBOARD_HEADER = 'hookline-dashboard';
 export class SignInCookie {
   /** Browsers share cookies among the ports of a host, so each installation has a name of its own. */
   private readonly name: string;
+  private readonly reads = new SharedReads<string | undefined>();
 
   constructor(
     private readonly signIns: SignInsStore,
@@ -39,7 +40,7 @@ export class SignInCookie {
   /** The hash of the key that the browser is signed in with. */
   async findKeyHash(headers: IncomingHttpHeaders): Promise<string | undefined> {
     const token = this.tokenIn(headers);
-    return token ? this.signIns.keyHashOf('cookie', token) : undefined;
+    return token ? this.reads.read(token, () => this.signIns.keyHashOf('cookie', token)) : undefined;
   }
 
   /** A Set-Cookie header. With no token, it removes the cookie. */

@@ -1,0 +1,47 @@
+import { once } from 'node:events';
+import { get, type IncomingMessage } from 'node:http';
+import pg from 'pg';
+import { expect, onTestFinished, test } from 'vitest';
+import { useGateway } from '../../support/gateway.js';
+import { query } from '../../support/postgres.js';
+
+const gateway = useGateway();
+
+test("a tenant's erasures take two connections however many wait, and hold up neither its reads nor others", async () => {
+  const [tenant, other] = await Promise.all([gateway.addTenant(), gateway.addTenant()]);
+  const events = await tenant.sendBatch(Array.from({ length: 24 }, () => ({})));
+  const holder = new pg.Client(gateway.databaseUrl);
+  await holder.connect();
+  onTestFinished(() => holder.end());
+  await holder.query('BEGIN');
+  const { rows } = await holder.query('SELECT FROM hookline.tenants WHERE id = $1 FOR UPDATE', [tenant.id]);
+  expect(rows).toHaveLength(1);
+  const erasures = events.map(({ id }) => tenant.request('DELETE', `/v1/events/${id}`));
+  const waiting = `SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`;
+  const blocked = async () => (await query(gateway.databaseUrl, waiting)).length;
+  await expect.poll(blocked).toBeGreaterThan(0);
+  expect((await tenant.request('GET', '/v1/sessions')).status).toBe(200);
+  expect((await other.request('PATCH', '/v1/settings', { retentionDays: 5 })).status).toBe(200);
+  expect(await blocked()).toBeLessThanOrEqual(2);
+  await holder.query('COMMIT');
+  expect(new Set((await Promise.all(erasures)).map(({ status }) => status))).toEqual(new Set([204]));
+});
+
+test('large answers are made only as fast as their callers take them', async () => {
+  const [tenant, other] = await Promise.all([gateway.addTenant(), gateway.addTenant()]);
+  for (let sent = 0; sent < 8; sent++) await tenant.send({ data: { text: 'x'.repeat(1_000_000) } });
+  const answered: IncomingMessage[] = [];
+  const options = { agent: false, headers: { authorization: `Bearer ${tenant.apiKey}` } };
+  const requests = Array.from({ length: 8 }, () =>
+    get(`${gateway.url}/v1/events`, options, (each) => answered.push(each)),
+  );
+  onTestFinished(() => requests.forEach((each) => each.destroy()));
+  await expect.poll(() => answered.length).toBeGreaterThanOrEqual(3);
+  expect((await other.request('GET', '/v1/events')).status).toBe(200);
+  expect((await tenant.request('GET', '/v1/approvals')).status).toBe(200);
+  expect(answered.length).toBeLessThanOrEqual(4);
+  for (let read = 0; read < requests.length; read++) {
+    await expect.poll(() => answered[read]).toBeDefined();
+    await once(answered[read]!.resume(), 'end');
+  }
+});

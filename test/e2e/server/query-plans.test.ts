@@ -1,0 +1,103 @@
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { type Gateway, startGateway } from '../../support/gateway.js';
+import { prepareGrowth } from '../../support/grow.js';
+import { query, startPostgres, type TestPostgres } from '../../support/postgres.js';
+import { FIXTURES, furnish, withRuns, type World } from '../../support/route-fixtures.js';
+
+const ROWS = 10_000;
+/** Walking one index over a tenant's rows takes a hundred pages or more. */
+const PAGES_PER_CALL = 70;
+const PAGES_PER_ROW = 8;
+
+let postgres: TestPostgres;
+let gateway: Gateway;
+const sql = (text: string, values?: unknown[]) => query(postgres.url, text, values);
+
+beforeAll(async () => {
+  postgres = await startPostgres({
+    autovacuum: 'off',
+    fsync: 'off',
+    shared_preload_libraries: 'pg_stat_statements',
+    'pg_stat_statements.track': 'all',
+    'pg_stat_statements.track_utility': 'off',
+  });
+  await sql('CREATE EXTENSION pg_stat_statements');
+  gateway = await startGateway({ hosted: false, env: { DATABASE_URL: postgres.url } });
+});
+
+afterAll(async () => {
+  await gateway?.stop();
+  await postgres?.remove();
+});
+
+async function largeTenant(): Promise<World> {
+  const grow = prepareGrowth(sql);
+  const world = await withRuns(await furnish(gateway));
+  await grow(world.tenant.id, ROWS);
+  return world;
+}
+
+/** Each filter of each list: with a value that the tenant has little of, or none. */
+function filteredLists({ hook, judge, event, agent }: World): string[] {
+  const each = (start: string, filters: string[]) => filters.map((filter) => `/v1/${start}${filter}&limit=1`);
+  const statuses = ['pending', 'held', 'delivered', 'failed', 'cancelled'].map((status) => `status=${status}`);
+  return [
+    ...each('events?', ['type=money.send', 'type=money.*', 'type=none.*', 'verdict=block', 'userId=ann']),
+    ...each('events?type=grown.event&', ['sessionKey=none', 'userId=none', 'verdict=block', 'since=2999-01-01']),
+    ...each('events?type=grown.*&', ['sessionKey=none', 'userId=none', 'verdict=block', 'until=2001-01-01']),
+    ...each('deliveries?', [...statuses, `eventId=${event.id}`, `eventId=${event.id}&hookId=${hook.id}`]),
+    ...[hook, judge].flatMap(({ id }) => each(`deliveries?hookId=${id}&`, statuses)),
+    ...each('runs?', ['status=failed', 'sessionKey=none', `agent=${agent.name}`]),
+    ...each('messages?', ['status=failed', 'sessionKey=none']),
+    ...each('approvals?', ['status=pending', 'status=denied']),
+    ...each('memories?', ['userId=ann']),
+  ];
+}
+
+const WRITES = [
+  'POST /v1/events',
+  'POST /v1/messages',
+  'POST /v1/runs',
+  'POST /v1/memories',
+  'POST /v1/deliveries/retry',
+  'POST /v1/deliveries/{id}/retry',
+  'POST /v1/deliveries/{id}/cancel',
+  'POST /v1/approvals/{id}/decision',
+  'POST /v1/runs/{id}/cancel',
+  'DELETE /v1/sessions/{id}',
+  'DELETE /v1/users/{userId}',
+];
+
+/** Uses the routes, and returns the statements that read far more than they gave, whoever made them. */
+async function wastefulStatements(world: World) {
+  const { tenant } = world;
+  await sql('SELECT pg_stat_statements_reset()');
+  for (const path of filteredLists(world)) expect((await tenant.request('GET', path)).status, path).toBe(200);
+  const reads = Object.keys(FIXTURES).filter((route) => /^GET \/v1\/(?!tenants)/.test(route));
+  for (const route of [...reads, ...WRITES]) {
+    const [method, path] = route.split(' ') as [string, string];
+    const { of, query: search, body, headers } = FIXTURES[route]!(world);
+    const limit = /^GET \/v1\/(events|sessions|deliveries|runs|messages|approvals|memories)$/.test(route);
+    const url = `${path.replace(/\{\w+\}/, of?.id ?? '')}?${limit ? 'limit=1' : (search ?? '')}`;
+    const { status } = await tenant.request(method, url, body, headers as Record<string, string>);
+    expect(status, route).toBeLessThan(300);
+  }
+  // A backlog is counted, up to a limit. A function's own statements are listed apart from its call.
+  return sql(
+    `SELECT query, calls, rows, shared_blks_hit + shared_blks_read AS pages FROM pg_stat_statements
+     WHERE shared_blks_hit + shared_blks_read > $1 * calls + $2 * rows
+       AND (NOT toplevel OR query ~ 'hookline"?\\.') AND query !~ 'count\\(\\*\\).* FROM .*pending_deliveries|AS output$'`,
+    [PAGES_PER_CALL, PAGES_PER_ROW],
+  );
+}
+
+test('no statement walks a history, whether the statistics are missing or know only another tenant', async () => {
+  const first = await largeTenant();
+  expect(await wastefulStatements(first)).toEqual([]);
+
+  await sql('ANALYZE');
+  const small = await withRuns(await furnish(gateway));
+  const second = await largeTenant();
+  expect(await wastefulStatements(second)).toEqual([]);
+  expect(await wastefulStatements(small)).toEqual([]);
+});
