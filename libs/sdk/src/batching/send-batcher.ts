@@ -65,7 +65,7 @@ export class SendBatcher {
   /** Lowered whenever the server, or a proxy in front of it, answers 413. */
   readonly #limits = { ...FIRST_LIMITS };
   #inFlight = 0;
-  #linger?: ReturnType<typeof setTimeout>;
+  #isLingering = false;
 
   constructor(transport: Transport) {
     this.#transport = transport;
@@ -148,8 +148,10 @@ export class SendBatcher {
     if (lane) this.#ready.add(lane);
     if (this.#ready.size === 0) return;
     if (this.#inFlight === 0) return this.#flush(this.#ready);
-    this.#linger ??= setTimeout(() => {
-      this.#linger = undefined;
+    if (this.#isLingering) return;
+    this.#isLingering = true;
+    setTimeout(() => {
+      this.#isLingering = false;
       this.#flush(this.#ready);
     }, LINGER_MS);
   }
