@@ -18,19 +18,24 @@ export async function runStep<Value>(
   host: RunHost,
   name: string,
   work: () => Value | Promise<Value>,
-  options?: { repeatable: boolean },
+  isRepeatable?: (value: Value) => boolean,
 ): Promise<Value> {
   const stored = host.journal.get(name);
   if (stored !== undefined) return stored as Value;
   host.signal.throwIfAborted();
   const value = await work();
-  await host.journal.record(name, value, options);
+  await host.journal.record(name, value, { repeatable: isRepeatable?.(value) });
   return value;
 }
 
 /** For output with no result, such as a feed entry, which a replay must not repeat. */
 export async function runOnce(host: RunHost, name: string, emit: () => void): Promise<void> {
-  await runStep(host, name, () => (emit(), true), { repeatable: true });
+  await runStep(
+    host,
+    name,
+    () => (emit(), true),
+    () => true,
+  );
 }
 
 /** Never returns the verdict `ask`: the run is suspended until the approval is decided. */
@@ -40,7 +45,12 @@ export async function raiseAndDecide(host: RunHost, name: string, type: string, 
 
 /** The verdict may be `ask`. */
 export function raiseEvent(host: RunHost, name: string, type: string, data: Json): Promise<ChainDecision> {
-  return runStep(host, name, () => host.raise(name, type, data), { repeatable: true });
+  return runStep(
+    host,
+    name,
+    () => host.raise(name, type, data),
+    () => true,
+  );
 }
 
 export async function resolveApproval(host: RunHost, decision: ChainDecision): Promise<ChainDecision> {

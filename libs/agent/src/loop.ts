@@ -21,7 +21,7 @@ import {
 } from '#llm';
 import { BACKGROUND_STEP, type RunHost, type ChainDecision, RunFailure, type RunTask } from './host.js';
 import { blockedMessage, raiseAndDecide, resolveApproval, runOnce, runStep } from './journal.js';
-import { askModel, isBudgetSpent, type StreamedOutput } from './model-step.js';
+import { askModel, isBudgetSpent, type ModelAnswer, type StreamedOutput } from './model-step.js';
 import { makePlan } from './planning.js';
 import { filterPlanTools, buildRequestPrefix, taggedParts, toModelParts, toolsForMode } from './prompt.js';
 import { classifyRequest, reviewAnswer, type TaskSummary } from './side-prompts.js';
@@ -96,7 +96,7 @@ async function prepareRun(host: RunHost, task: RunTask, input: ChainDecision): P
 /** Calls the model and runs the tools it asks for, until it gives an answer. */
 async function runTurns(
   host: RunHost,
-  { agent, mode }: RunTask,
+  { agent, mode, forMessage }: RunTask,
   { transcript, tools, summary }: PreparedRun,
 ): Promise<FinalAnswer> {
   const { listed, callable } = buildToolbox(tools);
@@ -114,7 +114,13 @@ async function runTurns(
       previous,
       messages: transcript.fitTo(Math.max(tokens - reserved, tokens * MIN_MESSAGE_SHARE)),
     });
-    const completion = await askModel(host, agent, { name: turn, request, live: allowed });
+    // Any other answer leads to an event or a further call, so it must be durable first.
+    const isLast = ({ message, stopReason }: ModelAnswer): boolean =>
+      forMessage === true &&
+      !mayRevise &&
+      stopReason !== 'paused' &&
+      message.content.every(({ type }) => type === 'text');
+    const completion = await askModel(host, agent, { name: turn, request, live: allowed, isLast });
     const { message, stopReason, live = allowed } = completion;
     previous = completion.inputSize;
     host.progress.iterations = iteration;

@@ -36,16 +36,23 @@ export interface ModelStep {
   request(tokens: number): ModelRequest;
   /** Unset: the answer is not streamed. */
   live?: StreamedOutput;
+  /** Whether nothing follows from this answer but the run's end, whose commit it can then share. */
+  isLast?(answer: ModelAnswer): boolean;
 }
 
 /** Calls the model as one journal step, retrying transient failures. No tool runs here, so a retry repeats none. */
 export async function askModel(host: RunHost, agent: AgentSettings, modelStep: ModelStep): Promise<ModelAnswer> {
-  const completion = await runStep(host, modelStep.name, () => {
-    if (isBudgetSpent(host, agent)) {
-      throw new RunFailure(`the run used up its token budget of ${agent.tokenBudget}; raise the agent's tokenBudget`);
-    }
-    return callWithRetries(host, agent, modelStep);
-  });
+  const completion = await runStep(
+    host,
+    modelStep.name,
+    () => {
+      if (isBudgetSpent(host, agent)) {
+        throw new RunFailure(`the run used up its token budget of ${agent.tokenBudget}; raise the agent's tokenBudget`);
+      }
+      return callWithRetries(host, agent, modelStep);
+    },
+    (answer) => modelStep.isLast?.(answer) ?? false,
+  );
   host.progress.usage = addUsage(host.progress.usage, completion.usage);
   return completion;
 }

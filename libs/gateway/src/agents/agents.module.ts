@@ -13,8 +13,9 @@ import { MemoriesService } from './memories/memories.service.js';
 import { MemorySearchService } from './memories/memory-search.service.js';
 import { RunMemoryService } from './memories/run-memory.service.js';
 import { HookRunsService } from './runs/hook-runs.service.js';
+import { insertRuns, NewRunsStore } from './runs/new-runs.store.js';
 import { RunEraserStore } from './runs/run-eraser.store.js';
-import { reserveRun, RunLimitsStore } from './runs/run-limits.store.js';
+import { reserveRuns, RunLimitsStore } from './runs/run-limits.store.js';
 import { RunStarterService } from './runs/run-starter.service.js';
 import { RunStreamService } from './runs/run-stream.service.js';
 import { RunWatchStore } from './runs/run-watch.store.js';
@@ -29,9 +30,10 @@ import { ToolCatalogController, ToolsController } from './tools/tools.controller
 import { ToolsService } from './tools/tools.service.js';
 import { ToolsStore } from './tools/tools.store.js';
 import { RunHistoryService } from './worker/run-history.service.js';
+import { endedRuns, readHistories, RunHistoryStore } from './worker/run-history.store.js';
 import { RunHostService } from './worker/run-host.service.js';
-import { RunJournalStore, writeRuns } from './worker/run-journal.js';
-import { dueRuns, RunQueueStore } from './worker/run-queue.store.js';
+import { endRuns, RunJournalStore, writeRuns } from './worker/run-journal.js';
+import { claimRuns, dueRuns, RunQueueStore } from './worker/run-queue.store.js';
 import { RunWorkerService } from './worker/run-worker.service.js';
 
 const EXPORTED = [
@@ -40,6 +42,7 @@ const EXPORTED = [
   McpServersService,
   MemoriesService,
   MemorySearchService,
+  NewRunsStore,
   RunDevicesService,
   RunEraserStore,
   RunMemoryService,
@@ -76,9 +79,18 @@ export class AgentsApiModule {}
 /** Takes runs through the agent loop, in an agent worker. */
 @Module({
   imports: [InfraModule, TenancyModule, DeliveryModule, EventsModule, AgentsModule],
-  providers: [RunHistoryService, RunHostService, RunJournalStore, RunQueueStore, RunWorkerService],
+  providers: [RunHistoryService, RunHistoryStore, RunHostService, RunJournalStore, RunQueueStore, RunWorkerService],
 })
 export class AgentsWorkerModule {}
 
 /** The database functions that this room calls. */
-export const AGENTS_ROUTINES = [dueRuns, reserveRun, writeRuns];
+export const AGENTS_ROUTINES = [
+  claimRuns,
+  dueRuns,
+  endedRuns,
+  endRuns,
+  insertRuns,
+  readHistories,
+  reserveRuns,
+  writeRuns,
+];

@@ -10,7 +10,7 @@ export * from './log/deliveries.dto.js';
 export { DeliveriesStore } from './log/deliveries.store.js';
 export * from './log/redelivery.service.js';
 export * from './notices/causes.js';
-export { noticeEvent, NoticesStore } from './notices/notices.store.js';
+export * from './notices/notices.store.js';
 export { IDEMPOTENCY_HOURS, KEY_IS_FREE } from './queue/accept.js';
 export { deleteEvents } from './queue/delete-events.js';
 export { DeliveryAnnouncer } from './queue/delivery-announcer.js';

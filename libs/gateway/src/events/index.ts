@@ -15,4 +15,3 @@ export type { IngestResult } from './ingest/ingest-result.js';
 export { IngestService } from './ingest/ingest.service.js';
 export { eventFrom } from './ingest/posted-event.js';
 export { SessionsStore } from './sessions/sessions.store.js';
-export { IDEMPOTENCY_HOURS } from '../delivery/index.js';

@@ -18,9 +18,9 @@ import { StatsStore } from './stats/stats.store.js';
 import { SettingsController, TenantsController } from './tenants/tenants.controller.js';
 import { TenantsService } from './tenants/tenants.service.js';
 import { TenantsStore } from './tenants/tenants.store.js';
-import { TokenBudgetStore, wakePostponed } from './usage/token-budget.store.js';
+import { holdTokens, TokenBudgetStore, wakePostponed } from './usage/token-budget.store.js';
 import { UsageController } from './usage/usage.controller.js';
-import { UsageStore } from './usage/usage.store.js';
+import { recordUsage, UsageStore } from './usage/usage.store.js';
 import { MemoryAccountClaimsStore } from './users/memory-account-claims.store.js';
 import { UsersStore } from './users/users.store.js';
 
@@ -61,4 +61,4 @@ export class TenancyModule {}
 export class TenancyApiModule {}
 
 /** The database functions that this room calls. */
-export const TENANCY_ROUTINES = [wakePostponed];
+export const TENANCY_ROUTINES = [holdTokens, recordUsage, wakePostponed];

@@ -64,7 +64,7 @@ export class AgentModelService {
     this.warmed.set(key, true);
     try {
       const noRun = { id: '', sessionKey: '', userId: null, agent: agent.name, metadata: Json.EMPTY_OBJECT };
-      const all = await this.tools.load(tenantId, agent, noRun);
+      const all = await this.tools.load(await this.configs.required(tenantId), agent, noRun);
       const tools = filterPlanTools(toolsForMode(mode, all), { hasPlan: mode === 'plan' });
       const request = { ...buildRequestPrefix(agent, mode, buildToolbox(tools).listed, new Date()), messages: [] };
       const options = { timeoutMs: WARM_TIMEOUT_MS };

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { invalidField, closestMatch, newId, notFound } from '#contracts';
+import { closestMatch, invalidField, newId, notFound } from '#contracts';
 import { Database, type Reader, type Rows, type Transaction, Vault } from '#platform';
 import { Housekeeping, newestFirst, type PageQuery } from '../../infra/index.js';
 import {
@@ -8,9 +8,11 @@ import {
   checkNameIsFree,
   checkUnused,
   type ConfigTransaction,
+  TenantConfig,
   whereIdOrName,
 } from '../../tenancy/index.js';
 import { AGENT_DEFAULTS, type AgentSpec } from './agents.dto.js';
+import { ConfigScopedCache } from './config-scoped-cache.js';
 
 export const MAX_AGENTS = 200;
 const RENAME_BATCH = 1000;
@@ -23,6 +25,8 @@ export interface StoredAgent {
 
 @Injectable()
 export class AgentsStore {
+  private readonly cache = new ConfigScopedCache<StoredAgent>(({ row }) => 2 * row.settings.length);
+
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
@@ -64,6 +68,15 @@ export class AgentsStore {
     const closest = closestMatch(name, known);
     const hint = closest ? `did you mean ${JSON.stringify(closest)}?` : 'make it first, with POST /v1/agents';
     throw invalidField(path, `${path} ${JSON.stringify(name)} does not exist; ${hint}`);
+  }
+
+  /** As `findReferenced` for the field `agent`, from the cache. */
+  findForRun(config: TenantConfig, name: string): Promise<StoredAgent> {
+    return this.cache.get(config, name, () => this.findReferenced(config.tenantId, name, 'agent'));
+  }
+
+  async nameOf(id: string): Promise<string | undefined> {
+    return (await this.database.prisma.agent.findUnique({ where: { id }, select: { name: true } }))?.name;
   }
 
   async insert(transaction: ConfigTransaction, tenantId: string, spec: AgentSpec): Promise<StoredAgent> {

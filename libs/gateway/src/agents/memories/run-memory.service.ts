@@ -1,14 +1,15 @@
 import { Injectable } from '@nestjs/common';
-import { toKnowledgeEntry, MAX_PROMPT_ENTRIES, memoriesForPrompt, type UserMemory } from '#agent';
+import { MAX_PROMPT_ENTRIES, memoriesForPrompt, type RunProgress, toKnowledgeEntry, type UserMemory } from '#agent';
 import { contentTextOf, Json } from '#contracts';
 import { type Rows, type Transaction, Vault } from '#platform';
 import { EventsStore } from '../../events/index.js';
 import { eventFromRow, type Speaker, TenantConfig, UsersStore } from '../../tenancy/index.js';
-import { type LoadedRun, decryptProgress } from '../runs/run-record.js';
-import { RunsStore } from '../runs/runs.store.js';
+import { decryptProgress, type LoadedRun, type RunRow } from '../runs/run-record.js';
 import { MAX_USER_ID_LENGTH } from './memories.dto.js';
 import { MemoriesService, type MemoryOrigin, type MemoryOwner } from './memories.service.js';
 import { MemorySearchService } from './memory-search.service.js';
+
+type SaveKnowledge = (transaction: Transaction) => Promise<unknown>;
 
 const EVENTS_PER_READ = 10;
 
@@ -19,7 +20,6 @@ export class RunMemoryService {
     private readonly searches: MemorySearchService,
     private readonly memories: MemoriesService,
     private readonly events: EventsStore,
-    private readonly runs: RunsStore,
     private readonly users: UsersStore,
     private readonly vault: Vault,
   ) {}
@@ -66,11 +66,10 @@ export class RunMemoryService {
    * transaction that ends the run, so that the entry is saved at most once. The texts come from the run's stored
    * events, since the run's own copies still hold what `recordOnly` rules mask.
    */
-  async prepareKnowledgeEntry(row: Rows.Run): Promise<((transaction: Transaction) => Promise<unknown>) | undefined> {
-    const run: LoadedRun = { row, task: this.vault.decrypt(row.task, row.id) };
+  async prepareKnowledge(run: LoadedRun, { toolCalls }: RunProgress): Promise<SaveKnowledge | undefined> {
+    const { row } = run;
     const owner = this.ownerOf(run);
     if (!owner) return undefined;
-    const { toolCalls } = decryptProgress(await this.runs.find(row.tenantId, row.id), this.vault);
     if (!toolCalls.some(({ error }) => error === null)) return undefined;
     const { input, response } = await this.readStoredTexts(row);
     if (!input?.trim() || !response?.trim()) return undefined;
@@ -80,13 +79,18 @@ export class RunMemoryService {
     return (transaction) => this.memories.insert(transaction, owner, entry, origin);
   }
 
+  /** The same for a run that has ended. */
+  prepareKnowledgeEntry(row: Rows.Run): Promise<SaveKnowledge | undefined> {
+    return this.prepareKnowledge({ row, task: this.vault.decrypt(row.task, row.id) }, decryptProgress(row, this.vault));
+  }
+
   private ownerOf({ row, task }: LoadedRun): MemoryOwner | undefined {
     const user = task.agent.memory ? this.users.ofRun(row, task) : null;
     return user && user.shownId.length <= MAX_USER_ID_LENGTH ? { tenantId: row.tenantId, ...user } : undefined;
   }
 
   /** Finds the run's input and answer among its session's events, reading from the newest. */
-  private async readStoredTexts(run: Rows.Run): Promise<{ input?: string; response?: string }> {
+  private async readStoredTexts(run: RunRow): Promise<{ input?: string; response?: string }> {
     const { id, tenantId, sessionKey, eventId } = run;
     let response: string | undefined;
     for (let cursor: string | undefined; ;) {
@@ -106,7 +110,7 @@ export class RunMemoryService {
 }
 
 /** A hook's run files its memories under the session of the hook's event, so that erasing that session removes them. */
-function originOf({ id, sessionKey, originKey }: Rows.Run, step: string): MemoryOrigin {
+function originOf({ id, sessionKey, originKey }: RunRow, step: string): MemoryOrigin {
   return { runId: id, sessionKey: originKey ?? sessionKey, step };
 }
 

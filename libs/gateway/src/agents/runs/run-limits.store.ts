@@ -1,47 +1,73 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId, Problem } from '#contracts';
-import { Database, Routine, type Settings, storableText, Vault } from '#platform';
+import { Batcher, Database, isDatabaseUnavailable, Routine, type Settings, storableText, Vault } from '#platform';
 import { RUN_LIMITS_LOCK, SETTINGS } from '../../infra/index.js';
 
 /** The session whose limit a run counts against: its own, or for a hook's run that of the event which started it. */
 export type LimitedSession = { sessionKey: string } | { originKey: string } | undefined;
 
-interface ReservationRequest {
-  id: string;
-  tenant: string;
+/** What a new run is counted against. */
+export interface RunLimits {
   sessionKey?: string;
   originKey?: string;
   share?: string;
   perTenant: number;
   perShare: number;
-  holdMs: number;
 }
+
+export type LimitReached = 'tenant full' | 'share full';
+
+interface ReservationRequest {
+  id: string;
+  tenant: string;
+  limits: RunLimits;
+}
+
+/** Each run counts its tenant's unfinished ones, so a flood gets few places in a commit that others share. */
+export const RUN_BATCH = { share: 1 / 64, tenantShare: 0.25 };
+
+/** SQL that locks the tenants in `input.runs`. */
+export const LOCK_RUN_LIMITS = `PERFORM pg_advisory_xact_lock(${RUN_LIMITS_LOCK}, name) FROM (
+    SELECT DISTINCT hashtext(value->>'tenant') AS name FROM jsonb_array_elements(input->'runs') ORDER BY 1) AS names;`;
+
+/**
+ * SQL that sets `reached` to the limit, if any, that leaves no room for the run `w`. It is one statement, so that a
+ * reservation which is just becoming a run is counted once.
+ */
+export const CHECK_RUN_LIMITS = `SELECT CASE
+      WHEN count(*) FILTER (WHERE same) >= (w.limits->'perShare')::bigint THEN 'share full'
+      WHEN count(*) >= (w.limits->'perTenant')::bigint THEN 'tenant full' END
+    INTO reached FROM (
+      (SELECT session_key = w.limits->>'sessionKey' OR (origin_key = w.limits->>'originKey' AND NOT judging) AS same
+       FROM runs WHERE tenant_id = w.tenant AND finished_at IS NULL ORDER BY session_key, seq)
+      UNION ALL
+      SELECT share = w.limits->>'share' FROM run_reservations WHERE tenant_id = w.tenant AND expires_at > now()) AS taken;`;
 
 /** How long a reservation outlasts the time that the hooks may take. It only ever expires if its process died. */
 const SPARE_HOLD_MS = 30_000;
 
-export const reserveRun = new Routine<ReservationRequest, 'reserved' | 'tenant full' | 'share full'>(
-  'reserve_run',
+/** Gives null for each request that got its place. */
+export const reserveRuns = new Routine<{ runs: ReservationRequest[]; holdMs: number }, (LimitReached | null)[]>(
+  'reserve_runs',
   `
 DECLARE
-  tenant text := input->>'tenant';
-  total bigint;
-  own bigint;
+  w record;
+  reached text;
+  results text[];
 BEGIN
-  PERFORM pg_advisory_xact_lock(${RUN_LIMITS_LOCK}, hashtext(tenant));
-  DELETE FROM run_reservations WHERE tenant_id = tenant AND expires_at <= now();
-  IF EXISTS (SELECT FROM run_reservations WHERE id = input->>'id') THEN RETURN '"reserved"'; END IF;
-  -- In one statement, so that a reservation which is just becoming a run is counted once.
-  SELECT count(*), count(*) FILTER (WHERE same) INTO total, own FROM (
-    SELECT session_key = input->>'sessionKey' OR (origin_key = input->>'originKey' AND NOT judging) AS same
-    FROM runs WHERE tenant_id = tenant AND finished_at IS NULL
-    UNION ALL SELECT share = input->>'share' FROM run_reservations WHERE tenant_id = tenant) AS taken;
-  IF own >= (input->'perShare')::bigint THEN RETURN '"share full"'; END IF;
-  IF total >= (input->'perTenant')::bigint THEN RETURN '"tenant full"'; END IF;
-  INSERT INTO run_reservations (id, tenant_id, share, expires_at)
-  SELECT input->>'id', id, input->>'share', now() + (input->'holdMs')::float8 * interval '1 ms'
-  FROM tenants WHERE id = tenant;
-  RETURN '"reserved"';
+  ${LOCK_RUN_LIMITS}
+  FOR w IN SELECT * FROM jsonb_to_recordset(input->'runs') AS r (id text, tenant text, limits jsonb) LOOP
+    DELETE FROM run_reservations WHERE tenant_id = w.tenant AND expires_at <= now();
+    reached := NULL;
+    IF NOT EXISTS (SELECT FROM run_reservations WHERE id = w.id) THEN
+      ${CHECK_RUN_LIMITS}
+      INSERT INTO run_reservations (id, tenant_id, share, expires_at)
+      SELECT w.id, id, w.limits->>'share', now() + (input->'holdMs')::float8 * interval '1 ms'
+      FROM tenants WHERE id = w.tenant AND reached IS NULL;
+    END IF;
+    results := array_append(results, reached);
+  END LOOP;
+  RETURN to_jsonb(results);
 END`,
 );
 
@@ -51,6 +77,13 @@ END`,
  */
 @Injectable()
 export class RunLimitsStore {
+  private readonly reservations = new Batcher<ReservationRequest, LimitReached | null>({
+    run: (runs) => reserveRuns.call(this.database, { runs, holdMs: 2 * this.settings.limits.chainMs + SPARE_HOLD_MS }),
+    share: () => RUN_BATCH.share,
+    fairness: { owner: ({ tenant }) => tenant, maxShare: RUN_BATCH.tenantShare },
+    isShared: isDatabaseUnavailable,
+  });
+
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
@@ -67,7 +100,9 @@ export class RunLimitsStore {
     work: (reservationId: string) => Promise<Result>,
   ): Promise<Result> {
     const id = repeatKey ? this.digest(tenantId, repeatKey) : newId('rsv');
-    await this.reserve(id, tenantId, share);
+    const limits = this.limitsFor(tenantId, share);
+    const reached = await this.reservations.add({ id, tenant: tenantId, limits });
+    if (reached) throw limitProblem(reached, limits);
     try {
       return await work(id);
     } catch (error) {
@@ -81,30 +116,28 @@ export class RunLimitsStore {
     await this.database.prisma.runReservation.deleteMany({ where: { id: reservationId } });
   }
 
+  limitsFor(tenantId: string, share: LimitedSession): RunLimits {
+    const { unfinishedRuns, sessionRuns } = this.settings.limits;
+    // The runs that hooks start work in parallel, while a session's own runs take turns, so they get a higher limit.
+    const byHooks = share !== undefined && 'originKey' in share;
+    return {
+      // A session key that cannot be stored is rejected later, with a message that says why.
+      ...(share && 'sessionKey' in share ? { sessionKey: storableText(share.sessionKey, Infinity) } : share),
+      share: share && this.digest(tenantId, share),
+      perTenant: unfinishedRuns,
+      perShare: byHooks ? Math.max(sessionRuns, Math.floor(unfinishedRuns / 2)) : sessionRuns,
+    };
+  }
+
   private digest(tenantId: string, value: object): string {
     return this.vault.digest(JSON.stringify([tenantId, value])).toString('base64url');
   }
+}
 
-  private async reserve(id: string, tenantId: string, share: LimitedSession): Promise<void> {
-    const { unfinishedRuns, sessionRuns, chainMs } = this.settings.limits;
-    // The runs that hooks start work in parallel, while a session's own runs take turns, so they get a higher limit.
-    const byHooks = share !== undefined && 'originKey' in share;
-    const perShare = byHooks ? Math.max(sessionRuns, Math.floor(unfinishedRuns / 2)) : sessionRuns;
-    const outcome = await reserveRun.call(this.database, {
-      // A session key that cannot be stored is rejected later, with a message that says why.
-      ...(share && 'sessionKey' in share ? { sessionKey: storableText(share.sessionKey, Infinity) } : share),
-      id,
-      tenant: tenantId,
-      share: share && this.digest(tenantId, share),
-      perTenant: unfinishedRuns,
-      perShare,
-      holdMs: 2 * chainMs + SPARE_HOLD_MS,
-    });
-    if (outcome === 'reserved') return;
-    const holder = byHooks ? "the hooks of one session's events" : 'a session';
-    const limit = outcome === 'tenant full' ? `a tenant may have ${unfinishedRuns}` : `${holder} may have ${perShare}`;
-    throw new Problem('rate_limited', `${limit} unfinished runs; wait for some to end, or cancel them`, {
-      retryAfterSeconds: 5,
-    });
-  }
+export function limitProblem(reached: LimitReached, { originKey, perTenant, perShare }: RunLimits): Problem {
+  const holder = originKey === undefined ? 'a session' : "the hooks of one session's events";
+  const limit = reached === 'tenant full' ? `a tenant may have ${perTenant}` : `${holder} may have ${perShare}`;
+  return new Problem('rate_limited', `${limit} unfinished runs; wait for some to end, or cancel them`, {
+    retryAfterSeconds: 5,
+  });
 }

@@ -1,9 +1,10 @@
-import { newProgress, type RunProgress, type ChainDecision, type RunMode, type ToolCallSummary } from '#agent';
+import { type ChainDecision, newProgress, type RunMode, type RunProgress, type ToolCallSummary } from '#agent';
 import { Json, timeOfId } from '#contracts';
 import type { RuleRedaction } from '#hooks';
 import type { Rows, Vault } from '#platform';
 import type { IngestResult } from '../../events/index.js';
-import type { ShownUser } from '../../tenancy/index.js';
+import type { LeasedRow } from '../../infra/index.js';
+import { causesFromRow, type Notice, type ShownUser, userKeyFromColumn } from '../../tenancy/index.js';
 import type { AgentSpec } from '../agents/agents.dto.js';
 import type { RunDto, RunStatus, RunSummaryDto, ToolCallDto } from './runs.dto.js';
 
@@ -40,12 +41,43 @@ export interface RunOutcome {
 
 /** A run with its task decrypted. */
 export interface LoadedRun {
-  row: Rows.Run;
+  row: RunRow;
   task: StoredTask;
 }
 
 /** A run's row without its task, which can be large. */
-export type RunRow = Omit<Rows.Run, 'task'>;
+export type RunRow = Omit<Rows.Run, 'task' | 'seq'>;
+
+/** What a worker needs to know of a run to give it a slot, and to raise its `hookline.run.started`. */
+export type DueRun = Pick<
+  RunRow,
+  'id' | 'tenantId' | 'depth' | 'judging' | 'agent' | 'mode' | 'eventId' | 'userKey' | 'causes'
+>;
+
+/** A run that is leased to this process. */
+export interface ClaimedRun extends LeasedRow {
+  tenantId: string;
+  /** It was waiting for a person, and is due because that wait expired. */
+  waitExpired?: boolean;
+  /** Set if this process has just stored it, and so need not read it. */
+  loaded?: LoadedRun;
+}
+
+/** The notice holds none of the run's text, since it may be kept for longer than the run. */
+export function runNotice(
+  run: DueRun & Partial<Pick<RunRow, 'approvalId'>>,
+  status: string,
+  { iterations, usage }: RunProgress = newProgress(),
+): Notice {
+  const { id, agent, mode, approvalId = null } = run;
+  return {
+    type: `hookline.run.${status === 'running' ? 'started' : status}`,
+    actor: { type: 'run', id, name: agent },
+    causes: causesFromRow(run),
+    about: { id: run.eventId, sessionKey: null, userKey: userKeyFromColumn(run.userKey) },
+    data: { runId: id, agent, mode, status, approvalId, iterations, usage },
+  };
+}
 
 export function decryptProgress({ id, progress }: RunRow, vault: Vault): RunProgress {
   return progress ? vault.decrypt(progress, id) : newProgress();

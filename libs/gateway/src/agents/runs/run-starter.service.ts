@@ -1,5 +1,5 @@
 // How a run starts. The request is checked, a place is reserved (run-limits.store.ts), the input goes through the
-// hooks, and the run is stored as `queued` with the input as the hooks left it.
+// hooks, and the run is stored (new-runs.store.ts) with the input as the hooks left it.
 //
 // The input raises the same two events as a chat message: `message.receive`, then `message.generate`, which adds it to
 // the session's history. If the first is blocked, the run fails at once. If it needs an approval, the run is stored
@@ -8,8 +8,8 @@
 
 import { Injectable } from '@nestjs/common';
 import { blockedMessage, type ChainDecision } from '#agent';
-import { checkEventData, invalidField, Json, newId, Problem } from '#contracts';
-import type { EventLineage } from '#hooks';
+import { checkEventData, invalidField, Json, newId, Problem, userIdOf } from '#contracts';
+import { DEFAULT_REPLACEMENT, type EventLineage } from '#hooks';
 import type { Rows } from '#platform';
 import type { InternalEvent } from '../../delivery/index.js';
 import {
@@ -19,13 +19,20 @@ import {
   IngestService,
   type ValidatedEvent,
 } from '../../events/index.js';
-import { ConfigCacheStore, recordOnlyPatterns, type EventSender, UsersStore } from '../../tenancy/index.js';
+import {
+  ConfigCacheStore,
+  type EventSender,
+  recordOnlyPatterns,
+  type ShownUser,
+  UsersStore,
+} from '../../tenancy/index.js';
 import { AgentsStore } from '../agents/agents.store.js';
 import { RunDevicesService } from '../tools/run-devices.service.js';
+import { type NewRun, NewRunsStore } from './new-runs.store.js';
 import { type LimitedSession, RunLimitsStore } from './run-limits.store.js';
-import { toChainDecision, type LoadedRun, runIdForEvent, type RunRow, type StoredTask } from './run-record.js';
+import { type LoadedRun, runIdForEvent, type RunRow, type StoredTask, toChainDecision } from './run-record.js';
 import type { CreateRunDto } from './runs.dto.js';
-import { type NewRun, type RunRef, RunsStore } from './runs.store.js';
+import { type RunRef, RunsStore } from './runs.store.js';
 
 export interface StartOptions {
   /** The id of the API key, hook or channel that starts the run. */
@@ -50,6 +57,8 @@ interface InputEvent {
   eventId: string;
   decision: ChainDecision;
   metadata: Json;
+  /** Whether a hook saw it, and so may have supplied its user. */
+  metHooks: boolean;
 }
 
 type InputRun = Pick<Rows.Run, 'id' | 'tenantId' | 'sessionKey' | 'ownerId' | 'agent'> &
@@ -63,6 +72,7 @@ export class RunStarterService {
   constructor(
     private readonly agents: AgentsStore,
     private readonly runs: RunsStore,
+    private readonly newRuns: NewRunsStore,
     private readonly limits: RunLimitsStore,
     private readonly devices: RunDevicesService,
     private readonly publisher: EventPublisherService,
@@ -85,31 +95,53 @@ export class RunStarterService {
     }
   }
 
-  /** For a chat message, whose input has already passed the hooks. Returns the run's id, the same on a repeat. */
+  /**
+   * For a chat message, whose input has already passed the hooks. Returns the run's id, the same on a repeat. `userKey`
+   * is that of the input's event, if the caller knows it.
+   */
   async startForMessage(
-    run: Pick<NewRun, 'tenantId' | 'eventId' | 'sessionKey' | 'ownerId' | 'causes'>,
+    {
+      tenantId,
+      userKey,
+      ...run
+    }: Pick<NewRun, 'eventId' | 'sessionKey' | 'ownerId' | 'causes'> & Pick<InputRun, 'tenantId' | 'userKey'>,
     agentName: string,
     given: Omit<StoredTask, 'agent' | 'agentId'>,
   ): Promise<string> {
     const id = runIdForEvent(run.eventId);
-    if (await this.runs.lookUp(run.tenantId, id)) return id;
-    const agent = await this.agents.findReferenced(run.tenantId, agentName, 'agent');
-    const user = await this.users.ofEvent(run.tenantId, run.eventId);
-    const task = { ...given, user, agent: agent.spec, agentId: agent.id, forMessage: true };
-    await this.limits.withReservation(run.tenantId, { share: { sessionKey: run.sessionKey } }, (reservationId) =>
-      this.runs.insert({ ...run, id, mode: 'agent', task }, reservationId),
+    const user = await this.userOf(
+      tenantId,
+      run.eventId,
+      Json.trusted(given.metadata),
+      given.masks ? undefined : userKey,
     );
+    const limits = this.limits.limitsFor(tenantId, { sessionKey: run.sessionKey });
+    try {
+      await this.newRuns.insert(tenantId, { limits }, async (config) => {
+        const { id: agentId, spec: agent } = await this.agents.findForRun(config, agentName);
+        return {
+          ...run,
+          id,
+          agent: agent.name,
+          mode: 'agent',
+          task: { ...given, user, agent, agentId, forMessage: true },
+        };
+      });
+    } catch (error) {
+      // A repeat finds its run even if the agent has been deleted since.
+      if (!(error instanceof Problem && (await this.runs.lookUp(tenantId, id)))) throw error;
+    }
     return id;
   }
 
   /** For a worker: raises the second event of an input whose `message.receive` has since been approved. */
-  async finishApprovedInput(row: Rows.Run & RunRef, task: StoredTask): Promise<LoadedRun> {
+  async finishApprovedInput(row: RunRow & RunRef, task: StoredTask): Promise<LoadedRun> {
     const approval = task.awaitsHistory && (await this.approvals.lookUp(row.tenantId, task.input.approvalId as string));
     if (!approval || approval.status !== 'approved') return { row, task };
     const run = { ...row, traceparent: task.traceparent, producerId: row.id, userKey: task.user?.key };
     const approved: ChainDecision = { ...task.input, verdict: 'allow', reason: null, approvalId: undefined };
     const event = await this.raiseGenerateEvent(run, approved, Json.trusted(task.metadata));
-    const next = { ...task, ...(await this.toTaskInput(row.tenantId, event)), awaitsHistory: undefined };
+    const next = { ...task, ...(await this.toTaskInput(row.tenantId, event, undefined)), awaitsHistory: undefined };
     await this.runs.replaceInput(row, event.eventId, next);
     return { row: { ...row, eventId: event.eventId }, task: next };
   }
@@ -120,33 +152,35 @@ export class RunStarterService {
     const { ownerId, traceparent, causes, originKey, judging } = options;
     checkInput(request.input);
     if (deviceId !== undefined) await this.devices.checkAccess(tenantId, deviceId, ownerId, options.scopes);
-    const { id: agentId, spec } = await this.agents.findReferenced(tenantId, request.agent, 'agent');
+    const config = await this.configs.required(tenantId);
+    const { id: agentId, spec } = await this.agents.findForRun(config, request.agent);
     const idempotency = buildIdempotency(request, options);
     const limited = { share: limitedSession(request, options), repeatKey: idempotency };
 
-    return this.limits.withReservation(tenantId, limited, async (reservationId) => {
+    return this.limits.withReservation(tenantId, limited, async (reservation) => {
       let event = await this.raiseFirstEvent(producer, request, spec.name, options);
       const id = runIdForEvent(event.eventId);
       const repeated = idempotency && (await this.runs.lookUp(tenantId, id));
       if (repeated) {
-        await this.limits.release(reservationId);
+        await this.limits.release(reservation);
         return repeated;
       }
 
       const run = { id, tenantId, sessionKey: request.sessionKey ?? id, ownerId };
       const { decision, metadata } = event;
       const awaitsApproval = !causes && decision.verdict === 'ask';
+      // Hooks cannot change a user whom the request names. They can supply one, which only the stored event shows.
+      let userKey = causes
+        ? undefined
+        : (this.users.identify(tenantId, request.metadata ?? Json.EMPTY_OBJECT) ?? (event.metHooks ? undefined : null));
       if (!causes && !awaitsApproval && decision.verdict !== 'block') {
-        // Hooks cannot change a user whom the request names. They can supply one, which only the stored event shows.
-        const userKey =
-          this.users.identify(tenantId, request.metadata ?? Json.EMPTY_OBJECT) ??
-          (await this.users.ofEvent(tenantId, event.eventId))?.key;
+        if (userKey === undefined) userKey = (await this.users.ofEvent(tenantId, event.eventId))?.key;
         event = await this.raiseGenerateEvent({ ...run, agent: spec.name, traceparent, userKey }, decision, metadata);
+        if (event.metHooks) userKey ??= undefined;
       }
-
       const { eventId } = event;
       const task: StoredTask = {
-        ...(await this.toTaskInput(tenantId, event, causes && request.context)),
+        ...(await this.toTaskInput(tenantId, event, userKey, causes && request.context)),
         // The decision is kept whole, with its context, since the second event will be raised from it.
         ...(awaitsApproval && { input: decision, awaitsHistory: true }),
         agent: { ...spec, timeBudgetMs: Math.min(spec.timeBudgetMs, options.timeBudgetMs ?? Infinity) },
@@ -155,9 +189,13 @@ export class RunStarterService {
         masks: recordOnlyPatterns(this.configs.cached(tenantId) ?? producer.config),
         traceparent,
       };
-      await this.runs.insert({ ...run, eventId, mode, originKey, deviceId, causes, task }, reservationId);
-      if (task.input.verdict === 'block')
-        await this.runs.finish({ id, tenantId }, { status: 'failed', error: blockedMessage('the input', task.input) });
+      const row = await this.newRuns.insert(tenantId, { reservation }, async (latest) => {
+        // The agent may have been renamed while the hooks ran.
+        const agent = (latest === config ? undefined : await this.agents.nameOf(agentId)) ?? spec.name;
+        return { ...run, eventId, agent, mode, originKey, deviceId, causes, task };
+      });
+      if (task.input.verdict !== 'block') return row ?? this.runs.find(tenantId, id);
+      await this.runs.finish({ id, tenantId }, { status: 'failed', error: blockedMessage('the input', task.input) });
       return this.runs.find(tenantId, id);
     });
   }
@@ -216,13 +254,27 @@ export class RunStarterService {
     };
   }
 
+  /** The user as the stored event shows them. It is read only if the key is unknown, or a rule may have masked the id. */
+  private async userOf(
+    tenantId: string,
+    eventId: string,
+    metadata: Json,
+    userKey: string | null | undefined,
+  ): Promise<ShownUser | null> {
+    if (userKey === null) return null;
+    if (userKey === undefined || this.configs.cached(tenantId)?.redactingRules.length !== 0)
+      return this.users.ofEvent(tenantId, eventId);
+    return { key: userKey, shownId: userIdOf(metadata) ?? DEFAULT_REPLACEMENT };
+  }
+
   /** The parts of a task that the hooks on its input decide. `given` is a hook's context, which no event carries. */
   private async toTaskInput(
     tenantId: string,
     { eventId, decision, metadata }: InputEvent,
+    userKey: string | null | undefined,
     given?: Json,
   ): Promise<Pick<StoredTask, 'input' | 'context' | 'metadata' | 'user'>> {
-    const user = await this.users.ofEvent(tenantId, eventId);
+    const user = await this.userOf(tenantId, eventId, metadata, userKey);
     // The text of a blocked input is kept only in its event, where rules can mask it.
     if (decision.verdict === 'block')
       return { user, input: { ...decision, data: '{}', replyText: null }, context: [], metadata: '{}' };
@@ -267,7 +319,12 @@ function isBlank(part: Json): boolean {
 }
 
 function toInputEvent(result: IngestResult, sent: Json): InputEvent {
-  return { eventId: result.eventId, metadata: result.metadata, decision: toChainDecision(result, sent) };
+  return {
+    eventId: result.eventId,
+    metadata: result.metadata,
+    decision: toChainDecision(result, sent),
+    metHooks: result.trace.length > 0,
+  };
 }
 
 /** Anything but text is given to the model as its JSON. */

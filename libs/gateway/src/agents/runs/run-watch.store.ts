@@ -72,6 +72,11 @@ export class RunWatchStore {
     return this.watch.wait(tenantId, `${id}:${after}`, ms, signal);
   }
 
+  /** This process has ended the run or made it wait. Other processes find that by polling. */
+  notifyIdle(id: string): void {
+    this.watch.notify(id);
+  }
+
   read(position: Position): Promise<FeedPage> {
     return this.reads.add(position);
   }
@@ -80,6 +85,7 @@ export class RunWatchStore {
     const rows = await this.database.query<{ id: string; status: string; last: number }>(
       'SELECT id, status, feed_last AS last FROM hookline.runs WHERE id = ANY ($1) AND finished_at IS NULL',
       [keys.map((key) => key.split(':')[0])],
+      'watch_runs',
     );
     const runs = new Map(rows.map((row) => [row.id, row]));
     return keys.filter((key) => {
@@ -97,6 +103,7 @@ export class RunWatchStore {
          SELECT * FROM hookline.run_feed WHERE run_id = w.id AND last > w.after ORDER BY last LIMIT ${ROWS_PER_READ}
        ) AS f ON true ORDER BY w.n, f.last`,
       [positions.map(({ id }) => id), positions.map(({ after }) => after)],
+      'read_run_feeds',
     );
     const pages = positions.map((): FeedPage => ({ entries: [], last: 0, ended: true }));
     for (const { n, last, ended, rowLast, entries: encrypted } of rows) {

@@ -1,23 +1,25 @@
 import { EventEmitter } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import { DEVICE_USED_STEP, type FeedEntry, type Plan, PLAN_DECISION_STEP, type PlanDecision } from '#agent';
-import { Envelope, notFound, Problem } from '#contracts';
-import type { EventLineage } from '#hooks';
-import { Batcher, Database, type Producer, Queues, type Rows, type Transaction, Vault } from '#platform';
+import { Envelope, isId, notFound } from '#contracts';
+import {
+  Batcher,
+  Database,
+  isDatabaseUnavailable,
+  type Producer,
+  Queues,
+  type Rows,
+  type Transaction,
+  Vault,
+} from '#platform';
 import { DeliveryAnnouncer, NoticesStore } from '../../delivery/index.js';
 import { ApprovalsStore } from '../../events/index.js';
 import { newestFirst } from '../../infra/index.js';
-import { causesFromRow, type HookRef, type Notice, userKeyFromColumn } from '../../tenancy/index.js';
+import type { HookRef } from '../../tenancy/index.js';
 import { RunDevicesService } from '../tools/run-devices.service.js';
-import { decryptProgress, type RunOutcome, type RunRow, type StoredTask } from './run-record.js';
+import { decryptProgress, runNotice, type RunOutcome, type RunRow, type StoredTask } from './run-record.js';
+import { RunWatchStore } from './run-watch.store.js';
 import type { RunQuery } from './runs.dto.js';
-
-export type NewRun = Pick<Rows.Run, 'id' | 'tenantId' | 'eventId' | 'mode' | 'sessionKey' | 'ownerId'> & {
-  task: StoredTask;
-  originKey?: string | null;
-  deviceId?: string;
-  causes?: EventLineage;
-};
 
 /** A run, and the lease under which a worker changes it. Without a lease, any unfinished run is changed. */
 export interface RunRef {
@@ -31,6 +33,13 @@ export const RUN_QUEUE = 'runs';
 const PLAN_EXPIRY_MS = 24 * 60 * 60 * 1000;
 
 const omit = { task: true } as const;
+const READS_PER_BATCH = 64;
+/** A task can be as large as an event. */
+const TASKS_PER_BATCH = 16;
+const COLUMNS = `id, tenant_id AS "tenantId", event_id AS "eventId", agent, mode, session_key AS "sessionKey",
+  origin_key AS "originKey", user_key AS "userKey", owner_id AS "ownerId", device_id AS "deviceId", causes, depth, judging,
+  status, progress, outcome, approval_id AS "approvalId", due_at AS "dueAt", lease, stalls, active_ms AS "activeMs",
+  feed_last AS "feedLast", started_at AS "startedAt", finished_at AS "finishedAt"`;
 
 /** Reads runs and changes their status. A change is committed together with its `hookline.run.*` notice. */
 @Injectable()
@@ -45,6 +54,13 @@ export class RunsStore {
     isShared: () => true,
   });
 
+  private readonly rows = this.newReader<RunRow>('read_runs', COLUMNS, READS_PER_BATCH);
+  private readonly rowsWithTasks = this.newReader<RunRow & { task: Buffer }>(
+    'load_runs',
+    `${COLUMNS}, task`,
+    TASKS_PER_BATCH,
+  );
+
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
@@ -52,6 +68,7 @@ export class RunsStore {
     private readonly approvals: ApprovalsStore,
     private readonly announcer: DeliveryAnnouncer,
     private readonly devices: RunDevicesService,
+    private readonly watch: RunWatchStore,
     queues: Queues,
   ) {
     this.jobs = queues.producer(RUN_QUEUE);
@@ -69,14 +86,18 @@ export class RunsStore {
     return row;
   }
 
-  lookUp(tenantId: string, id: string): Promise<RunRow | null> {
-    return this.database.prisma.run.findFirst({ where: { tenantId, id }, omit });
+  async lookUp(tenantId: string, id: string): Promise<RunRow | null> {
+    return (isId('run', id) && (await this.rows.add({ tenantId, id }))) || null;
   }
 
-  async loadTask({ tenantId, id }: Pick<RunRef, 'tenantId' | 'id'>): Promise<StoredTask> {
-    const row = await this.database.prisma.run.findFirst({ where: { tenantId, id }, select: { task: true } });
-    if (!row) throw notFound('run', id);
-    return this.vault.decrypt(row.task, id);
+  load(run: RunRef): Promise<(RunRow & { task: Buffer }) | undefined> {
+    return this.rowsWithTasks.add(run);
+  }
+
+  async loadTask(run: Pick<RunRef, 'tenantId' | 'id'>): Promise<StoredTask> {
+    const row = await this.load(run);
+    if (!row) throw notFound('run', run.id);
+    return this.vault.decrypt(row.task, row.id);
   }
 
   /** The run that this owner started in that session, if any. */
@@ -84,8 +105,9 @@ export class RunsStore {
     return this.database.prisma.run.findFirst({ where: { tenantId, sessionKey, ownerId }, omit });
   }
 
-  listEnded(tenantId: string, ids: string[]): Promise<RunRow[]> {
-    return this.database.prisma.run.findMany({ where: { tenantId, id: { in: ids }, finishedAt: { not: null } }, omit });
+  async listEnded(tenantId: string, ids: string[]): Promise<RunRow[]> {
+    const rows = await Promise.all(ids.map((id) => this.lookUp(tenantId, id)));
+    return rows.filter((row): row is RunRow => Boolean(row?.finishedAt));
   }
 
   /** The run that has the session's turn, if it waits for a person. */
@@ -96,41 +118,7 @@ export class RunsStore {
     });
   }
 
-  /** For each of these runs that exists, whether it has ended. */
-  async haveEnded(tenantId: string, ids: string[]): Promise<Map<string, boolean>> {
-    const rows = await this.database.prisma.run.findMany({
-      where: { tenantId, id: { in: ids } },
-      select: { id: true, finishedAt: true },
-    });
-    return new Map(rows.map(({ id, finishedAt }) => [id, finishedAt !== null]));
-  }
-
-  /** Does nothing if the run exists: a repeated request makes the same one. */
-  async insert({ task, causes, ...run }: NewRun, reservationId: string): Promise<void> {
-    const data = {
-      ...run,
-      causes: causes && { ...causes },
-      depth: causes?.hookIds.length ?? 0,
-      judging: task.judging,
-      userKey: task.user?.key ?? null,
-      status: 'queued',
-      task: this.vault.encrypt(task, run.id),
-      // In the distant past, so that it is due even if the database's clock is behind ours.
-      dueAt: new Date(0),
-    };
-    await this.database.transaction(async (transaction) => {
-      // The input event is locked, so that a concurrent erasure either deletes the run or prevents it. The agent is
-      // locked too, and its name read again, since it may have been renamed while the hooks ran.
-      const [held] = await transaction.query<{ agent: string | null }>(
-        `SELECT (SELECT name FROM hookline.agents WHERE id = $3 FOR KEY SHARE) AS agent
-         FROM hookline.events WHERE tenant_id = $1 AND id = $2 FOR KEY SHARE`,
-        [run.tenantId, run.eventId, task.agentId],
-      );
-      if (!held) throw new Problem('not_found', "the run's input has been erased");
-      const agent = held.agent ?? task.agent.name;
-      await transaction.prisma.run.createMany({ data: { ...data, agent }, skipDuplicates: true });
-      await transaction.prisma.runReservation.deleteMany({ where: { id: reservationId } });
-    });
+  wakeWorkers(): void {
     void this.wakeUps.add();
   }
 
@@ -169,7 +157,7 @@ export class RunsStore {
     });
     if (row?.deviceId && usedDevice) this.devices.release(row.tenantId, row.deviceId, row.id);
     // The next run of its session may now have its turn.
-    if (row) void this.wakeUps.add();
+    if (row) this.wakeWorkers();
     if (row && outcome.status !== 'succeeded') await this.expireApprovals(run);
     return row;
   }
@@ -234,7 +222,7 @@ export class RunsStore {
         await prisma.runStep.create({ data: { runId: id, name: PLAN_DECISION_STEP, value }, select: { name: true } });
       return count > 0;
     });
-    if (confirmed) void this.wakeUps.add();
+    if (confirmed) this.wakeWorkers();
     return confirmed;
   }
 
@@ -242,10 +230,30 @@ export class RunsStore {
   async raiseNotices(transaction: Transaction, rows: RunRow[]): Promise<HookRef[]> {
     const subscribers: HookRef[] = [];
     for (const tenantId of new Set(rows.map((row) => row.tenantId).toSorted())) {
-      const notices = rows.filter((row) => row.tenantId === tenantId).map((row) => this.buildNotice(row));
+      const notices = rows
+        .filter((row) => row.tenantId === tenantId)
+        .map((row) => runNotice(row, row.status, decryptProgress(row, this.vault)));
       subscribers.push(...(await this.notices.raise(transaction, tenantId, notices)));
     }
     return subscribers;
+  }
+
+  /** Concurrent reads share a statement, so that a tenant's many runs take one connection and not all. */
+  private newReader<Row extends RunRow>(
+    name: string,
+    columns: string,
+    perBatch: number,
+  ): Batcher<RunRef, Row | undefined> {
+    const text = `SELECT ${columns} FROM hookline.runs WHERE id = ANY ($1)`;
+    return new Batcher<RunRef, Row | undefined>({
+      run: async (runs) => {
+        const rows = await this.database.query<Row>(text, [runs.map(({ id }) => id)], name);
+        return runs.map(({ id, tenantId }) => rows.find((row) => row.id === id && row.tenantId === tenantId));
+      },
+      share: () => 1 / perBatch,
+      fairness: { owner: ({ tenantId }) => tenantId, maxShare: 0.25 },
+      isShared: isDatabaseUnavailable,
+    });
   }
 
   /** Adds the calls that were open when the run ended to its `toolCalls`, and to its stream. */
@@ -272,20 +280,8 @@ export class RunsStore {
       return { row: changed, subscribers: changed ? await this.raiseNotices(transaction, [changed]) : [] };
     });
     this.announcer.announce(subscribers);
+    if (row) this.watch.notifyIdle(row.id);
     return row;
-  }
-
-  /** The notice holds none of the run's text, since it may be kept for longer than the run. */
-  private buildNotice(row: RunRow): Notice {
-    const { id, agent, mode, status, approvalId } = row;
-    const { iterations, usage } = decryptProgress(row, this.vault);
-    return {
-      type: `hookline.run.${status === 'running' ? 'started' : status}`,
-      actor: { type: 'run', id, name: agent },
-      causes: causesFromRow(row),
-      about: { id: row.eventId, sessionKey: null, userKey: userKeyFromColumn(row.userKey) },
-      data: { runId: id, agent, mode, status, approvalId, iterations, usage },
-    };
   }
 }
 

@@ -1,9 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type DeviceCall, type RunDevice, ToolError, type ToolErrorKind, usableOffers } from '#agent';
 import { DEVICE_FRAMES, invalidField, isId, Json, Problem, readFrame, type ResultFrame } from '#contracts';
-import type { Rows, Settings } from '#platform';
+import type { Settings } from '#platform';
 import { DeviceContextStore, DevicesStore } from '../../devices/index.js';
 import { RelayError, type RelayFailure, SETTINGS, SocketRelay } from '../../infra/index.js';
+import type { RunRow } from '../runs/run-record.js';
 
 const RELEASE_TIMEOUT_MS = 10_000;
 /** Added to the relay's timeout, so that the loop's own timeout fires first and ends the call through its signal. */
@@ -34,7 +35,7 @@ export class RunDevicesService {
     );
   }
 
-  forRun({ id: runId, tenantId, deviceId }: Rows.Run, patterns: readonly string[]): RunDevice | undefined {
+  forRun({ id: runId, tenantId, deviceId }: RunRow, patterns: readonly string[]): RunDevice | undefined {
     if (deviceId === null) return undefined;
     return {
       id: deviceId,

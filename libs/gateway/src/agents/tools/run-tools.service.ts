@@ -13,7 +13,7 @@ import {
   ToolError,
 } from '#agent';
 import { SessionsStore } from '../../events/index.js';
-import { EgressStore } from '../../tenancy/index.js';
+import { EgressStore, TenantConfig } from '../../tenancy/index.js';
 import type { AgentSpec } from '../agents/agents.dto.js';
 import { McpServersService } from './mcp-servers.service.js';
 import { ToolsStore } from './tools.store.js';
@@ -34,12 +34,13 @@ export class RunToolsService {
   ) {}
 
   async load(
-    tenantId: string,
+    config: TenantConfig,
     agent: AgentSpec,
     run: ToolRun,
     signal?: AbortSignal,
     memory?: ToolContext['memory'],
   ): Promise<Tool[]> {
+    const { tenantId } = config;
     // The model chooses the addresses for Hookline's own tools, so they get the stricter egress guard. The tenant chose
     // those of its HTTP tools.
     const context: ToolContext = { egress: this.egress.untrusted, run, memory };
@@ -50,7 +51,7 @@ export class RunToolsService {
       .filter(({ name, category }) => category === 'plan' || isToolListed(name, agent.tools))
       .map((tool) => bindTool(tool, context));
     const others = agent.tools.filter((pattern) => !tools.some(({ name }) => name === pattern));
-    for (const spec of await this.tools.findMatching(tenantId, others)) {
+    for (const spec of await this.tools.findMatching(config, others)) {
       // A later release may add a built-in tool with a name that a tenant already uses.
       if (!tools.some(({ name }) => name === spec.name)) tools.push(httpTool(spec, await InputSchemas.load(), own));
     }

@@ -9,9 +9,11 @@ import {
   checkNameIsFree,
   checkUnused,
   type ConfigTransaction,
+  TenantConfig,
   whereIdOrName,
 } from '../../tenancy/index.js';
 import type { AgentSpec } from '../agents/agents.dto.js';
+import { ConfigScopedCache } from '../agents/config-scoped-cache.js';
 
 export interface StoredTool {
   id: string;
@@ -24,6 +26,10 @@ type StoredSettings = Omit<HttpToolSpec, 'name' | 'inputSchema'> & { inputSchema
 
 @Injectable()
 export class ToolsStore {
+  private readonly cache = new ConfigScopedCache<StoredTool[]>((tools) =>
+    tools.reduce((bytes, { row }) => bytes + 2 * row.settings.length, 0),
+  );
+
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
@@ -47,13 +53,9 @@ export class ToolsStore {
   }
 
   /** The tools that match the patterns of an agent's `tools`. */
-  async findMatching(tenantId: string, patterns: string[]): Promise<HttpToolSpec[]> {
-    const names = patterns.some((pattern) => pattern.includes('*'))
-      ? (await this.names(tenantId)).filter((name) => isToolListed(name, patterns))
-      : patterns;
-    if (names.length === 0) return [];
-    const rows = await this.database.prisma.tool.findMany({ where: { tenantId, name: { in: names } } });
-    return rows.map((row) => this.decrypt(row).spec);
+  async findMatching(config: TenantConfig, patterns: string[]): Promise<HttpToolSpec[]> {
+    const tools = await this.cache.get(config, patterns.join(), () => this.readMatching(config.tenantId, patterns));
+    return tools.map(({ spec }) => spec);
   }
 
   async find(tenantId: string, idOrName: string, { prisma }: Reader = this.database): Promise<StoredTool> {
@@ -91,6 +93,15 @@ export class ToolsStore {
     await this.renameInAgents(transaction, row);
     await transaction.prisma.tool.delete({ where: { id } });
     transaction.changed({ resource: 'tool', action: 'deleted', id, name: row.name });
+  }
+
+  private async readMatching(tenantId: string, patterns: string[]): Promise<StoredTool[]> {
+    const names = patterns.some((pattern) => pattern.includes('*'))
+      ? (await this.names(tenantId)).filter((name) => isToolListed(name, patterns))
+      : patterns;
+    if (names.length === 0) return [];
+    const rows = await this.database.prisma.tool.findMany({ where: { tenantId, name: { in: names } } });
+    return rows.map((row) => this.decrypt(row));
   }
 
   /** Renames a tool in the `tools` of the agents that list it. Without a new name, removes it from them. */

@@ -1,14 +1,13 @@
 import { Injectable } from '@nestjs/common';
-import { truncateMiddle, wrapInTag, type ToolCallSummary, type HistoryMessage } from '#agent';
-import { metadataId, isGroupMessage } from '#chat';
+import { type HistoryMessage, type ToolCallSummary, truncateMiddle, wrapInTag } from '#agent';
+import { isGroupMessage, metadataId } from '#chat';
 import { contentTextOf, type HookEvent, Json } from '#contracts';
-import { type Rows, Vault } from '#platform';
-import { EventsStore, SessionsStore } from '../../events/index.js';
-import { eventFromRow, RecordMask, RedactionService, type TenantConfig } from '../../tenancy/index.js';
+import { Vault } from '#platform';
+import { RecordMask, RedactionService, type TenantConfig } from '../../tenancy/index.js';
 import { decryptProgress, runIdForEvent, type RunRow } from '../runs/run-record.js';
 import { RunsStore } from '../runs/runs.store.js';
+import { isAnswer, RunHistoryStore } from './run-history.store.js';
 
-const MAX_MESSAGES = 200;
 const MAX_MESSAGE_LENGTH = 32_000;
 const MAX_NAME_LENGTH = 64;
 
@@ -27,40 +26,27 @@ const UNANSWERED_NOTES: Record<string, string> = {
 @Injectable()
 export class RunHistoryService {
   constructor(
-    private readonly events: EventsStore,
+    private readonly store: RunHistoryStore,
     private readonly runs: RunsStore,
-    private readonly sessions: SessionsStore,
     private readonly redaction: RedactionService,
     private readonly vault: Vault,
   ) {}
 
   /** The messages since the session's last reset, oldest first, except the inputs of this run and of later ones. */
-  async load(
-    config: TenantConfig,
-    { tenantId, sessionKey, eventId }: Rows.Run,
-    maxLength: number,
-  ): Promise<HistoryMessage[]> {
-    const after = await this.sessions.historyAfter(tenantId, sessionKey);
-    const { rows } = await this.events.list(tenantId, { sessionKey, type: 'message.generate', limit: MAX_MESSAGES });
-    const messages = rows
-      .filter(({ id, seq }) => id !== eventId && seq > after)
-      .filter(({ verdict }) => verdict === 'allow' || verdict === 'mute')
-      .map(eventFromRow);
-    const runIds = messages.flatMap(({ actor }) => (actor.type === 'run' ? actor.id : []));
-    const ended = await this.runs.haveEnded(tenantId, runIds);
-    // An input is stored before its run, so an input with no run is still being posted. An answer with no run is kept:
-    // its run has been removed since.
-    const newestFirst = messages.filter(
-      ({ actor, data }) => actor.type !== 'run' || (ended.get(actor.id) ?? data.get('role')?.value === 'assistant'),
-    );
-
-    // Redacted again, since a rule may be newer than a message.
-    const redacted = await Promise.all(newestFirst.map((event) => this.redaction.history(config, event)));
-    let length = 0;
-    return groupByRun(await this.addMissingAnswers(config, redacted))
-      .map(toHistoryMessage)
-      .filter(({ text }) => text.trim() !== '' && (length += text.length) <= maxLength)
-      .toReversed();
+  load(config: TenantConfig, run: RunRow, maxLength: number): Promise<HistoryMessage[]> {
+    return this.store.read(run, async (newestFirst) => {
+      // Redacted again, since a rule may be newer than a message.
+      const redacted = await Promise.all(newestFirst.map((event) => this.redaction.history(config, event)));
+      const messages: HistoryMessage[] = [];
+      let length = 0;
+      for (const event of groupByRun(await this.addMissingAnswers(config, redacted))) {
+        const message = toHistoryMessage(event);
+        if (message.text.trim() === '') continue;
+        if ((length += message.text.length) > maxLength) break;
+        messages.push(message);
+      }
+      return messages.toReversed();
+    });
   }
 
   /**
@@ -68,7 +54,6 @@ export class RunHistoryService {
    * request and the next one as a single message, and carry out both.
    */
   private async addMissingAnswers(config: TenantConfig, newestFirst: HookEvent[]): Promise<HookEvent[]> {
-    const isAnswer = ({ data }: HookEvent): boolean => data.get('role')?.value === 'assistant';
     const answered = new Set(newestFirst.filter(isAnswer).map(({ actor }) => actor.id));
     // The id of a chat message's run is derived from that of its event.
     const runOf = ({ id, actor }: HookEvent): string => (actor.type === 'run' ? actor.id : runIdForEvent(id));
@@ -137,7 +122,7 @@ function groupByRun(newestFirst: HookEvent[]): HookEvent[] {
 }
 
 function toHistoryMessage(event: HookEvent): HistoryMessage {
-  const role = event.data.get('role')?.value === 'assistant' ? 'assistant' : 'user';
+  const role = isAnswer(event) ? 'assistant' : 'user';
   const text = truncateMiddle(contentTextOf(event) ?? '', MAX_MESSAGE_LENGTH);
   return { role, text: role === 'user' ? withSenderName(text, event.metadata) : text };
 }

@@ -14,7 +14,7 @@ import { RunToolsService } from '../tools/run-tools.service.js';
 import { RunHistoryService } from './run-history.service.js';
 import type { RunJournal } from './run-journal.js';
 
-interface ActiveRun extends LoadedRun {
+export interface ActiveRun extends LoadedRun {
   lease: Lease;
   journal: RunJournal;
 }
@@ -45,10 +45,11 @@ export class RunHostService {
     const { agent, agentId } = task;
     const { signal } = lease;
     const metadata = Json.trusted(task.metadata);
-    let config = await this.configs.current(tenantId);
+    let config = await this.configs.recent(tenantId);
     // The tenant has been deleted, and its runs with it.
     if (!config) throw lease.lose();
     const configAtStart = config;
+    const user = this.users.ofRun(row, task);
     const causes = causesFromRow(row)?.hookIds ?? [];
     return {
       journal,
@@ -56,15 +57,14 @@ export class RunHostService {
       signal,
       complete: async (request, options) => {
         // Reloaded, so that a change to the connection's API key or address applies to the next call.
-        config = await this.configs.current(tenantId);
+        config = await this.configs.recent(tenantId);
         return this.models.complete({ tenantId, agentId, agent }, request, options);
       },
       inputLimit: this.models.inputLimit({ tenantId, agentId, agent }),
       startedAt: row.startedAt ?? new Date(),
       tools: async () => {
-        const userKey = this.users.ofRun(row, task)?.key;
-        const about = { id, sessionKey, userId: userIdOf(metadata), userKey, agent: agent.name, metadata };
-        const tools = await this.tools.load(tenantId, agent, about, signal, this.memory.forTools(run));
+        const about = { id, sessionKey, userId: userIdOf(metadata), userKey: user?.key, agent: agent.name, metadata };
+        const tools = await this.tools.load(configAtStart, agent, about, signal, this.memory.forTools(run));
         // A sender who is not on the whitelist gets only read-only tools, and the loop can run no others.
         return causesFromRow(row)?.unlistedSender ? tools.filter(({ readOnly }) => readOnly) : tools;
       },

@@ -10,22 +10,17 @@
 // The writes of all runs in a process share one call of the database function `write_runs`. It stores a write only if
 // the run's row still has the writer's lease. That is how a run stops when it has been cancelled, erased or taken over
 // by another worker: its next write is refused, and the journal throws LeaseLost.
+//
+// The last write of a run that succeeds also ends it and stores its notice, in `end_runs`. Anything unusual, such as a
+// change of the tenant's configuration, leaves the ending to RunsStore.finish.
 
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { type FeedEntry, type Journal, newProgress } from '#agent';
-import {
-  Batcher,
-  BlobBuilder,
-  Database,
-  isDatabaseUnavailable,
-  Routine,
-  type Rows,
-  type Slice,
-  sliceOf,
-  Vault,
-} from '#platform';
-import { Lease } from '../../infra/index.js';
+import { Batcher, BlobBuilder, Database, isDatabaseUnavailable, Routine, type Slice, sliceOf, Vault } from '#platform';
+import { noticeInput, type PackedNotice, storeNoticeSql } from '../../delivery/index.js';
+import { checkConfigSql, Lease } from '../../infra/index.js';
+import type { RunRow } from '../runs/run-record.js';
 
 /** How long streamed text and repeatable steps are buffered, so that they share a commit. */
 const FLUSH_DELAY_MS = 30;
@@ -33,10 +28,13 @@ const RETRY_MS = 250;
 
 const MAX_BATCH_WRITES = 500;
 const MAX_BATCH_BYTES = 8 * 1024 * 1024;
+/** The most of one commit that one tenant may fill. */
+const TENANT_SHARE = 0.1;
 
 /** One write of one run. Its values are encrypted; the database function gets them as slices of one binary parameter. */
 interface JournalWrite<Bytes = Buffer> {
   id: string;
+  tenant: string;
   lease: string;
   activeMs: number;
   progress?: Bytes;
@@ -45,6 +43,17 @@ interface JournalWrite<Bytes = Buffer> {
   entries?: Bytes;
   last?: number;
 }
+
+/** What a write needs in order to end its run as succeeded. The notice was made from this version and this name. */
+interface Ending {
+  version: number;
+  agent: string;
+  outcome: Buffer;
+  notice: PackedNotice;
+}
+
+/** `hasNext`: the session has another run, whose turn it is now. */
+type Ended = { hasNext: boolean };
 
 /** The journal of one claimed run. Steps are read from memory, as they were when the run was claimed. */
 export class RunJournal implements Journal {
@@ -62,10 +71,10 @@ export class RunJournal implements Journal {
   private writeIsQueued = false;
 
   constructor(
-    private readonly run: Rows.Run,
+    private readonly run: RunRow,
     private readonly lease: Lease,
     private readonly steps: Map<string, unknown>,
-    private readonly writes: Batcher<JournalWrite, boolean>,
+    private readonly commits: RunJournalStore,
     private readonly vault: Vault,
   ) {
     this.feedLast = run.feedLast;
@@ -103,6 +112,20 @@ export class RunJournal implements Journal {
     return this.writing;
   }
 
+  /** Stores what is left and ends the run. If it returns undefined, the run was only flushed. */
+  async end(ending: Ending): Promise<Ended | undefined> {
+    this.close();
+    await this.writing;
+    this.lease.check();
+    this.includeProgress = true;
+    const write = this.takeWrite();
+    const ended = await this.commits.endings.add({ ...write, ...ending, steps: [] }).catch((error: unknown) => {
+      if (!isDatabaseUnavailable(error)) throw error;
+    });
+    if (!ended) await this.store(write);
+    return ended ?? undefined;
+  }
+
   close(): void {
     clearTimeout(this.timer);
   }
@@ -121,17 +144,22 @@ export class RunJournal implements Journal {
     // twice.
     await nextTurn();
     this.writeIsQueued = false;
+    const write = this.takeWrite();
+    if (write.entries || write.progress || write.steps.length > 0) await this.store(write);
+  }
+
+  private takeWrite(): JournalWrite {
     // The time that the run has worked, under this lease and those before it.
     const activeMs = this.run.activeMs + Math.round(performance.now() - this.lease.claimedAt);
-    const write = {
+    return {
       id: this.run.id,
+      tenant: this.run.tenantId,
       lease: this.lease.token,
       activeMs,
       steps: this.pendingSteps.splice(0),
       progress: this.takeProgress(),
       ...this.takeFeed(),
     };
-    if (write.entries || write.progress || write.steps.length > 0) await this.store(write);
   }
 
   /** Progress is written only if it has changed: it grows with every tool call, and most steps leave it as it was. */
@@ -141,7 +169,7 @@ export class RunJournal implements Journal {
     const text = JSON.stringify(this.progress);
     if (text === this.storedProgress) return undefined;
     this.storedProgress = text;
-    return this.vault.encrypt(this.progress, this.run.id);
+    return this.vault.encryptText(text, this.run.id);
   }
 
   private takeFeed(): Pick<JournalWrite, 'entries' | 'last'> {
@@ -155,7 +183,7 @@ export class RunJournal implements Journal {
   /** While the database is unavailable, retries for as long as the lease lasts. */
   private async store(write: JournalWrite): Promise<void> {
     for (;;) {
-      const held = await this.writes.add(write).catch((error: unknown) => {
+      const held = await this.commits.writes.add(write).catch((error: unknown) => {
         if (!isDatabaseUnavailable(error)) throw error;
       });
       // The lease's own clock is checked too. A process that froze after the commit must not start a tool that another
@@ -170,10 +198,18 @@ export class RunJournal implements Journal {
 /** Loads journals, and commits the writes of all runs in this process in shared batches. */
 @Injectable()
 export class RunJournalStore {
-  private readonly writes = new Batcher<JournalWrite, boolean>({
-    run: (writes) => this.writeAll(writes),
-    share: (write) => Math.max(1 / MAX_BATCH_WRITES, countBytes(write) / MAX_BATCH_BYTES),
-    isShared: isDatabaseUnavailable,
+  readonly writes = newBatcher<JournalWrite, boolean>((writes) => {
+    const blob = new BlobBuilder();
+    return writeRuns.call(this.database, { runs: writes.map((write) => packWrite(write, blob)) }, blob.build());
+  });
+  readonly endings = newBatcher<JournalWrite & Ending, Ended | null>((writes) => {
+    const blob = new BlobBuilder();
+    const runs = writes.map(({ outcome, notice, ...write }) => ({
+      ...packWrite(write, blob),
+      outcome: blob.add(outcome),
+      notice: noticeInput(notice, blob),
+    }));
+    return endRuns.call(this.database, { runs, finishedAt: new Date() }, blob.build());
   });
 
   constructor(
@@ -181,27 +217,40 @@ export class RunJournalStore {
     private readonly vault: Vault,
   ) {}
 
-  async open(run: Rows.Run, lease: Lease): Promise<RunJournal> {
+  async open(run: RunRow, lease: Lease): Promise<RunJournal> {
     const rows = run.feedLast > 0 ? await this.database.prisma.runStep.findMany({ where: { runId: run.id } }) : [];
     const steps = new Map(rows.map(({ name, value }) => [name, this.vault.decrypt<unknown>(value, run.id)]));
-    return new RunJournal(run, lease, steps, this.writes, this.vault);
+    return new RunJournal(run, lease, steps, this, this.vault);
   }
+}
 
-  private writeAll(writes: JournalWrite[]): Promise<boolean[]> {
-    const blob = new BlobBuilder();
-    const runs = writes.map(({ progress, steps, entries, ...rest }) => ({
-      ...rest,
-      progress: progress && blob.add(progress),
-      steps: steps.map(({ name, value }) => ({ name, value: blob.add(value) })),
-      entries: entries && blob.add(entries),
-    }));
-    return writeRuns.call(this.database, { runs }, blob.build());
-  }
+function newBatcher<Write extends JournalWrite, Result>(
+  run: (writes: Write[]) => Promise<Result[]>,
+): Batcher<Write, Result> {
+  return new Batcher<Write, Result>({
+    run,
+    share: (write) => Math.max(1 / MAX_BATCH_WRITES, countBytes(write) / MAX_BATCH_BYTES),
+    fairness: { owner: ({ tenant }) => tenant, maxShare: TENANT_SHARE },
+    isShared: isDatabaseUnavailable,
+  });
+}
+
+function packWrite({ progress, steps, entries, ...rest }: JournalWrite, blob: BlobBuilder): JournalWrite<Slice> {
+  return {
+    ...rest,
+    progress: progress && blob.add(progress),
+    steps: steps.map(({ name, value }) => ({ name, value: blob.add(value) })),
+    entries: entries && blob.add(entries),
+  };
 }
 
 function countBytes({ steps, progress, entries }: JournalWrite): number {
   return steps.reduce((bytes, { value }) => bytes + value.length, (progress?.length ?? 0) + (entries?.length ?? 0));
 }
+
+const ADD_TO_FEED = `IF w.last IS NOT NULL THEN
+      INSERT INTO run_feed (run_id, last, entries) VALUES (w.id, w.last, ${sliceOf('w.entries')}) ON CONFLICT DO NOTHING;
+    END IF;`;
 
 /** Stores each write whose run still has its lease, and returns for each whether it did. It is safe to repeat. */
 export const writeRuns = new Routine<{ runs: JournalWrite<Slice>[] }, boolean[]>(
@@ -227,10 +276,45 @@ BEGIN
     INSERT INTO run_steps (run_id, name, value)
     SELECT w.id, s.name, ${sliceOf('s.value')} FROM jsonb_to_recordset(w.steps) AS s (name text, value jsonb)
     ON CONFLICT (run_id, name) DO UPDATE SET value = excluded.value;
-    IF w.last IS NOT NULL THEN
-      INSERT INTO run_feed (run_id, last, entries) VALUES (w.id, w.last, ${sliceOf('w.entries')}) ON CONFLICT DO NOTHING;
-    END IF;
+    ${ADD_TO_FEED}
   END LOOP;
   RETURN to_jsonb(ARRAY(SELECT unnest(held)));
+END`,
+);
+
+/** Ends runs as succeeded. Gives null, and changes nothing, for one whose lease is lost or whose notice is out of date. */
+export const endRuns = new Routine<{ runs: object[]; finishedAt: Date }, (Ended | null)[]>(
+  'end_runs',
+  `
+DECLARE
+  w record;
+  run record;
+  is_current boolean;
+  results jsonb[];
+BEGIN
+  -- All rows first, so that none is waited for while a tenant's lock is held.
+  PERFORM FROM runs WHERE id = ANY (ARRAY(SELECT value->>'id' FROM jsonb_array_elements(input->'runs')))
+  ORDER BY id FOR NO KEY UPDATE;
+  FOR w IN SELECT * FROM jsonb_to_recordset(input->'runs') AS r (
+    id text, tenant text, lease text, "activeMs" int, progress jsonb, last int, entries jsonb, version int, agent text,
+    outcome jsonb, notice jsonb)
+  LOOP
+    SELECT ctid AS place, lease, agent, session_key INTO run FROM runs WHERE id >= w.id AND id <= w.id ORDER BY id LIMIT 1;
+    ${checkConfigSql('w.tenant', 'w.version')}
+    IF (is_current AND run.lease = w.lease AND run.agent = w.agent) IS NOT TRUE THEN
+      results := array_append(results, NULL);
+      CONTINUE;
+    END IF;
+    UPDATE runs SET status = 'succeeded', outcome = ${sliceOf('w.outcome')}, finished_at = (input->>'finishedAt')::timestamptz,
+      due_at = NULL, lease = NULL, active_ms = w."activeMs", progress = coalesce(${sliceOf('w.progress')}, progress),
+      feed_last = greatest(w.last, feed_last)
+    WHERE ctid = run.place;
+    DELETE FROM run_steps WHERE run_id = w.id;
+    ${ADD_TO_FEED}
+    ${storeNoticeSql('w.notice')}
+    PERFORM FROM runs WHERE tenant_id = w.tenant AND session_key = run.session_key AND finished_at IS NULL ORDER BY seq LIMIT 1;
+    results := array_append(results, jsonb_build_object('hasNext', FOUND));
+  END LOOP;
+  RETURN to_jsonb(results);
 END`,
 );

@@ -1,15 +1,10 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { Database, Routine, type Rows, type Settings } from '#platform';
-import { DeliveryAnnouncer } from '../../delivery/index.js';
-import { type LeasedRow, SETTINGS } from '../../infra/index.js';
+import { BlobBuilder, Database, Routine, type Settings } from '#platform';
+import { noticeInput, NoticesStore, type PackedNotice, storeNoticeSql } from '../../delivery/index.js';
+import { checkConfigSql, type LeasedRow, SETTINGS } from '../../infra/index.js';
+import { ConfigCacheStore } from '../../tenancy/index.js';
+import { type ClaimedRun, type DueRun, runNotice } from '../runs/run-record.js';
 import { RunsStore } from '../runs/runs.store.js';
-
-export interface DueRun {
-  id: string;
-  tenantId: string;
-  depth: number;
-  judging: boolean;
-}
 
 const DUE_PER_TENANT = 50;
 const DUE_LIMIT = 200;
@@ -19,20 +14,58 @@ const HAS_TURN = `(r.started_at IS NOT NULL OR (
   SELECT true FROM hookline.runs o WHERE o.tenant_id = r.tenant_id AND o.session_key = r.session_key
     AND o.finished_at IS NULL AND (o.started_at IS NOT NULL OR o.seq < r.seq) LIMIT 1) IS NULL)`;
 
-export const dueRuns = Routine.ofRows<DueRun>(
+export const dueRuns = Routine.ofRows<DueRun & { hasStarted: boolean }>(
   'due_runs',
-  `SELECT id, tenant_id AS "tenantId", depth, judging FROM (
-     SELECT id, tenant_id, depth, judging, seq,
+  `SELECT id, tenant_id AS "tenantId", depth, judging, agent, mode, event_id AS "eventId", user_key AS "userKey", causes,
+     started_at IS NOT NULL AS "hasStarted" FROM (
+     SELECT id, tenant_id, depth, judging, agent, mode, event_id, user_key, causes, started_at, seq,
        row_number() OVER (PARTITION BY tenant_id, depth, judging ORDER BY seq) AS turn
      FROM hookline.runs r WHERE due_at <= now() AND ${HAS_TURN}) AS due
    WHERE turn <= ${DUE_PER_TENANT} ORDER BY turn, depth DESC, seq LIMIT ${DUE_LIMIT}`,
 );
 
-export interface ClaimedRun extends Rows.Run {
-  lease: string;
-  /** It was waiting for a person, and is due because that wait expired. */
-  waitExpired: boolean;
+interface Claim {
+  id: string;
+  tenant: string;
+  /** These three store the `hookline.run.started` of a run that has not started. */
+  version?: number;
+  agent?: string;
+  notice?: object;
 }
+
+/** `stale`: the notice was made from a configuration or a name that has changed, so the run was not taken. */
+type ClaimResult = 'started' | 'resumed' | 'lapsed' | 'stale' | null;
+
+export const claimRuns = new Routine<{ runs: Claim[]; lease: string; leaseMs: number }, ClaimResult[]>(
+  'claim_runs',
+  `
+DECLARE
+  w record;
+  run record;
+  is_current boolean;
+  result text;
+  results text[];
+BEGIN
+  FOR w IN SELECT * FROM jsonb_to_recordset(input->'runs') AS r (id text, tenant text, version int, agent text, notice jsonb)
+  LOOP
+    SELECT ctid AS place, agent, status, started_at, due_at <= now() AND ${HAS_TURN} AS is_due INTO run
+    FROM runs r WHERE id >= w.id AND id <= w.id ORDER BY id LIMIT 1 FOR NO KEY UPDATE SKIP LOCKED;
+    result := CASE WHEN run.is_due IS NOT TRUE THEN NULL WHEN run.started_at IS NULL THEN 'started'
+      WHEN run.status = 'waiting' THEN 'lapsed' ELSE 'resumed' END;
+    IF result = 'started' AND w.notice IS NOT NULL THEN
+      ${checkConfigSql('w.tenant', 'w.version')}
+      IF is_current AND run.agent = w.agent THEN ${storeNoticeSql('w.notice')} ELSE result := 'stale'; END IF;
+    END IF;
+    IF result <> 'stale' THEN
+      UPDATE runs SET status = 'running', lease = input->>'lease', approval_id = NULL, stalls = stalls + 1,
+        due_at = now() + (input->'leaseMs')::int * interval '1 ms', started_at = coalesce(started_at, now())
+      WHERE ctid = run.place;
+    END IF;
+    results := array_append(results, result);
+  END LOOP;
+  RETURN to_jsonb(results);
+END`,
+);
 
 /**
  * The queue of runs, as an agent worker uses it. A run can be claimed once its `due_at` has passed. While a worker
@@ -44,7 +77,8 @@ export class RunQueueStore {
   constructor(
     private readonly database: Database,
     private readonly runs: RunsStore,
-    private readonly announcer: DeliveryAnnouncer,
+    private readonly notices: NoticesStore,
+    private readonly configs: ConfigCacheStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
@@ -54,26 +88,25 @@ export class RunQueueStore {
   }
 
   /** If two workers give a session's turn to different runs at once, a unique index fails one of these calls. */
-  async claim(ids: string[], lease: string): Promise<ClaimedRun[]> {
-    const { claimed, subscribers } = await this.database.transaction(async (transaction) => {
-      const taken = await transaction.query<{ id: string; first: boolean; lapsed: boolean }>(
-        `UPDATE hookline.runs SET status = 'running', lease = $2, due_at = now() + $3::int * interval '1 ms',
-           approval_id = NULL, stalls = stalls + 1, started_at = coalesce(started_at, now())
-         FROM (SELECT id AS taken_id, started_at IS NULL AS first, status = 'waiting' AS lapsed FROM hookline.runs r
-               WHERE id = ANY ($1::text[]) AND due_at <= now() AND ${HAS_TURN} FOR NO KEY UPDATE SKIP LOCKED) AS taken
-         WHERE id = taken_id RETURNING id, first, lapsed`,
-        [ids, lease, this.settings.leaseMs],
-      );
-      const facts = new Map(taken.map((each) => [each.id, each]));
-      const rows = await transaction.prisma.run.findMany({ where: { id: { in: [...facts.keys()] } } });
-      const started = rows.filter(({ id }) => facts.get(id)?.first);
-      return {
-        claimed: rows.map((row) => ({ ...row, lease, waitExpired: facts.get(row.id)?.lapsed === true })),
-        subscribers: await this.runs.raiseNotices(transaction, started),
-      };
-    });
-    this.announcer.announce(subscribers);
-    return claimed;
+  async claim(due: (DueRun & { hasStarted?: boolean })[], lease: string): Promise<ClaimedRun[]> {
+    const blob = new BlobBuilder();
+    const notices = new Map<string, PackedNotice>();
+    const runs: Claim[] = [];
+    for (const run of due) {
+      const { id, tenantId: tenant, agent } = run;
+      const config = run.hasStarted ? undefined : (this.configs.cached(tenant) ?? (await this.configs.current(tenant)));
+      const notice = config && (await this.notices.pack(config, runNotice(run, 'running')));
+      if (notice) notices.set(id, notice);
+      runs.push({ id, tenant, agent, version: config?.version, notice: notice && noticeInput(notice, blob) });
+    }
+    const results = await claimRuns.call(this.database, { runs, lease, leaseMs: this.settings.leaseMs }, blob.build());
+    this.notices.announce(
+      runs.flatMap(({ id }, at) => (results[at] === 'started' && notices.get(id)?.subscribers) || []),
+    );
+    const stale = runs.filter((_, at) => results[at] === 'stale').map(({ id, tenant }) => ({ id, tenant }));
+    // The runs that were claimed must not be lost if this fails. The stale ones are still due.
+    const late = stale.length > 0 ? await this.claimInTransaction(stale, lease).catch(() => []) : [];
+    return [...claimedAmong(runs, results, lease), ...late];
   }
 
   /** The leases that these runs have at present. A cancelled or erased run has none. */
@@ -100,4 +133,25 @@ export class RunQueueStore {
       [id, lease, pauseMs, countsAsStall ? 0 : 1],
     );
   }
+
+  /** Slower, but it needs no cached configuration, so a tenant that keeps changing its own cannot keep its runs from starting. */
+  private async claimInTransaction(runs: Claim[], lease: string): Promise<ClaimedRun[]> {
+    await Promise.all([...new Set(runs.map(({ tenant }) => tenant))].map((tenant) => this.configs.current(tenant)));
+    const [results, subscribers] = await this.database.transaction(async (transaction) => {
+      const claims = await claimRuns.call(transaction, { runs, lease, leaseMs: this.settings.leaseMs });
+      const id = { in: runs.filter((_, at) => claims[at] === 'started').map((run) => run.id) };
+      const started = await transaction.prisma.run.findMany({ where: { id }, omit: { task: true } });
+      return [claims, await this.runs.raiseNotices(transaction, started)] as const;
+    });
+    this.notices.announce(subscribers);
+    return claimedAmong(runs, results, lease);
+  }
+}
+
+function claimedAmong(runs: Claim[], results: ClaimResult[], lease: string): ClaimedRun[] {
+  return runs.flatMap(({ id, tenant }, at) =>
+    results[at] && results[at] !== 'stale'
+      ? { id, tenantId: tenant, lease, waitExpired: results[at] === 'lapsed' }
+      : [],
+  );
 }

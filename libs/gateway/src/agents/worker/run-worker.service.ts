@@ -1,5 +1,5 @@
 import { Inject, Injectable, type OnApplicationBootstrap, type OnModuleDestroy } from '@nestjs/common';
-import { type RunHost, RunSuspended, runAgent, RunFailure, type RunMode } from '#agent';
+import { runAgent, RunFailure, type RunHost, type RunMode, RunSuspended } from '#agent';
 import {
   FairShareLimiter,
   isDatabaseUnavailable,
@@ -7,18 +7,38 @@ import {
   type Log,
   Metrics,
   Queues,
-  type Rows,
   type Settings,
+  type Transaction,
   Vault,
 } from '#platform';
-import { Lease, LeaseLost, LeaseRunner, LeaseRunners, LOG, SETTINGS, WorkerStopping } from '../../infra/index.js';
+import { NoticesStore } from '../../delivery/index.js';
+import {
+  type DueRow,
+  Lease,
+  LeaseLost,
+  LeaseRunner,
+  LeaseRunners,
+  LOG,
+  SETTINGS,
+  WorkerStopping,
+} from '../../infra/index.js';
+import { ConfigCacheStore } from '../../tenancy/index.js';
 import { RunMemoryService } from '../memories/run-memory.service.js';
-import type { RunOutcome, StoredTask } from '../runs/run-record.js';
+import { NewRunsStore } from '../runs/new-runs.store.js';
+import {
+  type ClaimedRun,
+  type DueRun,
+  type LoadedRun,
+  runNotice,
+  type RunOutcome,
+  type RunRow,
+} from '../runs/run-record.js';
 import { RunStarterService } from '../runs/run-starter.service.js';
+import { RunWatchStore } from '../runs/run-watch.store.js';
 import { RUN_QUEUE, RunsStore } from '../runs/runs.store.js';
-import { RunHostService } from './run-host.service.js';
+import { type ActiveRun, RunHostService } from './run-host.service.js';
 import { RunJournalStore } from './run-journal.js';
-import { type ClaimedRun, type DueRun, RunQueueStore } from './run-queue.store.js';
+import { RunQueueStore } from './run-queue.store.js';
 
 /** A tenant may hold this many slots for each that is free, so one alone can fill three quarters of a pool. */
 const TENANT_SHARE_FACTOR = 3;
@@ -49,6 +69,10 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
     private readonly starter: RunStarterService,
     private readonly memory: RunMemoryService,
     private readonly runs: RunsStore,
+    private readonly newRuns: NewRunsStore,
+    private readonly watch: RunWatchStore,
+    private readonly notices: NoticesStore,
+    private readonly configs: ConfigCacheStore,
     private readonly queues: Queues,
     private readonly vault: Vault,
     private readonly metrics: Metrics,
@@ -61,17 +85,16 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
       slots: (run) => this.poolFor(run),
       findDue: () => queue.findDue(),
       // Another worker gave the session's turn to another run at the same moment.
-      claim: (ids, token) =>
-        queue.claim(ids, token).catch((error: unknown) => (isUniqueViolation(error) ? [] : Promise.reject(error))),
+      claim: (_, token, due) =>
+        queue.claim(due, token).catch((error: unknown) => (isUniqueViolation(error) ? [] : Promise.reject(error))),
       renew: (runs) => queue.renew(runs),
       findLeases: (runs) => queue.findLeases(runs),
       handBack: (run) => queue.handBack(run),
       work: async (run, lease) => {
         metrics.runsInFlight.inc();
-        await this.execute(run, lease).finally(() => metrics.runsInFlight.dec());
+        const moreIsDue = await this.execute(run, lease).finally(() => metrics.runsInFlight.dec());
         runs.released.emit('run', run.id);
-        // Its session's next run may have its turn now.
-        return true;
+        return moreIsDue;
       },
       logFields: ({ id, tenantId }) => ({ tenantId, runId: id }),
     });
@@ -79,6 +102,7 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
 
   onApplicationBootstrap(): void {
     this.runner.start();
+    this.newRuns.localWorker = this.runner;
     this.queues.consume(RUN_QUEUE, () => void this.runner.wake());
   }
 
@@ -96,57 +120,114 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
     return pool;
   }
 
-  /** Throws if the worker is stopping, or if the run could not be handed back; the LeaseRunner deals with both. */
-  private async execute(run: ClaimedRun, lease: Lease): Promise<void> {
-    const ids = { tenantId: run.tenantId, runId: run.id };
+  /**
+   * Returns whether another run may have become due, such as the next of its session. Throws if the worker is stopping,
+   * or if the run could not be handed back; the LeaseRunner deals with both.
+   */
+  private async execute(claimed: ClaimedRun, lease: Lease): Promise<boolean> {
     try {
-      const result = await this.advance(run, lease);
-      if (result instanceof RunSuspended && 'deviceMs' in result.on)
-        return await this.queue.handBack(run, { pauseMs: result.on.deviceMs });
-      if (result instanceof RunSuspended)
-        return await this.runs.suspend(run, 'approvalId' in result.on ? result.on.approvalId : null);
-      const saveKnowledge = result.status === 'succeeded' ? await this.memory.prepareKnowledgeEntry(run) : undefined;
-      if (!(await this.runs.finish(run, result, saveKnowledge))) throw lease.lose();
-      this.metrics.runs.inc({ status: result.status });
-      this.log.info({ ...ids, status: result.status }, 'a run ended');
+      const stored = claimed.loaded ?? (await this.load(claimed, lease));
+      if (!stored)
+        return await this.finish(claimed, lease, failure(`its worker was lost ${MAX_STALLS} times at the same step`));
+      const { row, task } = await this.starter.finishApprovedInput(
+        { ...stored.row, lease: claimed.lease },
+        stored.task,
+      );
+      const run = { row, task, lease, journal: await this.journals.open(row, lease) };
+      try {
+        return await this.leave(claimed, run, await this.advance(claimed, run));
+      } finally {
+        run.journal.close();
+      }
     } catch (error) {
       if (error instanceof WorkerStopping) throw error;
       // A hook may have asked for an approval after the run was cancelled.
-      if (error instanceof LeaseLost) return await this.runs.expireApprovals(run);
-      this.log.warn({ err: error, ...ids }, 'a run was handed back');
-      await this.queue.handBack(run, { pauseMs: PAUSE_AFTER_ERROR_MS, countsAsStall: !isDatabaseUnavailable(error) });
+      if (error instanceof LeaseLost) return this.runs.expireApprovals(claimed).then(() => true);
+      this.log.warn({ err: error, tenantId: claimed.tenantId, runId: claimed.id }, 'a run was handed back');
+      await this.queue.handBack(claimed, {
+        pauseMs: PAUSE_AFTER_ERROR_MS,
+        countsAsStall: !isDatabaseUnavailable(error),
+      });
+      return true;
     }
   }
 
-  private async advance(claimed: ClaimedRun, lease: Lease): Promise<RunResult> {
-    if (claimed.stalls > MAX_STALLS) return failure(`its worker was lost ${MAX_STALLS} times at the same step`);
-    const stored = this.vault.decrypt<StoredTask>(claimed.task, claimed.id);
-    const { row, task } = await this.starter.finishApprovedInput(claimed, stored);
-    const journal = await this.journals.open(row, lease);
+  /** Undefined if the run has stalled too often. Its task is then left unread, since that may be the cause. */
+  private async load(claimed: ClaimedRun, lease: Lease): Promise<LoadedRun | undefined> {
+    const stored = await this.runs.load(claimed);
+    if (stored?.lease !== claimed.lease) throw lease.lose();
+    const { task, ...row } = stored;
+    return row.stalls > MAX_STALLS ? undefined : { row, task: this.vault.decrypt(task, row.id) };
+  }
+
+  private async advance({ waitExpired }: ClaimedRun, run: ActiveRun): Promise<RunResult> {
+    const { row, task, lease, journal } = run;
     const { timeBudgetMs } = task.agent;
-    const outOfTime = new RunFailure(
-      `the run used up its time budget of ${timeBudgetMs} ms; raise the agent's timeBudgetMs`,
-    );
-    const timer = setTimeout(() => lease.abort(outOfTime), timeBudgetMs - row.activeMs);
+    const outOfTime = `the run used up its time budget of ${timeBudgetMs} ms; raise the agent's timeBudgetMs`;
+    const timer = setTimeout(() => lease.abort(new RunFailure(outOfTime)), timeBudgetMs - row.activeMs);
     try {
       journal.emit({ type: 'status', status: 'running' });
-      const host = await this.hosts.create({ row, task, lease, journal });
-      let result = await runAgent(host, { ...task, mode: row.mode as RunMode }).then(
+      const host = await this.hosts.create(run);
+      const result = await runAgent(host, { ...task, mode: row.mode as RunMode }).then(
         (response): RunResult => (task.forMessage ? draftOutcome(response, host) : { status: 'succeeded', response }),
         (error: unknown) => this.resultOfError(error, row, lease),
       );
-      if (result instanceof RunSuspended && 'plan' in result.on && claimed.waitExpired)
-        result = failure('its plan was not confirmed within 24 hours');
-      // If the run failed before replaying its steps, the stored progress is more complete than ours.
-      await journal.flush({ withProgress: journal.progress.iterations > 0 || !row.progress });
-      return result;
+      const isUnconfirmed = result instanceof RunSuspended && 'plan' in result.on && waitExpired;
+      return isUnconfirmed ? failure('its plan was not confirmed within 24 hours') : result;
     } finally {
       clearTimeout(timer);
-      journal.close();
     }
   }
 
-  private resultOfError(error: unknown, run: Rows.Run, { signal }: Lease): RunResult {
+  /** Stores how the run was left. */
+  private async leave(claimed: ClaimedRun, run: ActiveRun, result: RunResult): Promise<boolean> {
+    const { row, task, lease, journal } = run;
+    const { progress } = journal;
+    const hasSucceeded = !(result instanceof RunSuspended) && result.status === 'succeeded';
+    // A chat message saves what its run has learnt, once the answer has been sent.
+    const saveKnowledge =
+      hasSucceeded && !task.forMessage ? await this.memory.prepareKnowledge(run, progress) : undefined;
+    if (hasSucceeded && !saveKnowledge && !row.deviceId)
+      return (await this.endWithLastWrite(run, result)) ?? this.finish(claimed, lease, result);
+
+    // If the run failed before replaying its steps, the stored progress is more complete than ours.
+    await journal.flush({ withProgress: progress.iterations > 0 || !row.progress });
+    if (!(result instanceof RunSuspended)) return this.finish(claimed, lease, result, saveKnowledge);
+    if ('deviceMs' in result.on) await this.queue.handBack(claimed, { pauseMs: result.on.deviceMs });
+    else await this.runs.suspend(claimed, 'approvalId' in result.on ? result.on.approvalId : null);
+    return true;
+  }
+
+  /** Returns undefined if the run has not ended, and else whether its session has another. */
+  private async endWithLastWrite({ row, journal }: ActiveRun, outcome: RunOutcome): Promise<boolean | undefined> {
+    const config = await this.configs.cachedOrLoad(row.tenantId);
+    const notice = await this.notices.pack(config, runNotice(row, outcome.status, journal.progress));
+    const sealed = this.vault.encrypt(outcome, row.id);
+    const ended = await journal.end({ version: config.version, agent: row.agent, outcome: sealed, notice });
+    if (!ended) return undefined;
+    this.watch.notifyIdle(row.id);
+    this.notices.announce(notice.subscribers);
+    this.reportEnd(row, outcome);
+    return ended.hasNext;
+  }
+
+  private async finish(
+    run: ClaimedRun,
+    lease: Lease,
+    outcome: RunOutcome,
+    inSameCommit?: (transaction: Transaction) => Promise<unknown>,
+  ): Promise<true> {
+    if (!(await this.runs.finish(run, outcome, inSameCommit))) throw lease.lose();
+    this.reportEnd(run, outcome);
+    return true;
+  }
+
+  private reportEnd({ id, tenantId }: DueRow, { status }: RunOutcome): void {
+    this.metrics.runs.inc({ status });
+    this.log.info({ tenantId, runId: id, status }, 'a run ended');
+  }
+
+  private resultOfError(error: unknown, run: RunRow, { signal }: Lease): RunResult {
     const cause: unknown = signal.aborted ? signal.reason : error;
     if (cause instanceof RunSuspended) return cause;
     if (cause instanceof RunFailure) return failure(cause.message);

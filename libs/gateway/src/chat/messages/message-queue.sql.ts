@@ -15,7 +15,7 @@
 // That call never waits for a session's lock: it leaves the write out, and its caller tries again.
 
 import { Routine, type Slice, sliceOf } from '#platform';
-import { IDEMPOTENCY_HOURS } from '../../events/index.js';
+import { IDEMPOTENCY_HOURS } from '../../delivery/index.js';
 import { type DueRow, MESSAGE_LOCK } from '../../infra/index.js';
 
 /** A message takes one of a worker's slots, and one more for each so many bytes of its progress. */

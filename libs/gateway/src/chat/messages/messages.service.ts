@@ -150,7 +150,8 @@ export class MessagesService {
 
   /** A repeated request still gets its first message if the agent has been deleted since. */
   private async checkAgent(tenantId: string, agent: string, repeatKey: string | undefined): Promise<void> {
-    await this.agents.findReferenced(tenantId, agent, 'agent').catch(async (error: unknown) => {
+    const config = (await this.configs.recent(tenantId)) ?? (await this.configs.required(tenantId));
+    await this.agents.findForRun(config, agent).catch(async (error: unknown) => {
       if (!(error instanceof Problem && repeatKey && (await this.intake.hasRepeatKey(tenantId, repeatKey))))
         throw error;
     });

@@ -177,6 +177,7 @@ export class StageHostService {
         ownerId,
         sessionKey,
         eventId: progress.eventIds.join as string,
+        userKey: progress.userKey,
         causes: causesOfMessage(id, progress),
       },
       progress.agent as string,

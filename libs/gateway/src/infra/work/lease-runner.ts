@@ -58,7 +58,7 @@ export interface LeaseRunnerOptions<Due extends DueRow, Item extends LeasedRow> 
   /** Rows that could be claimed, the most urgent first. It is given those that are being worked on here. */
   findDue(running: Item[]): Promise<Due[]>;
   /** Leases those of the rows that are still due. */
-  claim(ids: string[], token: string): Promise<Item[]>;
+  claim(ids: string[], token: string, due: Due[]): Promise<Item[]>;
   /** Gives the rows whose leases it extended. */
   renew(items: Item[]): Promise<LeasedRow[]>;
   /** Gives the rows' present leases. Without it, a lease is lost only by running out. */
@@ -91,8 +91,8 @@ export class LeaseRunner<Due extends DueRow, Item extends LeasedRow> {
     share: (): number => 0,
     isShared: (): boolean => true,
   });
-  /** Whether the last claim left due rows for want of slots. */
-  private isFull = false;
+  /** The tenants whose due rows the last claim left for want of slots. */
+  private readonly backlogged = new Set<string>();
 
   constructor(
     private readonly context: LeaseRunners,
@@ -125,17 +125,12 @@ export class LeaseRunner<Due extends DueRow, Item extends LeasedRow> {
     this.known.add(due).catch(() => {});
   }
 
-  /** For a row that is about to be inserted with a lease, which saves a claim. Undefined if it has no slot. */
-  reserve(due: Due, token = newId('lease')): Reservation<Item> | undefined {
-    const slots = this.options.slots(due);
-    if (this.claims.isStopped || slots.available(due.tenantId) === 0) return undefined;
-    const { weight = 1 } = due;
-    slots.take(due.tenantId, weight);
-    const claimedAt = performance.now();
-    const free = (): void => slots.release(due.tenantId, weight);
-    const end = (item?: Item): void =>
-      item ? this.begin(item, new Lease(this.context.settings.leaseMs, item.lease, claimedAt), free) : free();
-    return { token, end };
+  /**
+   * For a row that is about to be inserted with a lease, which saves a claim. Undefined if it has no slot, or if it would
+   * overtake rows that wait for one.
+   */
+  reserve(due: Due): Reservation<Item> | undefined {
+    return this.backlogged.has(due.tenantId) ? undefined : this.takeSlot(due, newId('lease'));
   }
 
   /** Takes at most the grace period and two seconds, whatever the work and the database do. */
@@ -157,7 +152,7 @@ export class LeaseRunner<Due extends DueRow, Item extends LeasedRow> {
 
   private async claimDue(): Promise<void> {
     const due = await this.options.findDue([...this.keeper.held.values()]);
-    this.isFull = false;
+    this.backlogged.clear();
     // More may be due than one read gives.
     if ((await this.claim(due)) > 0) void this.wake();
   }
@@ -167,18 +162,31 @@ export class LeaseRunner<Due extends DueRow, Item extends LeasedRow> {
     const token = newId('lease');
     const reservations = new Map<string, Reservation<Item>>();
     for (const row of due) {
-      const reservation = reservations.get(row.id) ?? this.reserve(row, token);
+      const reservation = reservations.get(row.id) ?? this.takeSlot(row, token);
       if (reservation) reservations.set(row.id, reservation);
+      else this.backlogged.add(row.tenantId);
     }
-    this.isFull ||= reservations.size < due.length;
     if (reservations.size === 0) return 0;
     const claimed = new Map<string, Item>();
     try {
-      for (const item of await this.options.claim([...reservations.keys()], token)) claimed.set(item.id, item);
+      const chosen = due.filter(({ id }) => reservations.has(id));
+      for (const item of await this.options.claim([...reservations.keys()], token, chosen)) claimed.set(item.id, item);
     } finally {
       for (const [id, reservation] of reservations) reservation.end(claimed.get(id));
     }
     return claimed.size;
+  }
+
+  private takeSlot(due: Due, token: string): Reservation<Item> | undefined {
+    const slots = this.options.slots(due);
+    if (this.claims.isStopped || slots.available(due.tenantId) === 0) return undefined;
+    const { weight = 1 } = due;
+    slots.take(due.tenantId, weight);
+    const claimedAt = performance.now();
+    const free = (): void => slots.release(due.tenantId, weight);
+    const end = (item?: Item): void =>
+      item ? this.begin(item, new Lease(this.context.settings.leaseMs, item.lease, claimedAt), free) : free();
+    return { token, end };
   }
 
   private begin(item: Item, lease: Lease, freeSlot: () => void): void {
@@ -189,7 +197,7 @@ export class LeaseRunner<Due extends DueRow, Item extends LeasedRow> {
       this.keeper.delete(lease);
       this.running.delete(done);
       freeSlot();
-      if (moreIsDue || this.isFull) void this.wake();
+      if (moreIsDue || this.backlogged.size > 0) void this.wake();
     });
     this.running.add(done);
   }

@@ -3,15 +3,21 @@ import { Inject, Injectable } from '@nestjs/common';
 import { newId } from '#contracts';
 import { type Backoff, backoffMs } from '#contracts/backoff';
 import type { TokenGrant, TokenRefusal, TokenRequest } from '#hooks';
-import { Database, isDatabaseUnavailable, type Log, Routine, type Sql } from '#platform';
+import { Batcher, Database, isDatabaseUnavailable, type Log, Routine } from '#platform';
 import { BUDGET_LOCK, Housekeeping, LOG } from '../../infra/index.js';
+import { ConfigCacheStore } from '../configuration/config-cache.store.js';
 import { TOKEN_BUDGET_SQL } from '../tenants/tenant-limits.js';
 import { TODAY, UsageStore } from './usage.store.js';
 
-interface Balance {
-  /** Null: there is no budget. */
-  left: number | null;
-  held: number;
+interface HoldRequest {
+  id: string;
+  tenant: string;
+  tokens: number;
+  forMs: number;
+}
+
+interface HoldResult {
+  outcome: 'unlimited' | 'held' | 'spent' | 'busy';
   msToTomorrow: number;
 }
 
@@ -26,6 +32,7 @@ const POLL_BACKOFF: Backoff = { firstMs: 20, maxMs: 500, jitter: [0.5, 1] };
  */
 const HOLD_GRACE_MS = 5000;
 const WAKE_BATCH = 1000;
+const HOLDS_PER_BATCH = 100;
 
 /** SQL for the tokens that the row `t` of `tenants` has left today. */
 const LEFT = `${TOKEN_BUDGET_SQL} - (SELECT coalesce(sum(input_tokens + output_tokens), 0)
@@ -47,15 +54,53 @@ export const wakePostponed = Routine.ofRows(
    RETURNING 1`,
 );
 
+/** Reserves tokens for each call whose tenant has some left. */
+export const holdTokens = new Routine<HoldRequest[], HoldResult[]>(
+  'hold_tokens',
+  `
+DECLARE
+  w record;
+  balance record;
+  outcome text;
+  results jsonb[];
+BEGIN
+  PERFORM pg_advisory_xact_lock(${BUDGET_LOCK}, name) FROM (
+    SELECT DISTINCT hashtext(value->>'tenant') AS name FROM jsonb_array_elements(input) ORDER BY 1) AS names;
+  FOR w IN SELECT * FROM jsonb_to_recordset(input) AS r (id text, tenant text, tokens bigint, "forMs" float8) LOOP
+    SELECT ${LEFT} AS tokens,
+      (SELECT coalesce(sum(tokens), 0) FROM token_holds WHERE tenant_id = t.id AND expires_at > now()) AS held
+    INTO balance FROM tenants t WHERE t.id = w.tenant;
+    -- A tenant that has just been deleted has nothing to spend.
+    outcome := CASE WHEN NOT FOUND OR balance.tokens <= 0 THEN 'spent' WHEN balance.tokens IS NULL THEN 'unlimited'
+      WHEN balance.tokens <= balance.held THEN 'busy' ELSE 'held' END;
+    IF outcome = 'held' THEN
+      INSERT INTO token_holds (id, tenant_id, tokens, expires_at)
+      VALUES (w.id, w.tenant, w.tokens, now() + w."forMs" * interval '1 ms');
+    END IF;
+    results := array_append(results, jsonb_build_object('outcome', outcome, 'msToTomorrow',
+      CASE WHEN balance.held IS NULL THEN 0 ELSE ceil(extract(epoch FROM (${TODAY} + 1) - (now() AT TIME ZONE 'UTC')) * 1000) END));
+  END LOOP;
+  RETURN to_jsonb(results);
+END`,
+);
+
 /**
  * Keeps each tenant within its daily token budget. A call starts only while the tokens used, plus those that running
  * calls have reserved, are below the budget. So however many processes call at once, only the last call can overshoot.
  */
 @Injectable()
 export class TokenBudgetStore {
+  private readonly holds = new Batcher<HoldRequest, HoldResult>({
+    run: (requests) => holdTokens.call(this.database, requests),
+    share: () => 1 / HOLDS_PER_BATCH,
+    fairness: { owner: ({ tenant }) => tenant, maxShare: 0.25 },
+    isShared: isDatabaseUnavailable,
+  });
+
   constructor(
     private readonly database: Database,
     private readonly usage: UsageStore,
+    private readonly configs: ConfigCacheStore,
     @Inject(LOG) private readonly log: Log,
   ) {}
 
@@ -76,33 +121,21 @@ export class TokenBudgetStore {
   }
 
   private async waitForRoom(tenantId: string, request: TokenRequest): Promise<TokenGrant | TokenRefusal> {
+    const tenant = (await this.configs.recent(tenantId))?.tenant;
+    if (tenant?.ownDailyTokenBudget === null && tenant.dailyTokenBudget === null) return this.grant(tenantId, request);
+
     const deadline = performance.now() + request.timeoutMs;
     for (let retries = 0; ; retries++) {
-      const { left, held, msToTomorrow } = await balanceOf(this.database, tenantId);
-      if (left === null) return this.grant(tenantId, request);
-      if (left <= 0) return { refused: SPENT, afterMs: msToTomorrow };
-      const holdId = left > held && (await this.hold(tenantId, request.tokens, deadline - performance.now()));
-      if (holdId) return this.grant(tenantId, request, holdId);
+      const id = newId('hold');
+      const forMs = deadline - performance.now() + HOLD_GRACE_MS;
+      const { outcome, msToTomorrow } = await this.holds.add({ id, tenant: tenantId, tokens: request.tokens, forMs });
+      if (outcome === 'spent') return { refused: SPENT, afterMs: msToTomorrow };
+      if (outcome !== 'busy') return this.grant(tenantId, request, outcome === 'held' ? id : undefined);
       const pauseMs = backoffMs(POLL_BACKOFF, retries);
       if (performance.now() + pauseMs >= deadline || request.signal?.aborted)
         return { refused: BUSY, afterMs: POLL_BACKOFF.maxMs };
       await sleep(pauseMs);
     }
-  }
-
-  private hold(tenantId: string, tokens: number, forMs: number): Promise<string | undefined> {
-    return this.database.transaction(async (transaction) => {
-      await transaction.query(`SELECT pg_advisory_xact_lock(${BUDGET_LOCK}, hashtext($1))::text`, [tenantId]);
-      const { left, held } = await balanceOf(transaction, tenantId);
-      if (left !== null && left <= held) return undefined;
-      const id = newId('hold');
-      await transaction.query(
-        `INSERT INTO hookline.token_holds (id, tenant_id, tokens, expires_at)
-         VALUES ($1, $2, $3, now() + $4::float8 * interval '1 ms')`,
-        [id, tenantId, tokens, forMs + HOLD_GRACE_MS],
-      );
-      return id;
-    });
   }
 
   private grant(tenantId: string, { hookId }: TokenRequest, holdId?: string): TokenGrant {
@@ -118,16 +151,4 @@ export class TokenBudgetStore {
       },
     };
   }
-}
-
-async function balanceOf(sql: Sql, tenantId: string): Promise<Balance> {
-  const [balance] = await sql.query<Balance>(
-    `SELECT (${LEFT})::float8 AS left,
-       (SELECT coalesce(sum(tokens), 0) FROM hookline.token_holds WHERE tenant_id = t.id AND expires_at > now())::float8 AS held,
-       ceil(extract(epoch FROM (${TODAY} + 1) - (now() AT TIME ZONE 'UTC')) * 1000)::float8 AS "msToTomorrow"
-     FROM hookline.tenants t WHERE t.id = $1`,
-    [tenantId],
-  );
-  // A tenant that has just been deleted has nothing to spend.
-  return balance ?? { left: 0, held: 0, msToTomorrow: 0 };
 }

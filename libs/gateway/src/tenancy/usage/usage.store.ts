@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
-import { rejectField, invalidField, isId, parseTime } from '#contracts';
+import { invalidField, isId, parseTime, rejectField } from '#contracts';
 import type { Usage } from '#llm';
-import { Database, type Rows } from '#platform';
+import { Batcher, Database, isDatabaseUnavailable, Routine, type Rows } from '#platform';
 import { badCursor, Housekeeping, type Page, pageOf, rowsToRead } from '../../infra/index.js';
 import { StatsBuffer } from '../stats/stats-buffer.js';
 import { usageDto, type UsageDto, type UsageQuery } from './usage.dto.js';
@@ -10,10 +10,42 @@ import { usageDto, type UsageDto, type UsageQuery } from './usage.dto.js';
 export const TODAY = `(now() AT TIME ZONE 'UTC')::date`;
 
 const KEPT_DAYS = 400;
+const RECORDS_PER_BATCH = 1000;
+
+type UsageRecord = Usage & { tenantId: string; hookId: string; holdId?: string };
+
+export const recordUsage = new Routine<UsageRecord[], null>(
+  'record_usage',
+  `
+BEGIN
+  DELETE FROM token_holds WHERE id = ANY (ARRAY(SELECT value->>'holdId' FROM jsonb_array_elements(input)));
+  INSERT INTO token_usage AS u (
+    tenant_id, day, hook_id, calls, estimated_calls, input_tokens, output_tokens, cache_read_tokens, cache_write_tokens)
+  SELECT "tenantId", ${TODAY}, "hookId", count(*), count(*) FILTER (WHERE estimated), sum("inputTokens"),
+    sum("outputTokens"), sum("cacheReadTokens"), sum("cacheWriteTokens")
+  FROM jsonb_to_recordset(input) AS r (
+    "tenantId" text, "hookId" text, estimated boolean, "inputTokens" bigint, "outputTokens" bigint,
+    "cacheReadTokens" bigint, "cacheWriteTokens" bigint)
+  WHERE (SELECT true FROM tenants WHERE id = r."tenantId") GROUP BY 1, 3 ORDER BY 1, 3
+  ON CONFLICT (tenant_id, day, hook_id) DO UPDATE SET
+    calls = u.calls + excluded.calls, estimated_calls = u.estimated_calls + excluded.estimated_calls,
+    input_tokens = u.input_tokens + excluded.input_tokens, output_tokens = u.output_tokens + excluded.output_tokens,
+    cache_read_tokens = u.cache_read_tokens + excluded.cache_read_tokens,
+    cache_write_tokens = u.cache_write_tokens + excluded.cache_write_tokens;
+  RETURN NULL;
+END`,
+);
 
 /** The tokens that each hook and agent has used, by day. The column `hookId` holds the id of either. */
 @Injectable()
 export class UsageStore {
+  /** Concurrent calls of one agent would otherwise queue for its row, each with a connection. */
+  private readonly records = new Batcher<UsageRecord, null>({
+    run: (records) => recordUsage.call(this.database, records).then(() => records.map(() => null)),
+    share: () => 1 / RECORDS_PER_BATCH,
+    isShared: isDatabaseUnavailable,
+  });
+
   constructor(
     private readonly database: Database,
     private readonly stats: StatsBuffer,
@@ -35,21 +67,10 @@ export class UsageStore {
     return pageOf(entries, query, usageDto);
   }
 
-  /** Frees the hold in the same statement, so that no reader counts the call twice or not at all. */
+  /** Frees the hold in the same commit, so that no reader counts the call twice or not at all. */
   async record(tenantId: string, hookId: string, usage: Usage, holdId?: string): Promise<void> {
-    const { inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens, estimated } = usage;
     this.stats.countTokens(tenantId, usage);
-    await this.database.query(
-      `WITH freed AS (DELETE FROM hookline.token_holds WHERE id = $3)
-       INSERT INTO hookline.token_usage AS u (tenant_id, day, hook_id, calls, estimated_calls,
-         input_tokens, output_tokens, cache_read_tokens, cache_write_tokens)
-       SELECT id, ${TODAY}, $2, 1, $4, $5, $6, $7, $8 FROM hookline.tenants WHERE id = $1
-       ON CONFLICT (tenant_id, day, hook_id) DO UPDATE SET
-         calls = u.calls + 1, estimated_calls = u.estimated_calls + $4,
-         input_tokens = u.input_tokens + $5, output_tokens = u.output_tokens + $6,
-         cache_read_tokens = u.cache_read_tokens + $7, cache_write_tokens = u.cache_write_tokens + $8`,
-      [tenantId, hookId, holdId, estimated ? 1 : 0, inputTokens, outputTokens, cacheReadTokens, cacheWriteTokens],
-    );
+    await this.records.add({ ...usage, tenantId, hookId, holdId });
   }
 
   @Housekeeping('expire token usage', { duty: 0.05 })
