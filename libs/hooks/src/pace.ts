@@ -76,6 +76,16 @@ export class Pacer {
     return last ? last.value : this.#resume(work, began, timeoutMs);
   }
 
+  /** Takes the items one at a time, and pauses between them when due. */
+  async map<Item, T>(items: Iterable<Item>, step: (item: Item) => T | Promise<T>): Promise<T[]> {
+    const results: T[] = [];
+    for (const item of items) {
+      if (this.due) await this.pause();
+      results.push(await step(item));
+    }
+    return results;
+  }
+
   #runUntilDue<T>(work: Pausable<T>): IteratorReturnResult<T> | undefined {
     for (let due = this.due; !due;) {
       const step = work.next();

@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { MEMORY_LIMITS, type MemoryEntry, type MemoryKind } from '#agent';
 import { attempt, isId, Json, newId, notFound, Problem, rejectField, timeOfId } from '#contracts';
 import { foldText } from '#contracts/display';
+import { Pacer } from '#hooks';
 import { Database, type Rows, type Transaction, Vault } from '#platform';
 import { MEMORY_LOCK, newestFirst, type Page, pageOf } from '../../infra/index.js';
 import {
@@ -71,7 +72,7 @@ export class MemoriesService {
     const where = userId === undefined ? { tenantId } : this.ownerColumns(this.ownerFor(tenantId, userId));
     const rows = await this.database.prisma.memory.findMany({ ...newestFirst('mem', query, { ...where, kind }), omit });
     const page = pageOf(rows, query, (row) => this.decrypt(row));
-    return { ...page, items: await Promise.all(page.items.map(await this.loadRedactor(tenantId))) };
+    return { ...page, items: await new Pacer(tenantId, true).map(page.items, await this.loadRedactor(tenantId)) };
   }
 
   async find({ tenantId }: Caller, id: string): Promise<MemoryDto> {
@@ -126,7 +127,7 @@ export class MemoriesService {
   }
 
   /** All of a user's entries, newest first, with the vectors that this model made. */
-  async listForSearch(owner: MemoryOwner, vectorModel: string | null): Promise<SearchableMemory[]> {
+  async listForSearch(owner: MemoryOwner, vectorModel: string | null, pacer: Pacer): Promise<SearchableMemory[]> {
     const { tenantId, userKey } = this.ownerColumns(owner);
     const rows = await this.database.prisma.$queryRawUnsafe<Rows.Memory[]>(
       `SELECT id, kind, content, session_key AS "sessionKey", run_id AS "runId",
@@ -136,7 +137,7 @@ export class MemoriesService {
       userKey,
       vectorModel,
     );
-    return rows.map((row) => ({
+    return pacer.map(rows, (row) => ({
       ...this.decrypt(row),
       vector: row.vector && new Int8Array(Buffer.from(this.vault.decryptText(row.vector, row.id), 'base64')),
     }));

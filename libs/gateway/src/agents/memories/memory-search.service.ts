@@ -18,9 +18,10 @@ import {
   OpenVikingError,
   recallSpeakerMemories,
   createSpeakerNamer,
+  Pacer,
 } from '#hooks';
 import { ModelError } from '#llm';
-import type { Log } from '#platform';
+import { KeyedQueue, type Log } from '#platform';
 import { KindServicesStore } from '../../delivery/index.js';
 import { LOG } from '../../infra/index.js';
 import { ConfigCacheStore, RedactionService, type Speaker, TenantConfig } from '../../tenancy/index.js';
@@ -67,12 +68,17 @@ interface SemanticResult {
 const TIMEOUT_MS = 5000;
 /** The most characters kept of what OpenViking recalls. Its profile is one long text, where ours is many facts. */
 const RECALLED_LENGTHS = { profile: 8000, memory: MEMORY_LIMITS.memory.characters };
+/** For one tenant. Each search holds all of a user's entries, which may be megabytes. */
+const SEARCHES_AT_ONCE = 4;
 const VECTORS_PER_CALL = 32;
 const VECTORS_PER_SEARCH = 256;
 
 /** Ranks one user's entries by words, and also by meaning when a memory connection answers. */
 @Injectable()
 export class MemorySearchService {
+  private readonly lanes = new KeyedQueue();
+  private searches = 0;
+
   constructor(
     private readonly agents: AgentsStore,
     private readonly memories: MemoriesService,
@@ -105,24 +111,37 @@ export class MemorySearchService {
       agent && model && query && connection?.kind === 'openai'
         ? new Embedder({ services, connection, model, agentId: agent.id, timeoutMs: TIMEOUT_MS, signal })
         : undefined;
-    // Redacted again, since a rule may be newer than an entry.
-    const all = await Promise.all((await this.memories.listForSearch(owner, embedder?.identity ?? null)).map(redact));
-    const entries = all.filter(({ kind }) => kinds.includes(kind));
-
+    const lane = `${owner.tenantId} ${this.searches++ % SEARCHES_AT_ONCE}`;
+    const { all, entries, byWords, partial } = await this.lanes.run(lane, () =>
+      this.searchByWords({ ...search, query, kinds }, embedder?.identity ?? null, redact),
+    );
     let semantic: SemanticResult = {};
     if (embedder) semantic = await this.searchByMeaning(owner.tenantId, embedder, query, entries);
     else if (connection?.kind === 'openviking' && kinds.some((kind) => kind in RECALLED_LENGTHS))
       semantic = await searchOpenViking({ ...search, query, kinds }, connection, services, entries, redact);
     const { ranking, profile = [], failure } = semantic;
-    const ranked = fuseRankings([ranking ?? [], await rankByWords(query, entries)]);
-    const containsQuery = wordsMatcher(query);
-    const partial = search.partialWords && query ? entries.filter((entry) => containsQuery(memoryText(entry))) : [];
+    const ranked = fuseRankings([ranking ?? [], byWords]);
     return {
       items: [...new Set([...ranked, ...partial])].slice(0, limit).map(toFoundDto),
       method: ranking ? 'semantic' : 'lexical',
       warnings: failure === undefined ? [] : [await this.reportFailure(search, failure)],
       profile: [...all.filter(({ kind }) => kind === 'profile').map(toFoundDto), ...profile],
     };
+  }
+
+  private async searchByWords(
+    { owner, query, kinds, partialWords }: MemoryLookup & { kinds: readonly MemoryKind[] },
+    vectorModel: string | null,
+    redact: RedactMemory,
+  ): Promise<Record<'all' | 'entries' | 'byWords' | 'partial', SearchableMemory[]>> {
+    const pacer = new Pacer(owner.tenantId, true);
+    // Redacted again, since a rule may be newer than an entry.
+    const all = await pacer.map(await this.memories.listForSearch(owner, vectorModel, pacer), redact);
+    const entries = all.filter(({ kind }) => kinds.includes(kind));
+    const containsQuery = wordsMatcher(query);
+    const contain = partialWords && query ? await pacer.map(entries, (entry) => containsQuery(memoryText(entry))) : [];
+    const partial = entries.filter((_, index) => contain[index]);
+    return { all, entries, partial, byWords: await rankByWords(query, entries, pacer) };
   }
 
   /** Logs the failure and returns the warning. The error's text may quote a memory, so the log gets only its kind. */
