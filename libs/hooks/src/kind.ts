@@ -12,7 +12,7 @@ import {
 import type { Egress } from '#egress';
 import type { AppliedAnswer } from './answer.js';
 import type { Diagnostics, Outcome } from './outcome.js';
-import type { Pacer } from './pace.js';
+import type { Pacer, Pausable } from './pace.js';
 import type { Redactor } from './redaction/redactor.js';
 import type { EventTextCache } from './redaction/texts.js';
 import type { RunScript } from './sandbox/sandbox.js';
@@ -157,6 +157,10 @@ export interface Kind<Config extends object = object> {
   restore?(config: Config, stored: Config): Config;
   /** Compiled once for each revision of a hook. The chain then uses it in place of `decide`. */
   policy?(config: Config): Policy;
+  /** Does the slow part of `policy` ahead of it. */
+  prepare?(config: Config): Pausable<void>;
+  /** The memory that its policy takes, in the unit of a pattern's weight. */
+  weigh?(config: Config): number;
   /** Answers for a blocking hook, or throws a HookFailure. */
   decide?(call: HookCall<Config>): Decision | Promise<Decision>;
   /** For a kind that sends one POST per attempt: the parts of the request that do not depend on the event. */

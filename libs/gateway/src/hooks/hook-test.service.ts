@@ -1,6 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { BUILT_IN_TYPES, Envelope, type HookEvent, isNotice, Json, NOTICE_TYPES } from '#contracts';
-import { delivered, type Diagnostics, FilterFailure, giveUp, HookFailure, applyAnswerJson, type Outcome } from '#hooks';
+import {
+  delivered,
+  type Diagnostics,
+  FilterFailure,
+  giveUp,
+  HookFailure,
+  applyAnswerJson,
+  type Outcome,
+  Pacer,
+} from '#hooks';
 import { attemptDto, attemptOf, KindCallerService } from '../delivery/index.js';
 import { eventFrom, type TestEventDto } from '../events/index.js';
 import { type ActiveHook, type Caller, RedactionService } from '../tenancy/index.js';
@@ -29,7 +38,7 @@ export class HookTestService {
       allowNotice: true,
     });
     const event: HookEvent = { ...(await this.redaction.forHook(hook, given)), dryRun: true };
-    const mismatch = explainMismatch(hook, event);
+    const mismatch = await explainMismatch(hook, event);
     // No sample event fits every filter. A test that brings no data of its own is meant to try the receiver, so the
     // hook is called even if it does not match.
     const ignoresMismatch = !request.data && !request.metadata && !(hook.mode === 'blocking' && hook.kind.local);
@@ -81,10 +90,10 @@ export class HookTestService {
 }
 
 /** Why the hook would not be called for a real event like this one. */
-function explainMismatch(hook: ActiveHook, event: HookEvent): string | null {
+async function explainMismatch(hook: ActiveHook, event: HookEvent): Promise<string | null> {
   if (!hook.subscribesTo(event.type)) return `the type ${event.type} does not match the hook's events`;
   if (hook.mode === 'blocking' && isNotice(event.type)) return 'a notice does not match any blocking hook';
-  const matched = hook.filter?.(event) ?? true;
+  const matched = (await hook.filter?.(event, undefined, new Pacer(hook.tenantId))) ?? true;
   if (!(matched instanceof FilterFailure)) return matched ? null : 'the filter does not match this event';
   return hook.mode === 'blocking' ? `${matched.error}, which counts as ${hook.onFailure}` : matched.error;
 }

@@ -19,7 +19,7 @@ import { ReplayService } from './replay.service.js';
 
 /** What every process has. */
 @Module({
-  imports: [DeliveryModule],
+  imports: [TenancyModule, DeliveryModule],
   providers: [ConnectionsStore, HooksStore],
   exports: [ConnectionsStore, HooksStore],
 })

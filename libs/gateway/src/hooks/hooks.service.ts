@@ -53,17 +53,13 @@ export class HooksService {
 
   async list({ tenantId }: Caller, query: PageQuery): Promise<Page<HookDto>> {
     const page = pageOf(await this.hooks.list(tenantId, query), query, hookDto);
-    const [findTools, pacer] = [this.tools.finder(tenantId), new Pacer(tenantId, true)];
-    const items: HookDto[] = [];
-    for (const hook of page.items) {
-      while (pacer.due) await pacer.pause();
-      items.push(await withWarnings(hook, findTools));
-    }
+    const findTools = this.tools.finder(tenantId);
+    const items = await Pacer.forConfig(tenantId).map(page.items, (hook) => withWarnings(tenantId, hook, findTools));
     return { ...page, items };
   }
 
   async find({ tenantId }: Caller, id: string): Promise<HookDto> {
-    return withWarnings(hookDto(await this.hooks.find(tenantId, id)), this.tools.finder(tenantId));
+    return withWarnings(tenantId, hookDto(await this.hooks.find(tenantId, id)), this.tools.finder(tenantId));
   }
 
   /** Finds a saved hook both as it was defined and ready to run. */
@@ -131,8 +127,8 @@ export class HooksService {
   }
 }
 
-async function withWarnings(hook: HookDto, findTools: FindTools): Promise<HookDto> {
-  const warnings = await filterWarnings(hook, findTools);
+async function withWarnings(tenantId: string, hook: HookDto, findTools: FindTools): Promise<HookDto> {
+  const warnings = await filterWarnings(tenantId, hook, findTools);
   return warnings.length > 0 ? { ...hook, warnings } : hook;
 }
 

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { newId, notFound, timeOfId } from '#contracts';
-import { channelKind, getKind, newSecret } from '#hooks';
+import { newId, notFound, Problem, timeOfId } from '#contracts';
+import { channelKind, getKind, newSecret, Pacer } from '#hooks';
 import { Database, type Reader, type Rows, type Settings, type Transaction, Vault } from '#platform';
 import { HookStatesStore } from '../delivery/index.js';
 import { newestFirst, type PageQuery, SETTINGS } from '../infra/index.js';
@@ -10,12 +10,13 @@ import {
   checkNameIsFree,
   checkReferencesExist,
   checkUnused,
+  ConfigCacheStore,
   type ConfigTransaction,
   nextRevision,
   type SigningSecret,
 } from '../tenancy/index.js';
 import { BacklogDto, MAX_COUNTED } from './editor/hook-aids.dto.js';
-import { decryptHook, hookColumns, type StoredHook } from './hook-row.js';
+import { decryptHook, draftHook, hookColumns, type StoredHook } from './hook-row.js';
 import type { CheckedHook } from './validation/check-hook.js';
 
 interface CreatedHook {
@@ -28,12 +29,16 @@ type HookQuery = Pick<Rows.Prisma.HookFindManyArgs, 'where' | 'orderBy' | 'take'
 /** A channel's hook is reached only through its channel. */
 const WITHOUT_CHANNEL_HOOKS = { kind: { not: channelKind.name } };
 
+/** A tenant's memory is this for each hook that it may have, and never less than for a thousand. */
+const BYTES_PER_HOOK = 32 * 1024;
+
 @Injectable()
 export class HooksStore {
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
     private readonly states: HookStatesStore,
+    private readonly configs: ConfigCacheStore,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
@@ -55,7 +60,34 @@ export class HooksStore {
   private async read({ prisma }: Reader, query: HookQuery): Promise<StoredHook[]> {
     const where = { ...query.where, ...WITHOUT_CHANNEL_HOOKS };
     const rows = await prisma.hook.findMany({ ...query, where, include: { state: true } });
-    return rows.map((row) => decryptHook(row, this.vault));
+    return Pacer.forConfig(rows[0]?.tenantId ?? '').map(rows, (row) => decryptHook(row, this.vault));
+  }
+
+  /**
+   * Refuses hooks that would take the tenant past its share of every process's memory. A change that takes no more than
+   * before is never refused, so that a hook can always be disabled.
+   */
+  async checkMemory(
+    tenantId: string,
+    added: CheckedHook[],
+    replaced: StoredHook[],
+    reader: Transaction = this.database,
+  ): Promise<void> {
+    const limit = BYTES_PER_HOOK * Math.max(1000, this.settings.limits.hooksPerTenant);
+    const replacedIds = new Set(replaced.map(({ id }) => id));
+    let [before, after] = [0, 0];
+    for (const { id, bytes } of await this.configs.readHooks(tenantId, reader)) {
+      before += bytes;
+      if (!replacedIds.has(id)) after += bytes;
+    }
+    const pacer = Pacer.forConfig(tenantId);
+    for (const { spec } of added) {
+      if (pacer.due) await pacer.pause();
+      after += draftHook(this.vault, tenantId, spec).bytes;
+      if (after <= Math.max(limit, before)) continue;
+      const excess = `a tenant's hooks may take ${Math.floor(limit / 1e6)} MB of memory, and hook ${JSON.stringify(spec.name)} would exceed that`;
+      throw new Problem('limit_reached', `${excess}; shorten or delete large patterns, filters or configs`);
+    }
   }
 
   /** Each count is capped, so that a dead endpoint with millions of deliveries costs one short index scan. */
@@ -80,6 +112,7 @@ export class HooksStore {
       transaction.prisma.hook.count({ where: { ...where, ...WITHOUT_CHANNEL_HOOKS } });
     await checkCanAdd({ count }, { noun: 'hook', tenantId, name: spec.name, limit });
     await checkReferencesExist(transaction, tenantId, spec.config);
+    await this.checkMemory(tenantId, [checked], [], transaction);
     const [{ id, secret }] = (await this.insertMany(transaction, tenantId, [checked])) as [CreatedHook];
     return { ...(await this.find(tenantId, id, transaction)), secret };
   }
@@ -108,8 +141,10 @@ export class HooksStore {
       await checkNameIsFree(transaction.prisma.hook, { noun: 'hook', tenantId, name: newName });
       await checkUnused(transaction, this.vault, tenantId, { resource: 'hook', name, newName });
     }
-    if (changedFields(stored.spec, wanted.spec).includes('config'))
-      await checkReferencesExist(transaction, tenantId, config);
+    const fields = changedFields(stored.spec, wanted.spec);
+    if (fields.includes('config')) await checkReferencesExist(transaction, tenantId, config);
+    if (fields.some((field) => ['config', 'filter', 'events', 'mode'].includes(field)))
+      await this.checkMemory(tenantId, [wanted], [stored], transaction);
     await this.updateMany(transaction, [{ stored, wanted }]);
     return this.find(tenantId, id, transaction);
   }

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { ModuleRef } from '@nestjs/core';
 import { Json, notFound, Problem } from '#contracts';
+import { Pacer } from '#hooks';
 import { Database, type Transaction } from '#platform';
 import { type Caller, ConfigChangesStore } from '../tenancy/index.js';
 import type { ApplyQuery, ManifestDto, PlanDto } from './manifest.dto.js';
@@ -43,9 +44,11 @@ export class ManifestService {
 
   async export({ tenantId }: Caller): Promise<ManifestDto> {
     const { sections } = await this.snapshot(tenantId);
-    return Object.fromEntries(
-      sections.map(({ type, section, stored }) => [type.key, stored.map((each) => Json.of(section.export(each)))]),
-    );
+    const pacer = Pacer.forConfig(tenantId);
+    const manifest: Record<string, Json[]> = {};
+    for (const { type, section, stored } of sections)
+      manifest[type.key] = await pacer.map(stored, (each) => Json.of(section.export(each)));
+    return manifest;
   }
 
   /** Loads every section as of one moment. */

@@ -3,7 +3,7 @@
 // of their server prefix.
 
 import { type HookEvent, Json } from '#contracts';
-import { type Pausable, runToCompletion } from '../pace.js';
+import type { Pausable } from '../pace.js';
 import type { PrefixedTool } from './bindings.js';
 import type { FilterBudget } from './cost-meter.js';
 import { evaluateCondition } from './evaluate.js';
@@ -18,21 +18,22 @@ export interface NameConditions {
   /** Their string literals. */
   texts: string[];
   /** Whether any of them gives a different result for the two. */
-  differ: (before: FieldValues, after: FieldValues) => boolean;
+  differ: (before: FieldValues, after: FieldValues) => Pausable<boolean>;
 }
 
 /** `source` must be a filter that compiles. */
 export function findNameConditions(source: string, paths: string[]): NameConditions {
-  const tests = findConditionsOn(parseFilter(source), ...paths);
+  // Parsing is slow, and a manifest asks this of every hook for every name that it removes. An escape may hide a key.
+  const mayRead = source.includes('\\') || paths.some((path) => path.split('.').every((key) => source.includes(key)));
+  const tests = mayRead ? findConditionsOn(parseFilter(source), ...paths) : [];
   const texts = tests.flatMap(findStringLiterals);
   const terms = tests.map((test) => new Lowering().condition(test));
   return {
     texts,
-    differ(before, after): boolean {
+    *differ(before, after): Pausable<boolean> {
       const [first, second] = [eventWith(before), eventWith(after)];
-      return terms.some(
-        (term) => runToCompletion(anyHolds([term], first)) !== runToCompletion(anyHolds([term], second)),
-      );
+      for (const term of terms) if ((yield* anyHolds([term], first)) !== (yield* anyHolds([term], second))) return true;
+      return false;
     },
   };
 }

@@ -1,5 +1,6 @@
 import { RE2JSSyntaxException } from 're2js';
 import {
+  attempt,
   checkEventData,
   eitherOf,
   Flag,
@@ -19,6 +20,7 @@ import {
 import { Answer, type AppliedAnswer, applyAnswer, checkChangedEvent, readContext } from '../answer.js';
 import { defineKind, type HookDraft, type Policy } from '../kind.js';
 import { Pacer } from '../pace.js';
+import { MAX_PATTERN_WEIGHT, weighPattern } from '../pattern.js';
 import { Re2Pattern } from '../redaction/re2-pattern.js';
 import { type PresetName, PRESETS } from '../redaction/presets.js';
 import { type Redaction, Redactor } from '../redaction/redactor.js';
@@ -72,6 +74,14 @@ export const ruleKind = defineKind<RuleConfig>({
   local: true,
   check: checkConfig,
   policy: (config) => new CompiledRule(config),
+  *prepare({ redact = [] }) {
+    for (const redaction of redact) {
+      // The policy reports a stored pattern that does not compile.
+      attempt(() => compileRedaction(redaction));
+      yield;
+    }
+  },
+  weigh: (config) => CompiledRule.weigh(config),
   // The chain uses the policy. This gives the same result as an answer, for the route that tests a hook.
   async decide({ config, envelope: { event: before }, timeoutMs, services }) {
     const { event } = await new CompiledRule(config).evaluate(before, new EventTextCache(), timeoutMs, services.limits);
@@ -82,6 +92,9 @@ export const ruleKind = defineKind<RuleConfig>({
     return { answer };
   },
 });
+
+/** What a pattern takes beside its instructions. */
+const REDACTION_WEIGHT = 16;
 
 /** A rule with its patterns compiled. */
 export class CompiledRule implements Policy {
@@ -94,6 +107,11 @@ export class CompiledRule implements Policy {
     this.onlyRedacts = !config.data && !config.metadata && !config.reply;
     this.redactor = createRedactor(redact.filter(({ recordOnly }) => !recordOnly));
     this.recordOnlyRedactor = createRedactor(redact.filter(({ recordOnly }) => recordOnly));
+  }
+
+  static weigh({ redact = [] }: RuleConfig): number {
+    const weights = redact.map(({ pattern }) => (pattern ? Math.min(weighPattern(pattern), MAX_PATTERN_WEIGHT) : 0));
+    return weights.reduce((sum, weight) => sum + REDACTION_WEIGHT + weight, 0);
   }
 
   evaluate(
@@ -120,16 +138,24 @@ function createRedactor(entries: RuleRedaction[]): Redactor | undefined {
   return entries.length > 0 ? new Redactor(entries.map(compileRedaction)) : undefined;
 }
 
-function compileRedaction({ pattern = '', preset, replacement = DEFAULT_REPLACEMENT }: RuleRedaction): Redaction {
-  return { finder: preset ? PRESETS[preset] : new Re2Pattern(pattern), replacement };
+const compiledRedactions = new WeakMap<RuleRedaction, Redaction>();
+
+function compileRedaction(entry: RuleRedaction): Redaction {
+  const { pattern = '', preset, replacement = DEFAULT_REPLACEMENT } = entry;
+  const compiled = compiledRedactions.get(entry) ?? {
+    finder: preset ? PRESETS[preset] : new Re2Pattern(pattern),
+    replacement,
+  };
+  compiledRedactions.set(entry, compiled);
+  return compiled;
 }
 
-async function checkConfig({ config, events }: HookDraft<RuleConfig>): Promise<string[]> {
+async function checkConfig({ config, events, services }: HookDraft<RuleConfig>): Promise<string[]> {
   checkAnswer(config, events);
   const warnings: string[] = [];
-  const pacer = new Pacer();
+  const pacer = Pacer.forConfig(services.tenantId);
   for (const [index, redaction] of (config.redact ?? []).entries()) {
-    if (pacer.due) await pacer.pause();
+    if (redaction.pattern) await pacer.pause();
     warnings.push(...checkRedaction(redaction, `config.redact[${index}]`));
   }
   if (config.expiresInMs !== undefined && config.verdict !== 'ask') {

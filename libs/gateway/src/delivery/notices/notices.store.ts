@@ -128,18 +128,12 @@ export class NoticesStore implements NoticePublisher {
       where: { tenantId, enabled: true, mode: { not: 'blocking' }, events: { hasSome: patterns } },
       select: { id: true, revision: true, tenantId: true, events: true, verdicts: true, ordered: true, filter: true },
     });
-    const [cached, pacer] = [this.configs.cached(tenantId)?.hooks, Pacer.forConfig(tenantId)];
-    const subscribers: Subscriber[] = [];
-    for (const row of rows) {
+    const cached = this.configs.cached(tenantId)?.hooks;
+    return Pacer.forConfig(tenantId).map(rows, (row): Subscriber => {
       const known = cached?.get(row.id);
-      if (pacer.due) await pacer.pause();
-      subscribers.push(
-        known?.revision === row.revision
-          ? known
-          : { ...row, filter: compileStoredFilter(row.filter), subscribesTo: compileEventPatterns(row.events) },
-      );
-    }
-    return subscribers;
+      if (known?.revision === row.revision) return known;
+      return { ...row, filter: compileStoredFilter(row.filter), subscribesTo: compileEventPatterns(row.events) };
+    });
   }
 }
 

@@ -67,7 +67,7 @@ export class BacktestsService {
       throw invalidField('hookId', 'give either hookId, for a saved hook, or hook, for a draft');
     }
     const { spec, hook } = await this.hooks.findActive(tenantId, hookId);
-    return { hook, events: spec.events, warnings: await filterWarnings(spec, this.tools.finder(tenantId)) };
+    return { hook, events: spec.events, warnings: await filterWarnings(tenantId, spec, this.tools.finder(tenantId)) };
   }
 
   /** Checks it as saving would, and puts the paths of any errors under `hook`. */

@@ -28,22 +28,23 @@ export class FilterPreviewService {
     const errors = patternErrors(request.events);
     if (errors.length > 0) throw invalidFields(errors);
     const preview: FilterPreviewDto = { error: null, warnings: eventPatternWarnings(request.events), events: [] };
+    const pacer = Pacer.forConfig(tenantId);
     let filter: Filter | undefined;
     try {
+      await pacer.pause();
       filter = request.filter ? compileFilter(request.filter, request.mode) : undefined;
       const subscription = { ...request, filter: request.filter || null };
-      preview.warnings.push(...(await checkFilter(subscription, this.tools.finder(tenantId))));
+      preview.warnings.push(...(await checkFilter(tenantId, subscription, this.tools.finder(tenantId))));
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
       return { ...preview, error: error.message };
     }
     const rows = await this.newest(tenantId, new Set(request.events), gone);
     const deadline = performance.now() + MAX_EVALUATION_MS;
-    const pacer = new Pacer();
     for (const row of rows) {
       while (pacer.due) await pacer.pause();
       if (gone.aborted || performance.now() > deadline) break;
-      preview.events.push(previewEvent(row, filter));
+      preview.events.push(await previewEvent(row, pacer, filter));
     }
     return preview;
   }
@@ -62,10 +63,10 @@ export class FilterPreviewService {
   }
 }
 
-function previewEvent(row: Rows.Event, filter?: Filter): PreviewedEventDto {
+async function previewEvent(row: Rows.Event, pacer: Pacer, filter?: Filter): Promise<PreviewedEventDto> {
   const { id, type } = row;
   const event = eventFromRow(row);
-  const result = filter?.(event) ?? true;
+  const result = (await filter?.(event, undefined, pacer)) ?? true;
   return {
     id,
     type,

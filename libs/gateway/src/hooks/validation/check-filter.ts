@@ -25,11 +25,12 @@ const MAX_TOOLS_NAMED = 5;
  * so that a hook can always be disabled.
  */
 export async function checkFilter(
+  tenantId: string,
   wanted: HookSubscription,
   findTools: FindTools,
   stored?: HookSubscription,
 ): Promise<string[]> {
-  const mistakes = await findMistakes(wanted, findTools);
+  const mistakes = await findMistakes(wanted, findTools, Pacer.forConfig(tenantId));
   const refused = mistakes.filter(({ certain }) => certain).map(({ message }) => ({ path: 'filter', message }));
   const isSame = wanted.filter === stored?.filter && wanted.events.join() === stored.events.join();
   if (refused.length > 0 && !isSame) throw invalidFields(refused);
@@ -37,25 +38,31 @@ export async function checkFilter(
 }
 
 /** What is wrong with the filter of a hook that is already saved. */
-export function filterWarnings(stored: HookSubscription, findTools: FindTools): Promise<string[]> {
-  return checkFilter(stored, findTools, stored);
+export function filterWarnings(tenantId: string, stored: HookSubscription, findTools: FindTools): Promise<string[]> {
+  return checkFilter(tenantId, stored, findTools, stored);
 }
 
-async function findMistakes({ filter, events }: HookSubscription, findTools: FindTools): Promise<FieldMistake[]> {
+async function findMistakes(
+  { filter, events }: HookSubscription,
+  findTools: FindTools,
+  pacer: Pacer,
+): Promise<FieldMistake[]> {
   if (filter === null) return [];
+  // Each check parses the filter, which cannot be paused.
+  await pacer.pause();
   try {
     compileFilter(filter);
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
     return [{ message: error.message, certain: true }];
   }
-  const takesTools = TOOL_EVENTS.some(compileEventPatterns(events));
-  if (!takesTools) return findFieldMistakes(filter, events);
-  return [
-    ...findFieldMistakes(filter, events),
-    ...(await findMissingPrefixes(filter, findTools)),
-    ...(await findUnexpectedPrefixes(filter, findTools)),
-  ];
+  const checks: (() => FieldMistake[] | Promise<FieldMistake[]>)[] = [() => findFieldMistakes(filter, events)];
+  if (TOOL_EVENTS.some(compileEventPatterns(events)))
+    checks.push(
+      () => findMissingPrefixes(filter, findTools, pacer),
+      () => findUnexpectedPrefixes(filter, findTools),
+    );
+  return (await pacer.map(checks, (check) => check())).flat();
 }
 
 /** Finds a filter that looks for an MCP server's prefix in `data.tool.name`, which never has one. */
@@ -75,12 +82,11 @@ async function findUnexpectedPrefixes(filter: string, findTools: FindTools): Pro
 }
 
 /** Finds a filter that looks for an MCP tool's bare name in `data.toolName`, which has the server's prefix. */
-async function findMissingPrefixes(filter: string, findTools: FindTools): Promise<FieldMistake[]> {
+async function findMissingPrefixes(filter: string, findTools: FindTools, pacer: Pacer): Promise<FieldMistake[]> {
   const misses = compilePrefixCheck(filter);
   if (!misses) return [];
   const { prefixed, plain } = await findTools();
   const mistakes: FieldMistake[] = [];
-  const pacer = new Pacer();
   for (const tool of prefixed) {
     if (!(await pacer.run(misses(tool)))) continue;
     const [name, toolName] = [quoteName(tool.name), quoteName(tool.toolName)];

@@ -20,7 +20,10 @@ export async function checkHook(
   const kind = getKind(spec.kind);
   const errors = [...modeErrors(spec, kind), ...patternErrors(spec.events)];
   if (errors.length > 0) throw invalidFields(errors);
-  const warnings = [...eventPatternWarnings(spec.events), ...(await checkFilter(spec, findTools, stored))];
+  const warnings = [
+    ...eventPatternWarnings(spec.events),
+    ...(await checkFilter(services.tenantId, spec, findTools, stored)),
+  ];
   if (spec.mode === 'blocking' && spec.events.some((pattern) => pattern.startsWith('hookline.'))) {
     warnings.push('notices skip blocking hooks; subscribe to them with an async hook');
   }

@@ -1,5 +1,5 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import { appendPath, type FieldError, invalidField, Json, parseShape, Problem, quoteName } from '#contracts';
+import { Pacer, type Pausable } from '#hooks';
 import type { CommandSpec } from '../../chat/index.js';
 import {
   findBrokenReferences,
@@ -28,20 +28,24 @@ export interface SectionPlan {
 export class Planner {
   private readonly errors: FieldError[] = [];
   private readonly state: PlannedState;
+  private readonly pacer: Pacer;
 
   constructor(
     tenantId: string,
     private readonly prune: boolean,
   ) {
     this.state = new PlannedState(tenantId);
+    this.pacer = Pacer.forConfig(tenantId);
   }
 
   async plan(manifest: ManifestDto, sections: LoadedSection[]): Promise<SectionPlan[]> {
     const plans: SectionPlan[] = [];
     for (const loaded of sections) plans.push(await this.planSection(loaded, manifest[loaded.type.key]));
     const items = plans.flatMap((plan) => plan.items);
-    for (const loaded of sections) this.errors.push(...referenceErrors(loaded, items, this.state));
+    for (const loaded of sections)
+      this.errors.push(...(await this.pacer.run(referenceErrors(loaded, items, this.state))));
     if (this.errors.length > 0) throw toProblem(this.errors);
+    for (const { section, writes } of plans) await section.checkWrites?.(this.state.tenantId, writes);
     return plans;
   }
 
@@ -67,11 +71,11 @@ export class Planner {
       }
       seenNames.add(name);
       unmatched.delete(name);
-      // A long manifest must not hold up other requests.
-      await nextTurn();
+      if (this.pacer.due) await this.pacer.pause();
     }
     this.checkLookalikes(plan.items, [...unmatched.keys()]);
     for (const [name, each] of unmatched) {
+      if (this.pacer.due) await this.pacer.pause();
       if (entries && this.prune) {
         plan.writes.remove.push(each);
         plan.items.push({ resource, name, action: 'delete', id: each.id, path: null, changes: [], warnings: [] });
@@ -190,11 +194,11 @@ function same(one?: Json, other?: Json): boolean {
 }
 
 /** Reports each resource that this section's plan would delete while another that remains still refers to it. */
-export function referenceErrors(
+function* referenceErrors(
   { type, stored }: LoadedSection,
   allItems: PlanItemDto[],
   state: PlannedState,
-): FieldError[] {
+): Pausable<FieldError[]> {
   const { resource, key: path } = type;
   const items = allItems.filter((item) => item.resource === resource);
   const referrers: Referrers = {
@@ -213,18 +217,18 @@ export function referenceErrors(
 
   // A file renames a resource by deleting it and making another, so each new name may be the replacement. A hook is
   // broken only if it would break under every one of them.
-  const findDependents = (change: NameChange): string[] => {
+  function* findDependents(change: NameChange): Pausable<string[]> {
     let missed: string[] | undefined;
     for (const newName of created) {
-      const broken = findBrokenReferences(
+      const broken = yield* findBrokenReferences(
         { ...change, newName },
         { hook: referrers.hook, agent: [], command: [], channel: [] },
       );
       missed = missed?.filter((hook) => broken.includes(hook)) ?? broken;
       if (missed.length === 0) break;
     }
-    return [...new Set([...findBrokenReferences(change, referrers), ...(missed ?? [])])];
-  };
+    return [...new Set([...(yield* findBrokenReferences(change, referrers)), ...(missed ?? [])])];
+  }
   const lostNames = ({ id, spec }: StoredResource): NameChange[] => {
     const action = actions.get(id);
     if (action !== 'delete' && action !== 'update') return [];
@@ -234,13 +238,15 @@ export function referenceErrors(
     return lostCommandNames(spec as CommandSpec, { name: '', aliases }).map(({ name }) => ({ resource, name }));
   };
 
-  return stored.flatMap(lostNames).flatMap((change) => {
-    const dependents = findDependents(change);
-    if (dependents.length === 0) return [];
+  const errors: FieldError[] = [];
+  for (const change of stored.flatMap(lostNames)) {
+    const dependents = yield* findDependents(change);
+    if (dependents.length === 0) continue;
     const remedy = `list it here, or change ${dependents.length > 1 ? 'those' : 'that'}`;
-    return {
+    errors.push({
       path,
       message: `${resource} ${quoteName(change.name)} would be pruned, but ${formatDependents(dependents)} it; ${remedy}`,
-    };
-  });
+    });
+  }
+  return errors;
 }

@@ -65,6 +65,15 @@ export class HooksSection extends Section<StoredHook, CheckedHook> {
     return checkHook(spec, { ...this.services.of(state.tenantId), ...state.lookups }, findTools, stored?.spec);
   }
 
+  override async checkWrites(
+    tenantId: string,
+    { remove, update, create }: Writes<StoredHook, CheckedHook>,
+  ): Promise<void> {
+    const added = [...update.map(({ wanted }) => wanted), ...create];
+    if (added.length > 0)
+      await this.hooks.checkMemory(tenantId, added, [...remove, ...update.map(({ stored }) => stored)]);
+  }
+
   async write(
     transaction: ConfigTransaction,
     tenantId: string,

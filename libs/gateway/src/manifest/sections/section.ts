@@ -58,6 +58,8 @@ export abstract class Section<
   ): Promise<CreatedResource[]>;
   /** Returns errors that involve several resources. It is called once the whole section is in the planned state. */
   findConflicts?(state: PlannedState): string[];
+  /** Throws a Problem if the writes together pass a limit. */
+  checkWrites?(tenantId: string, writes: Writes<Stored, Checked>): Promise<void>;
   afterCommit?(tenantId: string, writes: Writes<Stored, Checked>): Promise<void>;
   /** Unset if the resource has no secrets. */
   protected hideSecrets?(spec: Stored['spec']): object;

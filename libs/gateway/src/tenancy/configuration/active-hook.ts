@@ -38,6 +38,10 @@ export function decryptHookConfig(row: Rows.Hook, vault: Vault): object {
   return parseShape(getKind(row.kind).config, Json.trusted(vault.decryptText(row.config, row.id)));
 }
 
+/** Rough sizes on the heap: of a hook, a key or a tenant; for a character of a config; for a unit of weight. */
+export const ITEM_BYTES = 2048;
+const [CHARACTER_BYTES, WEIGHT_BYTES] = [3, 128];
+
 /** A hook ready to run: decrypted and compiled once for each revision. */
 export class ActiveHook implements ChainHook {
   readonly id: string;
@@ -62,6 +66,8 @@ export class ActiveHook implements ChainHook {
   readonly retryDelaysMs: readonly number[];
   readonly concurrency: number;
   readonly rateLimit: number | null;
+  /** An estimate of the memory that it takes once it is compiled. */
+  readonly bytes: number;
   readonly subscribesTo: (type: string) => boolean;
   /** For blocking and sync calls in this process. Async deliveries share a breaker through the database. */
   readonly breaker = new CircuitBreaker();
@@ -94,6 +100,9 @@ export class ActiveHook implements ChainHook {
     this.concurrency = row.concurrency;
     this.rateLimit = row.rateLimit;
     this.subscribesTo = compileEventPatterns(row.events);
+    const weight = (this.filter?.weight ?? 0) + (this.kind.weigh?.(this.config) ?? 0) + row.events.length;
+    this.bytes =
+      ITEM_BYTES + CHARACTER_BYTES * (this.configText.length + (row.filter?.length ?? 0)) + WEIGHT_BYTES * weight;
     const outline = this.kind.previewRequest?.bind(this.kind, this.config);
     this.requests = outline && new RequestRecorder(outline, row.id, vault);
     const secrets = row.secrets ? vault.decrypt<SigningSecret[]>(row.secrets, row.id) : [];
@@ -103,7 +112,6 @@ export class ActiveHook implements ChainHook {
     }));
   }
 
-  /** Compiled on first use, since workers load every hook but do not evaluate rules. */
   get policy(): Policy | undefined {
     return (this.compiled ??= this.kind.policy?.(this.config));
   }

@@ -2,14 +2,14 @@ import { isDeepStrictEqual } from 'node:util';
 import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { notFound } from '#contracts';
-import { Database, Vault } from '#platform';
-import { ActiveHook } from './active-hook.js';
+import { Pacer } from '#hooks';
+import { Database, type Transaction, Vault } from '#platform';
+import { ActiveHook, ITEM_BYTES } from './active-hook.js';
 import { decryptConnection, TenantConfig } from './tenant-config.js';
 
 /** About as old as the answer to a check may be by the time that it is used. */
 const RECENT_MS = 10;
-/** Counted in tenants, hooks and keys. */
-const MAX_CACHED_ITEMS = 50_000;
+const MAX_CACHED_BYTES = 96 * 1024 * 1024;
 
 /**
  * Each tenant's configuration, cached in this process. Nothing tells a process of a change: every change raises the
@@ -19,8 +19,12 @@ const MAX_CACHED_ITEMS = 50_000;
 @Injectable()
 export class ConfigCacheStore {
   private readonly cache = new LRUCache<string, TenantConfig>({
-    maxSize: MAX_CACHED_ITEMS,
-    sizeCalculation: (config): number => Math.min(1 + config.hooks.size + config.keys.size, MAX_CACHED_ITEMS),
+    maxSize: MAX_CACHED_BYTES,
+    sizeCalculation: ({ hooks, keys }): number =>
+      Math.min(
+        [...hooks.values()].reduce((sum, { bytes }) => sum + bytes, ITEM_BYTES * (1 + keys.size)),
+        MAX_CACHED_BYTES,
+      ),
   });
   private readonly loading = new Map<string, Promise<TenantConfig | undefined>>();
 
@@ -90,6 +94,26 @@ export class ConfigCacheStore {
     if (config) config.confirmedAt = -Infinity;
   }
 
+  /** The tenant's hooks in running order. Only those that differ from the cached ones are fetched and compiled. */
+  async readHooks(tenantId: string, reader: Transaction = this.database): Promise<ActiveHook[]> {
+    const known = this.cache.peek(tenantId)?.hooks;
+    const listed = await reader.query<{ id: string; revision: number }>(
+      'SELECT id, revision FROM hookline.hooks WHERE tenant_id = $1 ORDER BY priority, id',
+      [tenantId],
+    );
+    const changed = listed.filter(({ id, revision }) => known?.get(id)?.revision !== revision).map(({ id }) => id);
+    const rows = changed.length > 0 ? await reader.prisma.hook.findMany({ where: { id: { in: changed } } }) : [];
+    const fresh = new Map<string, ActiveHook>();
+    const pacer = Pacer.forConfig(tenantId);
+    for (const row of rows) {
+      if (pacer.due) await pacer.pause();
+      const hook = new ActiveHook(row, this.vault);
+      if (hook.kind.prepare) await pacer.run(hook.kind.prepare(hook.config));
+      fresh.set(row.id, hook);
+    }
+    return listed.flatMap(({ id }) => fresh.get(id) ?? known?.get(id) ?? []);
+  }
+
   private async read(tenantId: string): Promise<TenantConfig | undefined> {
     const { prisma } = this.database;
     // The version is read first. If a change is saved after that, the copy gets too old a version and is read again,
@@ -101,15 +125,11 @@ export class ConfigCacheStore {
       return undefined;
     }
     if (previous?.version === tenant.configVersion) return previous;
-    const [keys, connections, rows] = await Promise.all([
+    const [keys, connections, hooks] = await Promise.all([
       prisma.apiKey.findMany({ where: { tenantId } }),
       prisma.connection.findMany({ where: { tenantId } }),
-      prisma.hook.findMany({ where: { tenantId }, orderBy: [{ priority: 'asc' }, { id: 'asc' }] }),
+      this.readHooks(tenantId),
     ]);
-    const hooks = rows.map((row) => {
-      const known = previous?.hooks.get(row.id);
-      return known?.revision === row.revision ? known : new ActiveHook(row, this.vault);
-    });
     // An unchanged connection stays the same object, since other caches use it as their key.
     const byName = new Map(
       connections.map((row) => {

@@ -1,5 +1,6 @@
 import type { MessageProgress } from '#chat';
 import { Problem } from '#contracts';
+import { Pacer } from '#hooks';
 import type { Transaction, Vault } from '#platform';
 import { decryptHookConfig } from './active-hook.js';
 import {
@@ -21,7 +22,8 @@ export async function checkUnused(
   change: NameChange,
 ): Promise<void> {
   const { resource, newName } = change;
-  const dependents = findBrokenReferences(change, await loadReferrers(transaction, vault, tenantId));
+  const referrers = await loadReferrers(transaction, vault, tenantId);
+  const dependents = await Pacer.forConfig(tenantId).run(findBrokenReferences(change, referrers));
   if (dependents.length > 0) {
     const those = dependents.length > 1 ? 'those' : 'that';
     const hint = newName ? '. A filter, a script or a list of tools may have both names meanwhile' : '';
@@ -62,7 +64,10 @@ async function loadReferrers({ prisma }: Transaction, vault: Vault, tenantId: st
   const agents = await prisma.agent.findMany(query);
   const commands = await prisma.command.findMany({ ...query, select: { name: true, connection: true, agent: true } });
   return {
-    hook: hooks.map((row) => ({ ...row, config: decryptHookConfig(row, vault) as Record<string, unknown> })),
+    hook: await Pacer.forConfig(tenantId).map(hooks, (row) => ({
+      ...row,
+      config: decryptHookConfig(row, vault) as Record<string, unknown>,
+    })),
     agent: agents.map((row) => ({
       memoryConnection: null,
       tools: [],

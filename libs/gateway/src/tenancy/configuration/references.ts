@@ -3,7 +3,7 @@
 // database, so the API (reference-checks.ts) and the manifest's planner can both use it.
 import { isToolListed, mayListMcpTools, mcpToolPrefix, mcpToolName } from '#agent';
 import { normalizeCommandName, parseCommand } from '#chat';
-import { compileEventPatterns, type FieldValues, findNameConditions } from '#hooks';
+import { compileEventPatterns, type FieldValues, findNameConditions, type Pausable } from '#hooks';
 
 /** A rename or a deletion. */
 export interface NameChange {
@@ -37,12 +37,20 @@ const MAX_NAMED = 10;
 const TOOL_EVENTS = ['tool.pre_execute', 'tool.post_execute'];
 
 /** Lists the resources that the change would break, each as `hook "audit"`. */
-export function findBrokenReferences(change: NameChange, { hook, agent, command, channel }: Referrers): string[] {
+export function* findBrokenReferences(
+  change: NameChange,
+  { hook, agent, command, channel }: Referrers,
+): Pausable<string[]> {
   const { resource, name } = change;
   const inConfig = ({ config }: { config: Config }): boolean =>
     (resource === 'agent' || resource === 'connection') && config[resource] === name;
+  const hooks: Referrers['hook'] = [];
+  for (const each of hook) {
+    if (inConfig(each) || echoesCommand(each, change) || (yield* stopsMatching(each, change))) hooks.push(each);
+    yield;
+  }
   const broken = {
-    hook: hook.filter((each) => inConfig(each) || echoesCommand(each, change) || stopsMatching(each, change)),
+    hook: hooks,
     agent: agent.filter((each) => breaksAgent(each, change)),
     command: command.filter(inConfig),
     channel: channel.filter((each) => resource === 'agent' && each.agent === name),
@@ -93,7 +101,10 @@ function echoesCommand({ kind, config }: Referrers['hook'][number], { resource, 
  * prepared for it, so a guard never has to be switched off for a rename. A deletion breaks no filter, since no event
  * has that name afterwards.
  */
-function stopsMatching({ kind, events, filter, config }: Referrers['hook'][number], change: NameChange): boolean {
+function* stopsMatching(
+  { kind, events, filter, config }: Referrers['hook'][number],
+  change: NameChange,
+): Pausable<boolean> {
   const { resource, name, newName } = change;
   const isServer = change.kind === 'mcp';
   if (!newName) return false;
@@ -113,9 +124,9 @@ function stopsMatching({ kind, events, filter, config }: Referrers['hook'][numbe
   if (texts.some((text) => (isServer ? text.includes(after) : text.replace(/^\//, '').trim() === after))) return false;
   // The server is not asked for its tools here, so each word in the filter's conditions is tried as a tool's name.
   const tools = isServer ? texts.flatMap((text) => text.replaceAll(before, ' ').match(/[\w-]+/g) ?? []) : [];
-  return (isServer ? ['-', ...tools] : ['', ' -']).some((tool) =>
-    differ(eventFields(name, tool), eventFields(newName, tool)),
-  );
+  for (const tool of isServer ? ['-', ...tools] : ['', ' -'])
+    if (yield* differ(eventFields(name, tool), eventFields(newName, tool))) return true;
+  return false;
 }
 
 const NAMED_IN_SCRIPTS = ['tool', 'agent', 'schedule', 'channel'];

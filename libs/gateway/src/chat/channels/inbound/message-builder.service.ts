@@ -9,7 +9,7 @@ import {
   meetsLevel,
 } from '#chat';
 import { type HookEvent, Json } from '#contracts';
-import { FilterBudget, whitelistNamesSender } from '#hooks';
+import { Pacer, whitelistNamesSender } from '#hooks';
 import type { Log } from '#platform';
 import { LOG } from '../../../infra/index.js';
 import { ConfigCacheStore, placeholderEvent, type TenantConfig } from '../../../tenancy/index.js';
@@ -77,7 +77,7 @@ export class MessageBuilderService {
       bot: { owners: spec.owners.map(asOriginal), admins: spec.admins.map(asOriginal) },
     };
     const config = await this.configs.atLeast(row.tenantId, row.tenant.configVersion);
-    const isListed = origin.verified && config !== undefined && isListedSender(message, config);
+    const isListed = origin.verified && config !== undefined && (await isListedSender(message, config));
     return { ...message, origin: { ...origin, mayUseTools: isListed || spec.toolsFor === 'everyone' } };
   }
 }
@@ -93,7 +93,7 @@ function metadataWithOriginalId({ metadata, address: { chatId } }: InboundMessag
  * It goes by what the platform reported, before any hook has run: so nothing that a hook writes can list a sender, and
  * the answer holds for the message's very first event.
  */
-function isListedSender(message: ChatMessage, config: TenantConfig): boolean {
+async function isListedSender(message: ChatMessage, config: TenantConfig): Promise<boolean> {
   const { metadata, bot } = message;
   if (meetsLevel(permissionLevel(metadata, bot), 'admin')) return true;
   const naming = config
@@ -101,7 +101,10 @@ function isListedSender(message: ChatMessage, config: TenantConfig): boolean {
     .blocking.filter(
       (hook) => hook.kind.name === 'whitelist' && !hook.shadow && whitelistNamesSender(hook.config, metadata),
     );
-  return naming.some(({ filter }) => !filter || filter(receiveEvent(message), new FilterBudget()) === true);
+  const pacer = new Pacer(config.tenantId);
+  for (const { filter } of naming)
+    if (!filter || (await filter(receiveEvent(message), undefined, pacer)) === true) return true;
+  return false;
 }
 
 function receiveEvent(message: ChatMessage): HookEvent {
