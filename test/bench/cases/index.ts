@@ -16,7 +16,11 @@ import { retention } from './retention.js';
 import { rules } from './rules.js';
 import { script } from './script.js';
 import { slowReceiver } from './slow-receiver.js';
+import { loopFilter, wordFilter } from './stress/costly-filters.js';
 import { fullDisk } from './stress/full-disk.js';
+import { hugePattern } from './stress/huge-pattern.js';
+import { largeManifest, manyFilters } from './stress/many-filters.js';
+import { memorySearch } from './stress/memory-search.js';
 import { openSnapshot } from './stress/open-snapshot.js';
 import { standby } from './stress/standby.js';
 import { wideBatch } from './stress/wide-batch.js';
@@ -33,6 +37,12 @@ export const CASES: Record<string, Case> = {
   history,
   tenants,
   flood,
+  'word-filter': wordFilter,
+  'loop-filter': loopFilter,
+  'memory-search': memorySearch,
+  'huge-pattern': hugePattern,
+  'many-filters': manyFilters,
+  'large-manifest': largeManifest,
   backlog,
   desktop,
   frames,
