@@ -7,12 +7,13 @@ import { type Random, randomFrom } from './random.js';
 
 const TENANTS = 3;
 const SENDERS_PER_TENANT = 2;
-const SESSIONS_PER_SENDER = 4;
+/** Few, so that even a light load has events waiting behind others of their session. */
+const SESSIONS_PER_SENDER = 2;
 const RETRY_MS = 100;
 const REQUEST_TIMEOUT_MS = 30_000;
-/** Senders post at full pace for this long after `hurry`, and otherwise at a quarter of it. */
-const HURRY_MS = 600;
-const CALM_FACTOR = 4;
+/** Senders post at full pace for this long after `hurry`, and otherwise at an eighth of it. */
+const HURRY_MS = 400;
+const CALM_FACTOR = 8;
 const TYPES = ['load.plain', 'load.synced', 'load.guarded'];
 
 const HOOKS: (Omit<LedgerHook, 'id' | 'tenant'> & { name: string })[] = [
@@ -105,9 +106,9 @@ export async function startLoad(cluster: Cluster, ledger: Ledger, receiverUrl: s
     surprises,
     /** For the moments when a fault begins or ends. In between, a few events show as much as many. */
     hurry,
-    /** Has every sender post at once, through its tenant's blocking hook. */
+    /** Has a sender of each tenant post at once, through the blocking hook. */
     probe() {
-      probing = new Set(senders);
+      probing = new Set(senders.filter((_, index) => index % SENDERS_PER_TENANT === 0));
       endPauses();
     },
     /** Posts nothing new; what is unacknowledged is still sent again. */

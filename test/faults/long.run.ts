@@ -1,5 +1,5 @@
 import { randomInt } from 'node:crypto';
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import { faultsFor } from './faults.js';
 import { survive } from './run.js';
 import { printSummary } from './summary.js';
@@ -14,26 +14,30 @@ if (![1, 2, 3, 4].includes(clusters) || clusters > count)
 if (queues !== 'redis' && queues !== 'postgres') throw new Error('FAULTS_QUEUES must be redis or postgres');
 const faults = faultsFor(queues);
 
-test(`${count} faults from seed ${seed} lose nothing`, { timeout: (count + 2) * 60_000 }, async (context) => {
-  // A cluster mostly waits, for a lease to run out or a fault to end, so several share the faults.
-  const shares = Array.from({ length: clusters }, (_, index) => ({
-    seed: index === 0 ? seed : `${seed}+${index}`,
-    count: Math.floor((count + index) / clusters),
-  }));
-  const summaries = await Promise.all(
-    shares.map((share) => survive(context, { ...share, queues, faults, leaseMs: 2000 })),
-  );
-  printSummary(`Seed ${seed}, queues in ${queues}, a lease of 2 s`, summaries);
-  expect(summaries.flatMap(({ recoveries }) => recoveries)).toHaveLength(count);
-});
+test.concurrent(
+  `${count} faults from seed ${seed} lose nothing`,
+  { timeout: (count + 2) * 60_000 },
+  async (context) => {
+    // A cluster mostly waits, for a lease to run out or a fault to end, so several share the faults.
+    const shares = Array.from({ length: clusters }, (_, index) => ({
+      seed: index === 0 ? seed : `${seed}+${index}`,
+      count: Math.floor((count + index) / clusters),
+    }));
+    const summaries = await Promise.all(
+      shares.map((share) => survive(context, { ...share, queues, faults, leaseMs: 2000 })),
+    );
+    printSummary(`Seed ${seed}, queues in ${queues}, a lease of 2 s`, summaries);
+    context.expect(summaries.flatMap(({ recoveries }) => recoveries)).toHaveLength(count);
+  },
+);
 
-test(
+test.concurrent(
   'at the default lease, the work of a killed process is taken over within 30 s',
   { timeout: 300_000 },
   async (context) => {
     const kills = faults.filter(({ name }) => /^kill -9 of \w+ 1$/.test(name));
     const summary = await survive(context, { seed, queues, faults: kills });
     printSummary(`Seed ${seed}, queues in ${queues}, the default lease`, [summary]);
-    expect(summary.takeovers).toBeGreaterThan(0);
+    context.expect(summary.takeovers).toBeGreaterThan(0);
   },
 );

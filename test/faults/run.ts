@@ -55,6 +55,7 @@ export async function survive({ expect, onTestFinished }: TestContext, run: RunO
 
   const recovery = recoveryTimer(cluster, ledger, load);
   await recovery('the start');
+  const began = Date.now();
   const recoveries: { fault: string; ms: number }[] = [];
   for (const fault of deal(faults, count, seed)) {
     load.hurry();
@@ -79,6 +80,7 @@ export async function survive({ expect, onTestFinished }: TestContext, run: RunO
   ).toEqual({ violations: [], surprises: [], crashes: [], errors: [] });
   return {
     recoveries,
+    ms: Date.now() - began,
     events: ledger.posts.length,
     arrivals: ledger.arrivals.length,
     repeats: countRepeats(ledger),

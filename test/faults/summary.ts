@@ -11,7 +11,7 @@ export function printSummary(title: string, summaries: Summary[]): void {
     return `  ${name.padEnd(32)}${String(own.length).padStart(4)} ×   slowest ${seconds(own[0]!.ms)}`;
   });
   const lines = [
-    `${title}: ${recoveries.length} faults, nothing lost`,
+    `${title}: ${recoveries.length} faults in ${seconds(Math.max(...summaries.map(({ ms }) => ms)))}, nothing lost`,
     `  ${total('events')} events, ${total('arrivals')} requests received, ${total('takeovers')} deliveries taken over`,
     `  ${total('repeats')} repeated, ${total('starvedRepeats')} of them with no fault but a lack of processor time`,
     ...rows,
