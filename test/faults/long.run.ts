@@ -1,5 +1,6 @@
 import { randomInt } from 'node:crypto';
-import { test } from 'vitest';
+import { beforeAll, test } from 'vitest';
+import { MEMBERS, startCluster } from './cluster.js';
 import { faultsFor } from './faults.js';
 import { survive } from './run.js';
 import { printSummary } from './summary.js';
@@ -13,6 +14,13 @@ if (![1, 2, 3, 4].includes(clusters) || clusters > count)
   throw new Error('FAULTS_CLUSTERS must be from 1 to 4, and at most FAULTS_COUNT');
 if (queues !== 'redis' && queues !== 'postgres') throw new Error('FAULTS_QUEUES must be redis or postgres');
 const faults = faultsFor(queues);
+
+// A process saves V8's compiled code only when it ends cleanly, which none does in a run. Each later start is the quicker.
+beforeAll(async () => {
+  const cluster = await startCluster({ queues });
+  await Promise.all(MEMBERS.map((member) => cluster.member(member).stop()));
+  await cluster.stop();
+});
 
 test.concurrent(
   `${count} faults from seed ${seed} lose nothing`,
