@@ -1,3 +1,4 @@
+import { DEFAULT_LIMITS } from '#contracts';
 import { ModelError } from './model-error.js';
 import { estimateTokens, NO_USAGE, type Usage } from './usage.js';
 
@@ -18,6 +19,11 @@ export interface Embeddings {
 export interface EmbeddingAnswer {
   data?: { index?: number; embedding?: unknown }[];
   usage?: { prompt_tokens?: number } | null;
+}
+
+/** How many JSON values an answer may hold. */
+export function maxAnswerValues({ texts }: EmbeddingRequest): number {
+  return DEFAULT_LIMITS.jsonValues + texts.length * MAX_DIMENSIONS;
 }
 
 export function readEmbeddings({ data, usage: counted }: EmbeddingAnswer, texts: string[]): Embeddings {

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { asString, type Connection, objectsIn } from '#contracts';
 import type { Egress } from '#egress';
 import { DraftAnswer } from './draft-answer.js';
-import { type EmbeddingRequest, type Embeddings, readEmbeddings } from './embeddings.js';
+import { type EmbeddingRequest, type Embeddings, maxAnswerValues, readEmbeddings } from './embeddings.js';
 import { userText } from './messages.js';
 import { ModelError, toModelError } from './model-error.js';
 import { readPayload } from './payloads.js';
@@ -67,7 +67,8 @@ export class ModelClient {
     return this.call(options, undefined, async (client, signal) => {
       if (!client.embed)
         throw new ModelError('invalid_request', `a connection of the kind ${this.connection.kind} makes no embeddings`);
-      return readEmbeddings(await readPayload(await client.embed(request, signal)), request.texts);
+      const answer = await readPayload(await client.embed(request, signal), maxAnswerValues(request));
+      return readEmbeddings(answer, request.texts);
     });
   }
 

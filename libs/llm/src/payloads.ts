@@ -1,5 +1,5 @@
 import { createParser } from 'eventsource-parser';
-import { asObject, isObject, type JsonObject, objectsIn, tryParseJson } from '#contracts';
+import { asObject, attempt, isObject, type JsonObject, objectsIn, parseUntyped, tryParseJson } from '#contracts';
 import { cutStreamError } from './model-error.js';
 
 /** How long a server may take to close its answer after `[DONE]`, before the connection is given up. */
@@ -20,7 +20,11 @@ export class ReportedFailure extends Error {
  * the bytes, since servers stream unasked, fail to stream, or mislabel what they send. Resolves to true if the response
  * is known to be complete: it was one JSON body, or a stream that ended with `[DONE]`.
  */
-export async function readPayloads({ body, headers }: Response, take: (payload: JsonObject) => void): Promise<boolean> {
+export async function readPayloads(
+  { body, headers }: Response,
+  take: (payload: JsonObject) => void,
+  maxValues?: number,
+): Promise<boolean> {
   if (!body) return false;
   let done = false;
   const give = (payload: unknown): void => {
@@ -59,7 +63,7 @@ export async function readPayloads({ body, headers }: Response, take: (payload: 
       else if ((isStream ||= text.trim() !== '')) parser.feed(text);
       if (!value) break;
     }
-    const payload = whole && tryParseJson(whole);
+    const payload = whole && attempt(() => parseUntyped(whole, maxValues));
     if (isStream) parser.feed('\n\n');
     else if (payload) give(payload);
     // OpenRouter sends spaces while it waits for the model, so the status is 200 before anything can go wrong.
@@ -71,9 +75,9 @@ export async function readPayloads({ body, headers }: Response, take: (payload: 
 }
 
 /** The JSON object of an answer that is never streamed. */
-export async function readPayload(response: Response): Promise<JsonObject> {
+export async function readPayload(response: Response, maxValues?: number): Promise<JsonObject> {
   let last: JsonObject | undefined;
-  await readPayloads(response, (payload) => (last = payload));
+  await readPayloads(response, (payload) => (last = payload), maxValues);
   if (!last) throw new SyntaxError('the answer is not a JSON object');
   return last;
 }

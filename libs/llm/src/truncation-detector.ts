@@ -8,7 +8,7 @@
 // An answer is rejected only if the server is Ollama or its window is known. The error is `context_too_long` with the
 // size that fits, so the caller shrinks the request just as it would for a server that reports the overflow.
 
-import { asObject, asString, type Connection, objectsIn } from '#contracts';
+import { asObject, asString, type Connection, objectsIn, tryParseJson } from '#contracts';
 import type { Egress } from '#egress';
 import { inputBudget } from './context-window.js';
 import type { ServerQuirks } from './draft-answer.js';
@@ -115,7 +115,7 @@ export class TruncationDetector {
         headers: { ...(apiKey !== null && { authorization: `Bearer ${apiKey}` }), ...headers },
         signal: AbortSignal.timeout(LOOKUP_TIMEOUT_MS),
       });
-      const loaded = objectsIn(asObject(await response.json()).models);
+      const loaded = objectsIn(asObject(tryParseJson(await response.text())).models);
       const window = loaded.find((each) => bareName(each.name ?? each.model) === bareName(model))?.context_length;
       return typeof window === 'number' && window > 0 ? window : undefined;
     } catch {

@@ -35,10 +35,9 @@ export function stringsIn(value: unknown): string[] {
 }
 
 /** JSON.parse for outside text. Throws before it builds anything if the text has too many values. */
-export function parseUntyped(text: string): unknown {
-  const { jsonValues } = DEFAULT_LIMITS;
+export function parseUntyped(text: string, maxValues = DEFAULT_LIMITS.jsonValues): unknown {
   // Every value but the first takes two characters at least.
-  if (text.length > 2 * jsonValues) new JsonValidator(text, Infinity, jsonValues, false).validate();
+  if (text.length > 2 * maxValues) new JsonValidator(text, Infinity, maxValues, false).validate();
   return JSON.parse(text);
 }
 

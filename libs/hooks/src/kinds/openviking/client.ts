@@ -1,5 +1,5 @@
 import { LRUCache } from 'lru-cache';
-import { type Connection, isOlderVersion, type Json } from '#contracts';
+import { type Connection, isOlderVersion, type Json, parseUntyped } from '#contracts';
 import type { Diagnostics } from '../../outcome.js';
 import { ignoreNotFound, OpenVikingError, type OpenVikingOptions, Transport } from './transport.js';
 
@@ -138,7 +138,7 @@ export class OpenVikingClient {
     const uri = `${await this.home()}/sessions/${sessionId}/history/${name}/messages.jsonl`;
     const file = (await this.#read<string>(`/content/read?raw=true&uri=${encodeURIComponent(uri)}`)) ?? '';
     try {
-      return requireList(JSON.parse(`[${file.split('\n').filter(Boolean).join(',')}]`));
+      return requireList(parseUntyped(`[${file.split('\n').filter(Boolean).join(',')}]`) as StoredMessage[]);
     } catch {
       throw new OpenVikingError(`OpenViking's ${name} of this session cannot be read`);
     }

@@ -1,4 +1,4 @@
-import { attempt, type Connection, connectionHeaders } from '#contracts';
+import { type Connection, connectionHeaders, tryParseJson } from '#contracts';
 import { type Egress, parseTarget } from '#egress';
 import { ConnectionTestDto } from '../connections.dto.js';
 
@@ -37,7 +37,7 @@ export async function getJson<Body>(
     maxBytes: MAX_BYTES,
     resendOnStaleConnection: true,
   });
-  return { status, body: attempt(() => JSON.parse(body.toString()) as Body) };
+  return { status, body: tryParseJson(body.toString()) as Body | undefined };
 }
 
 /** Explains the statuses that mean the same for every kind of service. */
