@@ -1,46 +1,74 @@
 import { sameNumber } from './numbers.js';
 import { appendPath } from './path.js';
-import { decodeString, type JsonKind, kindAt, walk } from './scan.js';
+import { decodeString, endOfString, endOfValue, type JsonKind, kindAt, skipSpace, walk } from './scan.js';
 
-/** One value of a JSON text. Comparisons use a tree of these, so that no level is scanned twice. */
-export interface JsonNode {
-  kind: JsonKind;
+/** The end of a shorter container is found by scanning it again. */
+const LONG_CONTAINER = 256;
+
+interface Source {
   text: string;
-  /** Its key as written, when it is a member. */
-  keyToken: string;
-  members?: Map<string, JsonNode>;
-  items?: JsonNode[];
+  /** Where each long container ends, by its start, so that a deep one is not scanned again at every level. */
+  ends: Map<number, number>;
 }
 
-export function parseTree(text: string): JsonNode {
-  const roots: JsonNode[] = [];
-  const open: { part: JsonNode; start: number }[] = [];
-  let keyToken = '';
-  const add = (kind: JsonKind, token: string): JsonNode => {
-    const part: JsonNode = {
-      kind,
-      text: token,
-      keyToken,
-      members: kind === 'object' ? new Map() : undefined,
-      items: kind === 'array' ? [] : undefined,
-    };
-    const parent = open.at(-1)?.part;
-    if (parent?.members) parent.members.set(decodeString(keyToken), part);
-    else (parent?.items ?? roots).push(part);
-    return part;
-  };
+/** One value of a JSON text. Its children are made when first asked for, so parts that are equal as text cost nothing. */
+class JsonNode {
+  readonly kind: JsonKind;
+  text: string;
+  /** It has the text of the value that it was compared with. */
+  isRestored = false;
+  #members?: Map<string, JsonNode>;
+  #items?: JsonNode[];
+
+  constructor(
+    private readonly source: Source,
+    private readonly start: number,
+    private readonly end: number,
+    /** Its key as written, when it is a member. */
+    readonly keyToken: string,
+  ) {
+    this.kind = kindAt(source.text, start);
+    this.text = source.text.slice(start, end);
+  }
+
+  get members(): Map<string, JsonNode> | undefined {
+    if (this.kind !== 'object' || this.#members) return this.#members;
+    this.#members = new Map();
+    for (const member of this.#children()) this.#members.set(decodeString(member.keyToken), member);
+    return this.#members;
+  }
+
+  get items(): JsonNode[] | undefined {
+    return this.kind === 'array' ? (this.#items ??= this.#children()) : undefined;
+  }
+
+  #children(): JsonNode[] {
+    const { text, ends } = this.source;
+    const children: JsonNode[] = [];
+    for (let at = skipSpace(text, this.start + 1); at < this.end - 1;) {
+      const keyToken = this.kind === 'object' ? text.slice(at, endOfString(text, at)) : '';
+      const start = keyToken ? skipSpace(text, skipSpace(text, at + keyToken.length) + 1) : at;
+      const end = ends.get(start) ?? endOfValue(text, start);
+      children.push(new JsonNode(this.source, start, end, keyToken));
+      at = skipSpace(text, skipSpace(text, end) + 1);
+    }
+    return children;
+  }
+}
+
+function parseTree(text: string): JsonNode {
+  const ends = new Map<number, number>();
+  const starts: number[] = [];
   walk(text, {
-    open: (kind, start) => open.push({ part: add(kind, ''), start }),
+    open: (_, start) => starts.push(start),
     close(end) {
-      const closed = open.pop();
-      if (closed) closed.part.text = text.slice(closed.start, end);
+      const start = starts.pop() as number;
+      if (end - start > LONG_CONTAINER) ends.set(start, end);
     },
-    key(token) {
-      keyToken = token;
-    },
-    scalar: (start, end) => add(kindAt(text, start), text.slice(start, end)),
+    key() {},
+    scalar() {},
   });
-  return roots[0] as JsonNode;
+  return new JsonNode({ text, ends }, 0, text.length, '');
 }
 
 function sameScalar(a: JsonNode, b: JsonNode): boolean {
@@ -58,6 +86,7 @@ export function diffPaths(before: string, after: string, root: string, max: numb
   const paths: string[] = [];
   const open: { pairs: Iterator<Pair>; step: string | number }[] = [];
   const compare = (a: JsonNode | undefined, b: JsonNode | undefined): void => {
+    if (a?.text === b?.text) return;
     if (a?.members && b?.members) open.push({ pairs: memberPairs(a.members, b.members), step: '' });
     else if (a?.items && b?.items) open.push({ pairs: itemPairs(a.items, b.items), step: 0 });
     else if (!a || !b || !sameScalar(a, b)) paths.push(open.reduce((path, { step }) => appendPath(path, step), root));
@@ -98,8 +127,9 @@ export function restoreFormatting(changed: string, original: string): string {
   const containers: [JsonNode, JsonNode][] = [];
   const pair = (part: JsonNode, old: JsonNode | undefined): void => {
     if (!old) return;
-    if ((part.members && old.members) || (part.items && old.items)) containers.push([part, old]);
-    else if (sameScalar(part, old) || isRoundTrip(part, old)) part.text = old.text;
+    const isContainer = part.kind === 'object' || part.kind === 'array';
+    if (isContainer && part.kind === old.kind && part.text !== old.text) containers.push([part, old]);
+    else if (sameScalar(part, old) || isRoundTrip(part, old)) restore(part, old);
   };
 
   pair(root, parseTree(original));
@@ -108,26 +138,26 @@ export function restoreFormatting(changed: string, original: string): string {
     part.members?.forEach((member, key) => pair(member, old.members?.get(key)));
     part.items?.forEach((item, index) => pair(item, old.items?.[index]));
   }
-  const restored = new Set<JsonNode>();
-  const isKept = (part: JsonNode | undefined, old: JsonNode | undefined): boolean =>
-    part !== undefined && (part.members || part.items ? restored.has(part) : part.text === old?.text);
   for (const [part, old] of containers.reverse()) {
-    if (sameChildren(part, old, isKept)) {
-      restored.add(part);
-      part.text = old.text;
-    } else part.text = part.members ? writeMembers(part.members, old) : writeItems(part);
+    if (sameChildren(part, old)) restore(part, old);
+    else part.text = part.members ? writeMembers(part.members, old) : writeItems(part);
   }
   return root.text;
+}
+
+function restore(part: JsonNode, old: JsonNode): void {
+  part.text = old.text;
+  part.isRestored = true;
 }
 
 function isRoundTrip(part: JsonNode, old: JsonNode): boolean {
   return old.kind === 'number' && part.text === JSON.stringify(Number(old.text));
 }
 
-function sameChildren(part: JsonNode, old: JsonNode, isKept: (part?: JsonNode, old?: JsonNode) => boolean): boolean {
-  const { members, items = [] } = part;
-  if (!members) return items.length === old.items?.length && items.every((item, at) => isKept(item, old.items?.[at]));
-  return members.size === old.members?.size && [...old.members].every(([key, was]) => isKept(members.get(key), was));
+/** Only a child that has a counterpart can have been restored. */
+function sameChildren({ members, items = [] }: JsonNode, old: JsonNode): boolean {
+  const children = members ? [...members.values()] : items;
+  return children.length === (old.members?.size ?? old.items?.length) && children.every((child) => child.isRestored);
 }
 
 // Both writers use + and not join, which would copy each level's text once more at every level above it.

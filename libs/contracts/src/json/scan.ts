@@ -61,7 +61,7 @@ export function endOfLiteral(text: string, start: number): number {
   return at;
 }
 
-function endOfValue(text: string, start: number): number {
+export function endOfValue(text: string, start: number): number {
   const first = text.charCodeAt(start);
   if (first === QUOTE) return endOfString(text, start);
   if (first !== OPEN_OBJECT && first !== OPEN_ARRAY) return endOfLiteral(text, start);

@@ -15,6 +15,7 @@ export function restoreUnchanged(answered: HookEvent, shown: HookEvent, original
 
 function restoreValue(answered: Json, shown?: Json | null, original?: Json | null): Json {
   if (!shown || !original || answered === original || shown.text === original.text) return answered;
+  if (answered.text === shown.text) return original;
   const { kind } = answered;
   if (kind !== shown.kind) return answered;
   if (kind !== 'array' && kind !== 'object') return answered.equals(shown) ? original : answered;
