@@ -5,7 +5,7 @@ import { type ConnectorOptions, guardedConnector } from './connector.js';
 import { aborted, refusedAddress } from './egress-error.js';
 import type { EgressProxy } from './egress-proxy.js';
 import { type EgressRequest, type EgressResponse, Exchange } from './exchange.js';
-import { DEFAULT_FETCH_LIMITS, type FetchLimits, guardedFetch } from './guarded-fetch.js';
+import { DEFAULT_FETCH_LIMITS, type FetchLimits, guardedFetch, type Pacing } from './guarded-fetch.js';
 import { isAllowedAddress, isLoopbackHost, type Network } from './networks.js';
 import { type Lookup, Resolver, systemLookup } from './resolver.js';
 import { parseTarget } from './target.js';
@@ -19,6 +19,7 @@ export interface EgressOptions {
   /** Certificate authorities to trust in place of Node's. */
   ca?: ConnectorOptions['ca'];
   fetchLimits?: Partial<FetchLimits>;
+  pacing?: Pacing;
 }
 
 const FETCH_CONNECT_TIMEOUT_MS = 10_000;
@@ -30,11 +31,12 @@ export class Egress {
   readonly #allowNetworks: readonly Network[];
   readonly #pool: ConnectionPool;
   readonly #fetchAgent: Agent;
+  readonly #pacing?: Pacing;
   readonly #running = new Set<Exchange>();
   readonly #watched = new WeakSet<AbortSignal>();
   #closed = false;
 
-  constructor({ allowNetworks, proxy, lookup = systemLookup, ca, fetchLimits }: EgressOptions) {
+  constructor({ allowNetworks, proxy, lookup = systemLookup, ca, fetchLimits, pacing }: EgressOptions) {
     const guard = { allowNetworks, resolver: new Resolver(lookup), proxy, ca };
     this.#allowNetworks = allowNetworks;
     this.#pool = new ConnectionPool(guardedConnector({ ...guard, timeoutMs: 0 }));
@@ -43,7 +45,8 @@ export class Egress {
       headersTimeout: 0,
       bodyTimeout: 0,
     });
-    this.fetch = guardedFetch(this.#fetchAgent, { ...DEFAULT_FETCH_LIMITS, ...fetchLimits });
+    this.fetch = guardedFetch(this.#fetchAgent, { ...DEFAULT_FETCH_LIMITS, ...fetchLimits }, pacing);
+    this.#pacing = pacing;
   }
 
   /** Says why a URL can never work, if that is clear without DNS. The real address check runs on each connection. */
@@ -67,7 +70,17 @@ export class Egress {
     const { signal, target } = request;
     if (this.#closed || signal?.aborted) return Promise.reject(aborted(target.host));
     if (signal && !this.#watched.has(signal)) this.#watch(signal);
-    return new Promise((resolve, reject) => new Exchange(request, this.#pool, this.#running, resolve, reject).start());
+    const pacing = this.#pacing;
+    return new Promise((resolve, reject) => {
+      const give = (response: EgressResponse): void => {
+        if (!pacing || response.body.length <= pacing.aboveBytes) return resolve(response);
+        void pacing
+          .pacerFor(target.host)
+          .pause()
+          .then(() => resolve(response));
+      };
+      new Exchange(request, this.#pool, this.#running, give, reject).start();
+    });
   }
 
   /** Aborts what is still running and closes every connection. */

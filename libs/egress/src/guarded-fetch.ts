@@ -13,8 +13,19 @@ export const DEFAULT_FETCH_LIMITS: FetchLimits = { maxBytes: 64 * 1024 * 1024, t
 
 const NEVER_SENT = new Set(['refused-address', 'dns', 'connect', 'tls']);
 
+/** Makes large answers take turns, since whoever gets one parses it at once. */
+export interface Pacing {
+  aboveBytes: number;
+  /** For one answer. Its next step may run when `pause` resolves. */
+  pacerFor(host: string): { pause(): Promise<void> };
+}
+
 /** A `fetch` that can reach the network only through `dispatcher`, whatever options it is given. */
-export function guardedFetch(dispatcher: Dispatcher, { maxBytes, timeoutMs }: FetchLimits): typeof fetch {
+export function guardedFetch(
+  dispatcher: Dispatcher,
+  { maxBytes, timeoutMs }: FetchLimits,
+  pacing?: Pacing,
+): typeof fetch {
   return async (input, init) => {
     const given = input instanceof Request ? input : undefined;
     const { origin, path, host, authorization } = parseTarget(input instanceof Request ? input.url : String(input));
@@ -41,7 +52,7 @@ export function guardedFetch(dispatcher: Dispatcher, { maxBytes, timeoutMs }: Fe
       stage = 'body';
       const source = response.body as ReadableStream<Uint8Array> | null;
       if (!source) release();
-      const stream = source && capped(source, { host, maxBytes, explain, release });
+      const stream = source && capped(source, { host, maxBytes, explain, release, pacing });
       const head = { status: response.status, statusText: response.statusText, headers: [...response.headers] };
       return Object.defineProperty(new Response(stream, head), 'url', { value: response.url });
     } catch (error) {
@@ -78,15 +89,23 @@ interface Cap {
   maxBytes: number;
   explain: (error: unknown) => unknown;
   release: () => void;
+  pacing?: Pacing;
 }
 
-function capped(source: ReadableStream<Uint8Array>, { host, maxBytes, explain, release }: Cap): ReadableStream {
+function capped(source: ReadableStream<Uint8Array>, { host, maxBytes, explain, release, pacing }: Cap): ReadableStream {
   const reader = source.getReader();
+  const pacer = pacing?.pacerFor(host);
   let size = 0;
+  let unpaced = 0;
   return new ReadableStream<Uint8Array>({
     async pull(controller) {
       try {
         const { done, value } = await reader.read();
+        unpaced += value?.length ?? 0;
+        if (pacing && (done ? size : unpaced) > pacing.aboveBytes) {
+          unpaced = 0;
+          await pacer?.pause();
+        }
         if (done) {
           release();
           return controller.close();

@@ -27,7 +27,7 @@ import { type AppliedAnswer, checkChangedEvent, applyAnswerJson } from './answer
 import { FilterBudget, FilterFailure, type FilterIndex } from './filter.js';
 import type { Decision } from './kind.js';
 import { HookFailure } from './outcome.js';
-import { Pacer } from './pace.js';
+import { LARGE_JSON, Pacer } from './pace.js';
 import {
   type EventRecord,
   RedactionFailure,
@@ -55,7 +55,7 @@ export interface ChainHook extends RuleHook {
 /** The caller's copy of the event, and what was decided. */
 export interface ChainResult extends EventRecord {
   verdict: Verdict;
-  /** The copy to store and deliver. Set only if a `recordOnly` pattern applies, or redaction failed. */
+  /** The copy to store and deliver. Set only if a `recordOnly` pattern may match, or redaction failed. */
   stored?: EventRecord;
   /** The shortest approval expiry given by the hooks that answered `ask`. */
   expiresInMs?: number;
@@ -162,7 +162,10 @@ export class Chain<Hook extends ChainHook> {
       if (step.hiddenRuleIds) tracker?.keepMatched(step.hiddenRuleIds);
     }
     this.filterSteps = budget.used;
-    if (tracker) await this.redactResult(result, tracker);
+    const isClean = tracker?.isClean(result, (this.texts ??= new EventTextCache()));
+    if (tracker && !isClean) await this.redactResult(result, tracker);
+    // What has been decoded may be many times the event, which has yet to wait for its commit.
+    this.texts = undefined;
     this.reportFailures(hooks, result);
     return result;
   }
@@ -271,10 +274,16 @@ export class Chain<Hook extends ChainHook> {
     if (hook.policy)
       return hook.policy.evaluate(event, (this.texts ??= new EventTextCache()), timeoutMs, limits, this.pacer);
     const ask = (shown: HookEvent): Promise<AppliedAnswer> => {
+      if (shown.data.text.length > LARGE_JSON) this.texts = undefined;
       const envelope = Envelope.of(verdict === 'allow' ? shown : { ...shown, verdict });
       return Promise.resolve(host.decide(hook, envelope, timeoutMs)).then(async ({ answer: json, logs }) => {
         call.logs = logs;
+        // Applying the answer and tracing its changes each compare it with the event.
+        const isLarge =
+          json.text !== '{}' && json.text.length + event.data.text.length + event.metadata.text.length > LARGE_JSON;
+        if (isLarge) await this.pacer.pause();
         const answer = applyAnswerJson(event, json, limits);
+        if (isLarge && answer.event !== event) await this.pacer.pause();
         if (shown === event || answer.event === event) return answer;
         call.hiddenRuleIds = await this.tracker?.rulesHiddenBy(shown, event);
         const restored = restoreUnchanged(answer.event, shown, event);

@@ -15,9 +15,16 @@ export { recallSpeakerMemories } from './kinds/openviking/recall.js';
 export { OpenVikingError } from './kinds/openviking/transport.js';
 export { DEFAULT_REPLACEMENT, CompiledRule, type RuleConfig, type RuleRedaction } from './kinds/rule.kind.js';
 export * from './outcome.js';
-export { Pacer, type Pausable } from './pace.js';
+export { LARGE_JSON, Pacer, type Pausable } from './pace.js';
 export * from './event-patterns.js';
-export { type EventRecord, type RedactionPurpose, redactEvent, redactTexts, WITHHELD } from './redaction/record.js';
+export {
+  type EventRecord,
+  type RedactionPurpose,
+  type RedactionRequest,
+  redactEvent,
+  redactTexts,
+  WITHHELD,
+} from './redaction/record.js';
 export { type CrossStageRule, DEFAULT_PRIORITY, bypassesRule, isRedactingRule } from './redaction/tracker.js';
 export * from './retry-schedule.js';
 export { SCRIPT_LIMITS } from './sandbox/protocol.js';

@@ -17,6 +17,9 @@ const SLICE_MS = 2;
 const LONG_STEP_MS = 10;
 const MAX_REST_MS = 100;
 
+/** JSON of more characters or bytes than this is parsed or compared only in a slice, since neither can be paused. */
+export const LARGE_JSON = 16 * 1024;
+
 /** Work that may be paused or dropped wherever it yields. */
 export type Pausable<T> = Generator<void, T, void>;
 

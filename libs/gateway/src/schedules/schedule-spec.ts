@@ -1,9 +1,9 @@
 import { invalidField, Json, type Limits, newId } from '#contracts';
-import { redactEvent, isRedactingRule } from '#hooks';
+import { isRedactingRule, Pacer, redactEvent } from '#hooks';
 import type { Rows } from '#platform';
 import { type ActiveHook, placeholderEvent } from '../tenancy/index.js';
-import type { CreateScheduleDto, ScheduleSpec, UpdateScheduleDto } from './schedules.dto.js';
 import { checkCronTiming, normalizeCron } from './cron.js';
+import type { CreateScheduleDto, ScheduleSpec, UpdateScheduleDto } from './schedules.dto.js';
 
 /** Many schedules fire in the same second, and a worker holds all their events at once. */
 const MAX_PAYLOAD_BYTES = 64 * 1024;
@@ -56,7 +56,12 @@ export async function redactedSchedule(
   });
   const rules = hooks.filter((hook) => isRedactingRule(hook) && hook.filter?.(firing) !== false);
   if (rules.length === 0) return spec;
-  const { data, metadata } = await redactEvent(firing, { rules, purpose: 'record', limits });
+  const { data, metadata } = await redactEvent(firing, {
+    rules,
+    purpose: 'record',
+    limits,
+    pacer: new Pacer(rules[0]?.tenantId),
+  });
   const userId = spec.metadata.get('userId');
   return { ...spec, data, metadata: userId ? metadata.with('userId', userId) : metadata };
 }

@@ -12,7 +12,7 @@ import { type HookEvent, Json, type Limits } from '#contracts';
 import type { Filter } from '../filter.js';
 import type { Policy } from '../kind.js';
 import { HookFailure } from '../outcome.js';
-import { Pacer, type WorkTimedOut } from '../pace.js';
+import { type Pacer, type WorkTimedOut } from '../pace.js';
 import { changesBetween, type TraceEntry } from '../trace.js';
 import type { Redactor } from './redactor.js';
 import { EventTextCache, TextSet } from './texts.js';
@@ -130,7 +130,7 @@ export function withholdRecord(record: EventRecord, { hook, error }: RedactionFa
 }
 
 /** Every text in which a hook could have quoted the event, in the order that `mapHookTexts` visits them. */
-function collectHookTexts({ reason, context, trace, maskedBy }: EventRecord): TextSet {
+export function collectHookTexts({ reason, context, trace, maskedBy }: EventRecord): TextSet {
   const texts = reason === null ? [...context] : [reason, ...context];
   for (const entry of trace) {
     if (entry.reason !== null) texts.push(entry.reason);
@@ -168,6 +168,7 @@ export interface RedactionRequest {
   rules: readonly RuleHook[];
   purpose: RedactionPurpose;
   limits: Limits;
+  pacer: Pacer;
 }
 
 /** Applies the rules' patterns, and none of their answers. What cannot be redacted is withheld. */
@@ -190,7 +191,7 @@ export async function redactTexts(texts: string[], about: HookEvent, request: Re
 function redactOutsideChain(
   record: EventRecord,
   state: 'pending' | 'applied',
-  { rules, purpose, limits }: RedactionRequest,
+  { rules, purpose, limits, pacer }: RedactionRequest,
 ): Promise<EventRecord | RedactionFailure<RuleHook>> {
   const scopes: PatternScope[] = purpose === 'record' ? ['ordinary', 'recordOnly'] : ['ordinary'];
   const passes = scopes.flatMap((scope) =>
@@ -199,5 +200,5 @@ function redactOutsideChain(
       return redactor ? [{ hook, redactor, state }] : [];
     }),
   );
-  return redactRecord(record, passes, new EventTextCache(), limits, new Pacer());
+  return redactRecord(record, passes, new EventTextCache(), limits, pacer);
 }

@@ -20,7 +20,7 @@ export interface Redaction {
 }
 
 /** Above this many characters, even the cheap checks are slow enough to need pausing. */
-const QUICK_LENGTH = 200_000;
+export const QUICK_LENGTH = 200_000;
 
 /** Applies patterns one after another. */
 export class Redactor {
@@ -35,8 +35,10 @@ export class Redactor {
 
   /** True if the cheap checks show that nothing matches. */
   cannotMatch(texts: TextSet): boolean {
+    if (texts.length * this.redactions.length > QUICK_LENGTH) return false;
     const { joined } = texts;
     if (joined === undefined || joined.length * this.redactions.length > QUICK_LENGTH) return false;
+    if (joined === '') return true;
     for (const { finder } of this.redactions) {
       if (finder.mayMatch(joined) || finder.labelled?.mayMatch(texts.names)) return false;
     }

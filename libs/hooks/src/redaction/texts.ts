@@ -13,6 +13,8 @@ import { LayeredText, MAX_LAYERS, mayHaveLayers, normalizeDigits } from './layer
 export class TextSet {
   readonly sources: readonly LayeredText[];
   readonly list: readonly string[];
+  /** Of all the texts together. */
+  readonly length: number;
   #joined?: string;
   #names?: string;
   #isSlow = false;
@@ -20,6 +22,7 @@ export class TextSet {
   constructor(texts: readonly (string | LayeredText)[]) {
     this.sources = texts.map((text) => (typeof text === 'string' ? new LayeredText(text) : text));
     this.list = this.sources.map(({ text }) => text);
+    this.length = this.list.reduce((sum, text) => sum + text.length, 0);
   }
 
   /** The result of `join`, if it is cached or can be computed without pausing. */

@@ -1,8 +1,18 @@
 import { type HookEvent, Json } from '#contracts';
 import { FilterBudget } from '../filter.js';
+import type { Policy } from '../kind.js';
 import type { HookFailure } from '../outcome.js';
 import { type Pacer, WorkTimedOut } from '../pace.js';
-import { type PatternScope, type RedactionPass, redactorOf, type RuleHook } from './record.js';
+import {
+  type PatternScope,
+  type RedactionPass,
+  redactorOf,
+  type RuleHook,
+  collectHookTexts,
+  type EventRecord,
+} from './record.js';
+import { QUICK_LENGTH } from './redactor.js';
+import type { EventTextCache } from './texts.js';
 
 export const DEFAULT_PRIORITY = 100;
 
@@ -71,6 +81,21 @@ export class RedactionTracker<Hook extends RuleHook> {
   /** Treats these rules as matched from here on, whatever their filters say. */
   keepMatched(ruleIds: string[]): void {
     for (const id of ruleIds) (this.alwaysMatched ??= new Set()).add(id);
+  }
+
+  /** True if the cheap checks show that no pattern has anything left to find, as for most events. It runs no filter. */
+  isClean(record: EventRecord, cache: EventTextCache): boolean {
+    if (this.crossStage.length > 0) return false;
+    const [texts, hookTexts] = [cache.of(record.event), collectHookTexts(record)];
+    if ((texts.length + hookTexts.length) * this.rules.length > QUICK_LENGTH) return false;
+    return this.rules.every((rule) => {
+      const last = this.outcomes.get(rule);
+      if (last?.outcome instanceof Error) return false;
+      if (last?.outcome === 'unmatched' && last.edits === this.edits && !this.alwaysMatched) return true;
+      const { redactor, recordOnlyRedactor: masker } = rule.policy as Policy;
+      if (masker && !(masker.cannotMatch(texts) && masker.cannotMatch(hookTexts))) return false;
+      return !redactor || ((this.isUpToDate(rule) || redactor.cannotMatch(texts)) && redactor.cannotMatch(hookTexts));
+    });
   }
 
   /** The patterns to apply before the event is sent to this hook. */

@@ -1,6 +1,6 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import type { Problem } from '#contracts';
-import { Pacer, type Pausable } from '#hooks';
+import { LARGE_JSON, Pacer, type Pausable } from '#hooks';
 import { FairShareLimiter } from '#platform';
 import { overloaded } from './problems.js';
 
@@ -9,8 +9,6 @@ export const INGEST_SHARE_FACTOR = 3;
 /** Smaller bodies are bounded well enough by the number of connections. */
 const COUNTED_BYTES = 64 * 1024;
 
-/** Reading a smaller body as JSON takes too little time to matter. */
-const PACED_BYTES = 16 * 1024;
 /** About what a JSON value takes once a filter or a pattern has read it, which may be fifty times its text. */
 const BYTES_PER_VALUE = 150;
 const COUNTED_VALUES = 2000;
@@ -48,7 +46,7 @@ export class LargeBodies {
    */
   beforeParsing(request: FastifyRequest, reply: FastifyReply): Promise<void> | undefined {
     const body = request.body as Buffer | undefined;
-    return body && body.length > PACED_BYTES ? this.admitValues(request, reply, body) : undefined;
+    return body && body.length > LARGE_JSON ? this.admitValues(request, reply, body) : undefined;
   }
 
   private async admitValues(request: FastifyRequest, reply: FastifyReply, body: Buffer): Promise<void> {

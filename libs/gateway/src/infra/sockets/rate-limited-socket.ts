@@ -1,16 +1,22 @@
 import { isUtf8 } from 'node:buffer';
 import type { Socket } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { WebSocket } from 'ws';
 import type { Problem } from '#contracts';
+import { LARGE_JSON, Pacer } from '#hooks';
+import { IncomingMessages } from './incoming-messages.js';
 import { CLOSE, type Opener, type OpenSocket, type Receiver, type SocketLimits } from './socket-route.js';
 
 const MAX_REASON_BYTES = 123;
 const MAX_UNANSWERED_PINGS = 2;
+/** Smaller messages are bounded well enough by the number of sockets. */
+const COUNTED_BYTES = 64 * 1024;
+const LOOK_FOR_ROOM_MS = 20;
 /** How long a peer has to answer a close frame. */
 const CLOSE_TIMEOUT_MS = 1000;
 
 /** A message, or a function that answers a ping. */
-type QueuedFrame = string | (() => void);
+type QueuedFrame = Buffer | (() => void);
 
 function truncateReason(reason: string): Buffer {
   const bytes = Buffer.alloc(MAX_REASON_BYTES);
@@ -21,6 +27,7 @@ function truncateReason(reason: string): Buffer {
 export class RateLimitedSocket implements OpenSocket {
   private readonly closing = new AbortController();
   readonly closed = this.closing.signal;
+  tenantId?: string;
   finish?: () => Promise<void>;
   private readonly queue: QueuedFrame[] = [];
   private receiver?: Receiver;
@@ -31,23 +38,34 @@ export class RateLimitedSocket implements OpenSocket {
   private beatAt = performance.now();
   private bytesAtBeat: number;
   private unansweredPings = 0;
+  /** Since the last whole message. */
+  private bytesArrived = 0;
+  /** Set while it has bytes in `incoming`. */
+  private countedFor?: string;
 
   constructor(
     private readonly webSocket: WebSocket,
     private readonly tcpSocket: Socket,
     private readonly limits: SocketLimits,
+    private readonly incoming: IncomingMessages,
     private readonly explain: (error: unknown) => Problem,
   ) {
     this.tokens = limits.rate.burst;
     this.bytesAtBeat = tcpSocket.bytesRead;
     webSocket.on('message', (data: Buffer, isBinary) => {
+      this.bytesArrived = 0;
       if (isBinary && !isUtf8(data)) this.close(CLOSE.unsupportedData, 'send messages as UTF-8 text');
-      else this.enqueue(data.toString());
+      else this.enqueue(data);
     });
+    // This runs after the library has read the chunk.
+    tcpSocket.on('data', (chunk: Buffer) => this.count(chunk.length));
     webSocket.on('ping', (data) => this.enqueue(() => this.canSend() && webSocket.pong(data)));
     // After an error, ws has sent the close code that fits it.
     webSocket.on('error', () => this.end());
-    webSocket.on('close', () => this.closing.abort());
+    webSocket.on('close', () => {
+      this.uncount();
+      this.closing.abort();
+    });
   }
 
   open(opener: Opener): void {
@@ -103,13 +121,39 @@ export class RateLimitedSocket implements OpenSocket {
     while (!this.waiting && this.queue.length > 0 && this.takeToken()) {
       const frame = this.queue.shift() as QueuedFrame;
       try {
-        const handled = typeof frame === 'string' ? this.receiver?.(frame) : frame();
+        const handled = typeof frame === 'function' ? frame() : this.receive(frame);
         if (handled instanceof Promise) this.waitFor(handled);
       } catch (error) {
         this.fail(error);
       }
     }
     if (!this.waiting && this.webSocket.isPaused) this.webSocket.resume();
+  }
+
+  private receive(message: Buffer): void | Promise<void> {
+    const handle = (): void | Promise<void> => {
+      this.uncount();
+      return this.receiver?.(message.toString());
+    };
+    return message.length > LARGE_JSON ? new Pacer(this.tenantId).pause().then(handle) : handle();
+  }
+
+  /** Stops reading a large message while its tenant has no room for it. */
+  private count(bytes: number): void {
+    if ((this.bytesArrived += bytes) <= COUNTED_BYTES || this.closed.aborted) return;
+    const owner = (this.countedFor ??= this.tenantId ?? '');
+    this.incoming.add(owner, this, bytes);
+    const mustWait = (): boolean => !this.closed.aborted && !this.incoming.mayRead(owner, this);
+    if (this.waiting || !mustWait()) return;
+    const waitForRoom = async (): Promise<void> => {
+      while (mustWait()) await sleep(LOOK_FOR_ROOM_MS);
+    };
+    this.waitFor(waitForRoom());
+  }
+
+  private uncount(): void {
+    if (this.countedFor !== undefined) this.incoming.release(this.countedFor, this);
+    this.countedFor = undefined;
   }
 
   private takeToken(): boolean {

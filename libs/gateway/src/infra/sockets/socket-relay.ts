@@ -63,6 +63,7 @@ export class SocketRelay implements OnApplicationShutdown {
    * between authentication and this finds nothing, so check a credential that can be revoked once more afterwards.
    */
   async hold(tenantId: string, name: string, socket: OpenSocket, handler: CallHandler): Promise<void> {
+    socket.tenantId = tenantId;
     this.listen();
     const bounded: CallHandler = (payload, signal) =>
       this.limiters.incoming.run(tenantId, payload, () => handler(payload, signal), signal);

@@ -37,6 +37,8 @@ export interface OpenSocket {
   send(text: string): boolean;
   /** The reason is cut to the 123 bytes that a close frame holds. */
   close(code: number, reason: string): void;
+  /** Whose share its large messages count against. Sockets that have none yet share one. */
+  tenantId?: string;
   /** A stopping process closes the socket once this has resolved. Unset: at once. */
   finish?: () => Promise<void>;
 }

@@ -165,3 +165,15 @@ test('a stop refuses a handshake that is still being authenticated', async () =>
   });
   expect((await refusalOf(url)).status).toBe(503);
 });
+
+test('large messages from more sockets than there is room for all arrive, in order with small ones', async () => {
+  const size = 6 * 1024 * 1024;
+  const { url } = await serve(
+    { maxMessageBytes: size },
+    async () => (socket) => (text) => void socket.send(String(text.length)),
+  );
+  const peers = await Promise.all(numbers(8).map(() => dial(url)));
+  const large = 'x'.repeat(size);
+  for (const { socket } of peers) for (const text of [large, 'small']) socket.send(text);
+  await expect.poll(() => peers.map(({ messages }) => messages)).toEqual(peers.map(() => [String(size), '5']));
+});

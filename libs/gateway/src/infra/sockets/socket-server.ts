@@ -6,6 +6,7 @@ import { newId, Problem } from '#contracts';
 import { faultOf, isDatabaseUnavailable, type Log, Metrics, PeriodicTask, ShutdownController } from '#platform';
 import { databaseUnavailable, tryLater, writeProblem } from '../http/problems.js';
 import { LOG } from '../platform.module.js';
+import { IncomingMessages } from './incoming-messages.js';
 import { RateLimitedSocket } from './rate-limited-socket.js';
 import { CLOSE, matchPath, type SocketRoute, type UpgradeRequest } from './socket-route.js';
 
@@ -25,6 +26,7 @@ export class SocketServer {
   private readonly routes: RouteState[] = [];
   private readonly open = new Set<RateLimitedSocket>();
   private readonly accepting = new Set<Socket>();
+  private readonly incoming = new IncomingMessages();
   private heartbeats?: PeriodicTask;
 
   constructor(
@@ -68,7 +70,7 @@ export class SocketServer {
     if (!tcpSocket.writable) return;
     handshakes.handleUpgrade(request, tcpSocket, head, (webSocket) => {
       this.accepting.delete(tcpSocket);
-      const socket = new RateLimitedSocket(webSocket, tcpSocket, limits, (error) => this.explain(error));
+      const socket = new RateLimitedSocket(webSocket, tcpSocket, limits, this.incoming, (error) => this.explain(error));
       this.track(socket);
       socket.open(opener);
     });

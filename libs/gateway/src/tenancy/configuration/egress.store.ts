@@ -1,8 +1,12 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { Egress, LOOPBACK_NETWORKS } from '#egress';
+import { LARGE_JSON, Pacer } from '#hooks';
 import type { Rows, Settings } from '#platform';
 import { SETTINGS } from '../../infra/index.js';
 import { ConfigCacheStore } from './config-cache.store.js';
+
+/** A guard serves all tenants, so large answers take their turns by the host that sent them. */
+const pacing = { aboveBytes: LARGE_JSON, pacerFor: (host: string): Pacer => new Pacer(host) };
 
 /**
  * Picks the egress guard for a request, by who chose its address. Each guard has its own connection pool, so a
@@ -18,8 +22,10 @@ export class EgressStore {
     private readonly configs: ConfigCacheStore,
     @Inject(SETTINGS) { allowNetworks, grantsLoopback, proxy }: Settings,
   ) {
-    this.untrusted = new Egress({ allowNetworks, proxy });
-    this.withLoopback = grantsLoopback ? new Egress({ allowNetworks: LOOPBACK_NETWORKS, proxy }) : this.untrusted;
+    this.untrusted = new Egress({ allowNetworks, proxy, pacing });
+    this.withLoopback = grantsLoopback
+      ? new Egress({ allowNetworks: LOOPBACK_NETWORKS, proxy, pacing })
+      : this.untrusted;
   }
 
   /**

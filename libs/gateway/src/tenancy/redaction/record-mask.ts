@@ -1,7 +1,15 @@
 import { LRUCache } from 'lru-cache';
 import { TRUNCATION_MARKER } from '#agent';
 import { BUILT_IN_TYPES, DEFAULT_LIMITS, type HookEvent, Json } from '#contracts';
-import { redactEvent, isRedactingRule, CompiledRule, type RuleConfig, type RuleRedaction, WITHHELD } from '#hooks';
+import {
+  CompiledRule,
+  isRedactingRule,
+  Pacer,
+  redactEvent,
+  type RuleConfig,
+  type RuleRedaction,
+  WITHHELD,
+} from '#hooks';
 import type { TenantConfig } from '../configuration/tenant-config.js';
 import { SYSTEM } from '../notices.js';
 import { placeholderEvent } from './redaction.service.js';
@@ -27,7 +35,10 @@ export function recordOnlyPatterns(config: TenantConfig): RuleRedaction[] | unde
  * patterns when anyone else reads them.
  */
 export class RecordMask {
-  private constructor(private readonly policy: CompiledRule) {}
+  private constructor(
+    private readonly policy: CompiledRule,
+    private readonly pacer: Pacer,
+  ) {}
 
   /** Undefined when there is nothing to mask. */
   static of(config: TenantConfig, stored: RuleRedaction[] = []): RecordMask | undefined {
@@ -37,7 +48,7 @@ export class RecordMask {
     const key = [...patterns.keys()].join();
     const policy = compiled.get(key) ?? new CompiledRule({ redact: [...patterns.values()] });
     compiled.set(key, policy);
-    return new RecordMask(policy);
+    return new RecordMask(policy, new Pacer(config.tenantId));
   }
 
   async text(text: string): Promise<string>;
@@ -71,6 +82,7 @@ export class RecordMask {
       rules: [{ ...rule, onFailure: 'block' }],
       purpose: 'record',
       limits: DEFAULT_LIMITS,
+      pacer: this.pacer,
     });
   }
 }

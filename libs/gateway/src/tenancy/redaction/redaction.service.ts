@@ -1,6 +1,15 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type HookEvent, isNotice, Json, newId } from '#contracts';
-import { bypassesRule, type RedactionPurpose, redactEvent, isRedactingRule, redactTexts, WITHHELD } from '#hooks';
+import {
+  bypassesRule,
+  Pacer,
+  type RedactionRequest,
+  type RedactionPurpose,
+  redactEvent,
+  isRedactingRule,
+  redactTexts,
+  WITHHELD,
+} from '#hooks';
 import type { Settings } from '#platform';
 import { SETTINGS } from '../../infra/index.js';
 import type { ActiveHook } from '../configuration/active-hook.js';
@@ -23,13 +32,13 @@ export class RedactionService {
 
   /** Redacts texts that result from an event, such as an error or a receiver's response, by that event's rules. */
   async texts(config: TenantConfig, about: HookEvent, texts: string[], purpose: RedactionPurpose): Promise<string[]> {
-    const rules = rulesFor(config, about);
-    return rules.length === 0 ? texts : redactTexts(texts, about, { rules, purpose, limits: this.settings.limits });
+    const rules = await rulesFor(config, about);
+    return rules.length === 0 ? texts : redactTexts(texts, about, this.request(rules, purpose));
   }
 
   /** The same for JSON. A notice can be about any event and no rule subscribes to it, so it gets every rule. */
   async value(config: TenantConfig, about: HookEvent, value: Json, purpose: RedactionPurpose): Promise<Json> {
-    const rules = isNotice(about.type) ? config.redactingRules : rulesFor(config, about);
+    const rules = isNotice(about.type) ? config.redactingRules : await rulesFor(config, about);
     const alone = { ...about, data: Json.of([value]), metadata: Json.EMPTY_OBJECT, reply: null };
     return (await this.apply(rules, alone, purpose)).data.items()?.[0] ?? Json.of(WITHHELD);
   }
@@ -38,8 +47,8 @@ export class RedactionService {
   async userText(config: TenantConfig, speaker: Speaker, text: string, purpose: RedactionPurpose): Promise<string> {
     if (!USER_TEXT_TYPES.some((type) => config.hooksFor(type).blocking.some(isRedactingRule))) return text;
     const about = placeholderEvent('message.generate', { ...speaker, data: Json.of({ role: 'user', content: text }) });
-    const rules = rulesForAnyType(config, about, USER_TEXT_TYPES);
-    return (await redactTexts([text], about, { rules, purpose, limits: this.settings.limits }))[0] as string;
+    const rules = await rulesForAnyType(config, about, USER_TEXT_TYPES);
+    return (await redactTexts([text], about, this.request(rules, purpose)))[0] as string;
   }
 
   /** Redacts comments on an event, such as an approver's reason, by that event's rules and those on a user's text. */
@@ -49,8 +58,8 @@ export class RedactionService {
     texts: string[],
     purpose: RedactionPurpose,
   ): Promise<string[]> {
-    const rules = rulesForAnyType(config, about, [about.type, ...USER_TEXT_TYPES]);
-    return rules.length === 0 ? texts : redactTexts(texts, about, { rules, purpose, limits: this.settings.limits });
+    const rules = await rulesForAnyType(config, about, [about.type, ...USER_TEXT_TYPES]);
+    return rules.length === 0 ? texts : redactTexts(texts, about, this.request(rules, purpose));
   }
 
   /** Redacts text that belongs to no event, such as a provider's error, by every rule, whatever its filter. */
@@ -60,10 +69,10 @@ export class RedactionService {
   }
 
   /** Redacts a stored `message.generate` before a model gets it as history. */
-  history(config: TenantConfig, event: HookEvent): Promise<HookEvent> {
+  async history(config: TenantConfig, event: HookEvent): Promise<HookEvent> {
     const isAnswer = event.data.get('role')?.value === 'assistant';
     return this.apply(
-      isAnswer ? rulesFor(config, event) : rulesForAnyType(config, event, USER_TEXT_TYPES),
+      isAnswer ? await rulesFor(config, event) : await rulesForAnyType(config, event, USER_TEXT_TYPES),
       event,
       'use',
     );
@@ -73,24 +82,39 @@ export class RedactionService {
   async forHook(hook: ActiveHook, event: HookEvent): Promise<HookEvent> {
     const isBlocking = hook.mode === 'blocking';
     if (isBlocking && hook.local) return event;
-    const rules = rulesFor(await this.configs.required(hook.tenantId), event);
+    const rules = await rulesFor(await this.configs.required(hook.tenantId), event);
     const applicable = isBlocking ? rules.filter((rule) => !bypassesRule(hook, rule)) : rules;
     return this.apply(applicable, event, isBlocking && !hook.stores ? 'use' : 'record');
   }
 
   private async apply(rules: ActiveHook[], event: HookEvent, purpose: RedactionPurpose): Promise<HookEvent> {
-    return rules.length === 0 ? event : redactEvent(event, { rules, purpose, limits: this.settings.limits });
+    return rules.length === 0 ? event : redactEvent(event, this.request(rules, purpose));
+  }
+
+  private request(rules: ActiveHook[], purpose: RedactionPurpose): RedactionRequest {
+    return { rules, purpose, limits: this.settings.limits, pacer: new Pacer(rules[0]?.tenantId) };
   }
 }
 
-/** A filter that fails counts as a match. */
-function rulesFor(config: TenantConfig, event: HookEvent): ActiveHook[] {
-  return config.hooksFor(event.type).blocking.filter((hook) => isRedactingRule(hook) && hook.filter?.(event) !== false);
+function rulesFor(config: TenantConfig, event: HookEvent): Promise<ActiveHook[]> {
+  return rulesForAnyType(config, event, [event.type]);
 }
 
-/** The rules that would cover the event if it were of any of these types. */
-function rulesForAnyType(config: TenantConfig, event: HookEvent, types: readonly string[]): ActiveHook[] {
-  return [...new Set(types.flatMap((type) => rulesFor(config, { ...event, type })))];
+/** The rules that would cover the event if it were of any of these types. A filter that fails counts as a match. */
+async function rulesForAnyType(
+  config: TenantConfig,
+  event: HookEvent,
+  types: readonly string[],
+): Promise<ActiveHook[]> {
+  const rules = new Set<ActiveHook>();
+  const pacer = new Pacer(config.tenantId);
+  for (const type of config.redactingRules.length > 0 ? types : []) {
+    const typed = type === event.type ? event : { ...event, type };
+    for (const hook of config.hooksFor(type).blocking.filter(isRedactingRule)) {
+      if (!hook.filter || (await hook.filter(typed, undefined, pacer)) !== false) rules.add(hook);
+    }
+  }
+  return [...rules];
 }
 
 /** An event that is empty but for the known fields. It can stand in for the one that a text belongs to, in filters. */
