@@ -11,12 +11,14 @@ export interface Posting {
   signal: AbortSignal;
   /** ASCII, for the request with this number. */
   body: (number: number) => string;
-  /** What the body of each answer with status 200 must contain. */
+  /** Of the answers that are expected. Unset: 200. */
+  status?: number;
+  /** What the body of each such answer must contain. */
   expected: string;
 }
 
 export interface Posted {
-  /** Of each request that was answered 200, in milliseconds. */
+  /** Of each request that got the expected answer, in milliseconds. */
   times: number[];
   perSecond: number;
   /** Answered 429 or 503. */
@@ -26,7 +28,7 @@ export interface Posted {
 /** Has each caller post again as soon as it has its answer, over a connection of its own. */
 export async function postInTurn(
   rig: Rig,
-  { account, path, callers, signal, body, expected }: Posting,
+  { account, path, callers, signal, body, status: wanted = 200, expected }: Posting,
 ): Promise<Posted> {
   const { hostname, port } = new URL(rig.processes[0]!.url);
   const head = `POST ${path} HTTP/1.1\r\nhost: ${hostname}\r\nauthorization: Bearer ${account.apiKey}\r\n`;
@@ -44,7 +46,7 @@ export async function postInTurn(
     }
     onMessages(socket, (answerHead, answer) => {
       const status = answerHead.slice(9, 12);
-      if (status === '200' && answer.includes(expected)) times.push(performance.now() - sentAt);
+      if (status === String(wanted) && answer.includes(expected)) times.push(performance.now() - sentAt);
       else if (status === '429' || status === '503') refused++;
       else rig.ledger.fault(`${path} was answered ${status}: ${answer.slice(0, 500)}`);
       post();
