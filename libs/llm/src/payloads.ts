@@ -63,7 +63,7 @@ export async function readPayloads(
       else if ((isStream ||= text.trim() !== '')) parser.feed(text);
       if (!value) break;
     }
-    const payload = whole && attempt(() => parseUntyped(whole, maxValues));
+    const payload = whole && attempt(() => parseUntyped(whole as string, maxValues));
     if (isStream) parser.feed('\n\n');
     else if (payload) give(payload);
     // OpenRouter sends spaces while it waits for the model, so the status is 200 before anything can go wrong.
