@@ -10,6 +10,7 @@ export * from './configuration/config-changes.store.js';
 export { EgressStore } from './configuration/egress.store.js';
 export { checkReferencesExist, checkUnused } from './configuration/reference-checks.js';
 export * from './configuration/references.js';
+export { readRequestRecord } from './configuration/request-recorder.js';
 export * from './configuration/resources.js';
 export * from './configuration/tenant-config.js';
 export { DeviceEraser } from './keys/keys.service.js';

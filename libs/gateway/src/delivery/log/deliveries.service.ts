@@ -1,9 +1,8 @@
 import { Injectable } from '@nestjs/common';
 import { Problem } from '#contracts';
-import type { RequestPreview } from '#hooks';
-import { type Rows, Vault } from '#platform';
+import { Vault } from '#platform';
 import { type Page, pageOf } from '../../infra/index.js';
-import type { Caller } from '../../tenancy/index.js';
+import { type Caller, readRequestRecord } from '../../tenancy/index.js';
 import { DeliveryAnnouncer } from '../queue/delivery-announcer.js';
 import {
   attemptDto,
@@ -14,7 +13,7 @@ import {
   resultOf,
   type SentRequestDto,
 } from './deliveries.dto.js';
-import { DeliveriesStore } from './deliveries.store.js';
+import { DeliveriesStore, type ShownAttempt } from './deliveries.store.js';
 
 @Injectable()
 export class DeliveriesService {
@@ -54,8 +53,8 @@ export class DeliveriesService {
   }
 
   /** There is none for an attempt whose worker was lost, or whose transform made no request. */
-  private requestOf(row: DeliveryRow, { request }: Rows.Attempt): SentRequestDto | undefined {
-    const outline = request && this.vault.decrypt<RequestPreview | null>(request, row.hookId);
+  private requestOf(row: DeliveryRow, { request }: ShownAttempt): SentRequestDto | undefined {
+    const outline = request && readRequestRecord(request, row.hookId, this.vault);
     return outline ? { ...outline, headers: { ...outline.headers, 'webhook-id': row.eventId } } : undefined;
   }
 }

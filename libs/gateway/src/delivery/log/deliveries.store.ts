@@ -4,6 +4,7 @@ import { allOf, type Conditions, Database, type Rows, type Transaction, unindexe
 import { idCursor, rowsToRead } from '../../infra/index.js';
 import { DeliveryQueueStore } from '../queue/delivery-queue.store.js';
 import type { NewDelivery } from '../queue/delivery.js';
+import { ATTEMPT_COLUMNS } from '../queue/settle.js';
 import {
   deliveryDto,
   DeliveryDto,
@@ -15,6 +16,8 @@ import {
 
 /** Where a delivery is: exactly one of the two is set. */
 type Located = { pending: Rows.PendingDelivery | null; settled: Rows.SettledDelivery | null };
+
+export type ShownAttempt = Omit<Rows.Attempt, 'deliveryId' | 'number'>;
 
 const MAX_ATTEMPTS_SHOWN = 200;
 const MAX_MANUAL_RETRIES = 100;
@@ -72,7 +75,10 @@ export class DeliveriesStore {
        LEFT JOIN LATERAL (SELECT name, enabled, paused FROM hookline.hooks WHERE id = d.hook LIMIT 1) h ON true
        LEFT JOIN LATERAL (SELECT id, name FROM hookline.channels WHERE hook_id = d.hook LIMIT 1) c ON true
        LEFT JOIN LATERAL (
-         SELECT status_code, error FROM hookline.attempts WHERE delivery_id = d.id AND number = d.attempts LIMIT 1) a ON true
+         SELECT status_code, NULL AS error FROM hookline.settled_deliveries
+         WHERE tenant_id = $1 AND id = d.id AND d.attempts = 1 AND started_at IS NOT NULL
+         UNION ALL SELECT status_code, error FROM hookline.attempts WHERE delivery_id = d.id AND number = d.attempts
+         LIMIT 1) a ON true
        ORDER BY n`,
       [
         tenantId,
@@ -89,9 +95,10 @@ export class DeliveriesStore {
     return this.read((transaction) => locate(transaction, tenantId, id));
   }
 
-  find(tenantId: string, id: string): Promise<{ row: DeliveryRow; attempts: Rows.Attempt[] }> {
+  find(tenantId: string, id: string): Promise<{ row: DeliveryRow; attempts: ShownAttempt[] }> {
     return this.read(async (transaction) => {
       const { pending, settled } = await locate(transaction, tenantId, id);
+      if (settled?.startedAt) return { row: settled, attempts: [{ ...settled, error: null } as ShownAttempt] };
       const attempts = await transaction.prisma.attempt.findMany({
         where: { deliveryId: id },
         orderBy: { number: 'desc' },
@@ -191,7 +198,12 @@ export class DeliveriesStore {
     const ids = deliveries.filter(({ manualRetries }) => manualRetries !== undefined).map(({ id }) => id);
     if (ids.length === 0) return deliveries;
     const rows = await transaction.query<{ id: string; attempts: number }>(
-      'DELETE FROM hookline.settled_deliveries WHERE tenant_id = $1 AND id = ANY ($2::text[]) RETURNING id, attempts',
+      `WITH taken AS (
+         DELETE FROM hookline.settled_deliveries WHERE tenant_id = $1 AND id = ANY ($2::text[]) RETURNING *
+       ), kept AS (
+         INSERT INTO hookline.attempts (delivery_id, number, ${ATTEMPT_COLUMNS})
+         SELECT id, 1, ${ATTEMPT_COLUMNS} FROM taken WHERE started_at IS NOT NULL
+       ) SELECT id, attempts FROM taken`,
       [tenantId, ids],
     );
     const attemptsById = new Map(rows.map(({ id, attempts }) => [id, attempts]));

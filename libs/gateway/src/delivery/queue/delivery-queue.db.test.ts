@@ -6,6 +6,7 @@ import { createLog, Database, installRoutines, migrate } from '#platform';
 import { createDatabase } from '../../../../../test/support/postgres.js';
 import { TENANT_LOCK } from '../../infra/index.js';
 import { DELIVERY_ROUTINES } from '../delivery.module.js';
+import { DeliveriesStore } from '../log/deliveries.store.js';
 import { newDelivery } from '../subscription.js';
 import { DeliveryQueueStore } from './delivery-queue.store.js';
 import type { Delivery, NewDelivery, Settlement, Submission } from './delivery.js';
@@ -93,10 +94,8 @@ const delivered = (leased: { delivery: Delivery; lease: string }): Settlement =>
   status: 'delivered',
   attempt: attempt(200),
 });
-const attemptsOf = async (deliveryId: string) =>
-  (await database.prisma.attempt.findMany({ where: { deliveryId }, orderBy: { number: 'asc' } })).map(
-    ({ statusCode }) => statusCode,
-  );
+const attemptsOf = async ({ tenantId }: { tenantId: string }, id: string) =>
+  (await new DeliveriesStore(database, queue).find(tenantId, id)).attempts.map(({ statusCode }) => statusCode);
 const expireLeases = (hookId: string) =>
   database.prisma.pendingDelivery.updateMany({
     where: { hookId, lease: { not: null } },
@@ -310,7 +309,7 @@ describe('settle', () => {
     const { ready } = await queue.settle([{ ...again.leased[0]!, retryInMs: HOUR_MS, attempt: attempt(503) }]);
     expect(ready).toEqual([]);
     expect((await hook.claim()).ids).toEqual([]);
-    expect(await attemptsOf(head!)).toEqual([500, 503]);
+    expect(await attemptsOf(hook, head!)).toEqual([500, 503]);
   });
 
   test.each([{}, { retryInMs: 0, probe: true }, { postponedMs: 0 }])('%o uses up no retry', async (result) => {
@@ -344,7 +343,7 @@ describe('settle', () => {
     expect(await hook.history()).toEqual([]);
     // Nor does its result win when both arrive in one batch.
     await queue.settle([{ delivery: delivery!, lease, status: 'failed', attempt: attempt(410) }, delivered(late)]);
-    expect(await attemptsOf(id!)).toEqual([410]);
+    expect(await attemptsOf(hook, id!)).toEqual([410]);
   });
 
   test('a delivery that is cancelled during its attempt ends as cancelled, unless the attempt succeeds', async () => {

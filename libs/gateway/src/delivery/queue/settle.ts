@@ -1,5 +1,6 @@
 // The statement that ends a lease. It records the attempt, and then either keeps the delivery in the queue with the time
 // of its retry, or moves it to the history table. Finished attempts share one call, as events share one commit.
+// Most deliveries succeed at once, and their one attempt is stored in their row of history, which saves a row and an index entry.
 //
 // A row is changed only if it still carries the caller's lease. So the late result of a worker that was frozen, and whose
 // deliveries another has taken, changes nothing.
@@ -48,6 +49,12 @@ export interface SettleOutput {
   ready: string[];
 }
 
+/** The columns of an attempt that `attempts` and `settled_deliveries` both have. */
+export const ATTEMPT_COLUMNS = 'started_at, duration_ms, status_code, response, request';
+const ATTEMPT_VALUES = `to_timestamp("startedAt" / 1000), "durationMs", "statusCode", ${sliceOf('response')}, ${sliceOf('request')}`;
+const ATTEMPT_FIELDS =
+  'a ("startedAt" float8, "durationMs" int, "statusCode" int, error text, response jsonb, request jsonb)';
+
 export const settle = new Routine<SettleInput, SettleOutput>(
   'settle',
   `
@@ -81,7 +88,7 @@ BEGIN
   WITH ended AS (
     DELETE FROM pending_deliveries WHERE ctid = ANY (ending)
     RETURNING id, tenant_id, hook_id, event_id, lane, status, attempts + (rows->id ? 'startedAt')::int AS attempts,
-              rows->id AS outcome, seq, due_at
+              rows->id AS outcome, seq, due_at, (attempts = 0 AND rows->id->>'status' = 'delivered') IS TRUE AS at_once
   ), stayed AS (
     UPDATE pending_deliveries SET
       lease = NULL, lease_until = NULL,
@@ -94,19 +101,18 @@ BEGIN
     WHERE ctid = ANY (staying)
     RETURNING id, attempts, rows->id AS outcome
   ), logged AS (
-    INSERT INTO attempts (delivery_id, number, started_at, duration_ms, status_code, error, response, request)
-    SELECT id, attempts, to_timestamp("startedAt" / 1000), "durationMs", "statusCode", error, ${sliceOf('response')},
-           ${sliceOf('request')}
-    FROM (SELECT id, attempts, outcome FROM ended UNION ALL SELECT id, attempts, outcome FROM stayed) AS tried,
-      jsonb_to_record(outcome) AS a (
-        "startedAt" float8, "durationMs" int, "statusCode" int, error text, response jsonb, request jsonb)
+    INSERT INTO attempts (delivery_id, number, error, ${ATTEMPT_COLUMNS})
+    SELECT id, attempts, error, ${ATTEMPT_VALUES} FROM (
+      SELECT id, attempts, outcome FROM ended WHERE NOT at_once UNION ALL SELECT id, attempts, outcome FROM stayed
+    ) AS tried, jsonb_to_record(outcome) AS ${ATTEMPT_FIELDS}
     WHERE "startedAt" IS NOT NULL
   ), history AS (
-    INSERT INTO settled_deliveries (tenant_id, id, hook_id, event_id, status, attempts, settled_at)
+    INSERT INTO settled_deliveries (tenant_id, id, hook_id, event_id, status, attempts, settled_at, ${ATTEMPT_COLUMNS})
     SELECT tenant_id, id, hook_id, event_id,
            CASE WHEN outcome->>'status' = 'delivered' OR status <> 'cancelled' THEN outcome->>'status' ELSE status END,
-           attempts, moment
-    FROM ended RETURNING id, status
+           attempts, moment, ${ATTEMPT_VALUES}
+    FROM ended, jsonb_to_record(CASE WHEN at_once THEN outcome ELSE '{}' END) AS ${ATTEMPT_FIELDS}
+    RETURNING id, status
   )
   SELECT (SELECT coalesce(jsonb_agg(id), '[]') FROM history WHERE status = 'failed'), array_agg(hook_id), array_agg(lane),
          array_agg(seq)

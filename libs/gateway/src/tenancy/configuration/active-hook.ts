@@ -9,11 +9,10 @@ import {
   FilterFailure,
   type Kind,
   getKind,
-  type Outcome,
   type Policy,
-  type RequestPreview,
 } from '#hooks';
 import type { Rows, Vault } from '#platform';
+import { RequestRecorder } from './request-recorder.js';
 
 export interface SigningSecret {
   secret: string;
@@ -130,38 +129,4 @@ export interface HookRef {
 /** After a change that may have fixed it, a hook does not count as down until a call has failed again. */
 export function isDown({ probeAt, downSince, failingSince }: Rows.HookState): boolean {
   return probeAt !== null || (downSince !== null && failingSince !== null);
-}
-
-const KEPT_BODY_BYTES = 8192;
-
-/**
- * Makes the record of the request that is stored with each attempt. It is encrypted, since a URL can be a secret. It is
- * the same for every attempt, and so is made only once, unless a transform builds each body.
- */
-class RequestRecorder {
-  private cached?: Buffer;
-
-  constructor(
-    readonly outline: () => RequestPreview,
-    private readonly hookId: string,
-    private readonly vault: Vault,
-  ) {}
-
-  /** The record holds null when a transform failed or skipped the event, so that no request was made. */
-  of({ transformed }: Outcome): Buffer {
-    if (this.cached) return this.cached;
-    const outline = this.outline();
-    if (outline.bodyFrom !== 'transform') return (this.cached = this.encrypt(outline));
-    if (!transformed) return this.encrypt(null);
-    return this.encrypt({
-      ...outline,
-      headers: { 'content-type': transformed.contentType, ...outline.headers },
-      body: transformed.body.toString('utf8', 0, KEPT_BODY_BYTES),
-      truncated: transformed.body.length > KEPT_BODY_BYTES,
-    });
-  }
-
-  private encrypt(outline: RequestPreview | null): Buffer {
-    return this.vault.encrypt(outline, this.hookId);
-  }
 }
