@@ -26,6 +26,7 @@ import { standby } from './stress/standby.js';
 import { wideBatch } from './stress/wide-batch.js';
 import { heavyCalls, largePages } from './stress/heavy-reads.js';
 import { liveTails } from './stress/live-tails.js';
+import { chatFlood } from './stress/chat-flood.js';
 import { tenants } from './tenants.js';
 
 export const CASES: Record<string, Case> = {
@@ -53,6 +54,7 @@ export const CASES: Record<string, Case> = {
   agent,
   'agent-streams': agentStreams,
   chat,
+  'chat-flood': chatFlood,
   devices,
   cost,
   standby,

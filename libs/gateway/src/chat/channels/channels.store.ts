@@ -1,4 +1,5 @@
 import { Injectable } from '@nestjs/common';
+import { LRUCache } from 'lru-cache';
 import type { BotIdentity } from '#chat';
 import { isId, Json, newId, notFound, parseShape, stringify } from '#contracts';
 import { channelKind } from '#hooks';
@@ -21,6 +22,14 @@ const SEND_TIMEOUT_MS = 30_000;
 /** About 20 minutes in all: long enough for a platform to restart, after which a reply is stale. */
 const RETRY_DELAYS_MS = [1, 2, 5, 10, 15, 30, 60, 60, 120, 120, 180, 300, 300].map((seconds) => seconds * 1000);
 
+const MAX_CACHED_BYTES = 8 * 1024 * 1024;
+const CACHED_ROW_BYTES = 2048;
+
+/** The columns that change while the configuration stays the same, and that configuration's version. */
+const READ_STATE = `SELECT t.config_version AS version, revision, bot, connected, failures, error, error_at AS "errorAt",
+    cursor, drop_before AS "dropBefore", caught_up_at AS "caughtUpAt", due_at AS "dueAt", lease, lease_until AS "leaseUntil"
+  FROM hookline.channels c JOIN hookline.tenants t ON t.id = c.tenant_id WHERE c.id = $1`;
+
 export interface StoredChannel {
   id: string;
   row: Rows.Channel & {
@@ -41,6 +50,12 @@ const include = {
 
 @Injectable()
 export class ChannelsStore {
+  /** Each as it was read after its tenant's configuration had reached this version. */
+  private readonly cache = new LRUCache<string, { channel: StoredChannel; version: number }>({
+    maxSize: MAX_CACHED_BYTES,
+    sizeCalculation: ({ channel }): number => CACHED_ROW_BYTES + channel.row.settings.length,
+  });
+
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
@@ -66,11 +81,34 @@ export class ChannelsStore {
     return this.fromRow(row);
   }
 
-  /** For a platform's request, which names the channel but no tenant. */
+  /**
+   * For a channel's traffic, whose requests name no tenant. Its state is read each time, and its settings when the
+   * configuration has changed. The state of its hook may be old.
+   */
   async findById(id: string): Promise<StoredChannel> {
-    const row = isId('chn', id) ? await this.database.prisma.channel.findUnique({ where: { id }, include }) : null;
+    const [read] = isId('chn', id)
+      ? await this.database.query<Partial<Rows.Channel> & { version: number }>(READ_STATE, [id], 'channel_state')
+      : [];
+    if (!read) throw notFound('channel', id);
+    const { version, ...state } = read;
+    const cached = this.cache.get(id);
+    if (cached?.version === version) {
+      const row = { ...cached.channel.row, ...state };
+      return { ...cached.channel, row, bot: botOf(row) };
+    }
+    const row = await this.database.prisma.channel.findUnique({ where: { id }, include });
     if (!row) throw notFound('channel', id);
-    return this.fromRow(row);
+    // Not the version that came with the row, which was read after it.
+    const channel = this.fromRow({ ...row, tenant: { ...row.tenant, configVersion: version } });
+    this.cache.set(id, { channel, version });
+    return channel;
+  }
+
+  /** As `findById`, for a caller that acts for a tenant. */
+  async findCached(tenantId: string, id: string): Promise<StoredChannel> {
+    const channel = await this.findById(id);
+    if (channel.row.tenantId !== tenantId) throw notFound('channel', id);
+    return channel;
   }
 
   async insert(transaction: ConfigTransaction, tenantId: string, spec: ChannelSpec): Promise<StoredChannel> {
@@ -158,8 +196,12 @@ export class ChannelsStore {
       ...(settings.value as EncryptedSettings),
       config,
     };
-    return { id, row, spec, bot: row.bot === null ? null : (JSON.parse(row.bot) as BotIdentity) };
+    return { id, row, spec, bot: botOf(row) };
   }
+}
+
+function botOf({ bot }: Rows.Channel): BotIdentity | null {
+  return bot === null ? null : (JSON.parse(bot) as BotIdentity);
 }
 
 function needsReconnect(before: ChannelSpec, after: ChannelSpec): boolean {

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Inject, Injectable, type OnModuleDestroy, type OnModuleInit } from '@nestjs/common';
-import type { PlatformRequest } from '#chat';
+import type { InboundMessage, PlatformRequest } from '#chat';
 import { errorMessage, Json, newId, Problem } from '#contracts';
 import { KeyedQueue, type Settings, waitAtMost } from '#platform';
 import {
@@ -37,6 +37,12 @@ interface Peer {
   channel: StoredChannel;
   request: PlatformRequest;
   socket: OpenSocket;
+}
+
+/** A frame's message, which is parsed again only if the channel's `bot` has changed meanwhile. */
+interface ParsedFrame {
+  inbound: InboundMessage | null;
+  bot: string | null;
 }
 
 /** Serves the WebSockets that platforms open. Updates come in over them, and calls from any process go out. */
@@ -104,9 +110,10 @@ export class ChannelSocketsService implements OnModuleInit, OnModuleDestroy {
       if (typeof callId === 'string') return calls.settle(callId, frame.text);
       const deadline = performance.now() + RETRY_FOR_MS;
       waiting += text.length;
-      const key = updateOrderingKey(channel, tryParseUpdate(channel, frame));
+      const parsed = { inbound: tryParseUpdate(peer.channel, frame), bot: peer.channel.row.bot };
+      const key = updateOrderingKey(channel, parsed.inbound);
       const received: Promise<void> = queue.run(key, async () => {
-        await this.receive(peer, frame, deadline);
+        await this.receive(peer, frame, parsed, deadline);
         waiting -= text.length;
         this.inFlight.delete(received);
       });
@@ -124,10 +131,13 @@ export class ChannelSocketsService implements OnModuleInit, OnModuleDestroy {
   }
 
   /** Never throws. The channel is read anew, so that a change holds for the next frame. */
-  private async receive({ channel, request, socket }: Peer, frame: Json, deadline: number): Promise<void> {
+  private async receive(peer: Peer, frame: Json, parsed: ParsedFrame, deadline: number): Promise<void> {
+    const { channel, request, socket } = peer;
     for (; ; await sleep(RETRY_MS, undefined, { ref: false })) {
       try {
-        return await this.inbox.receive(await this.authenticate(channel.id, request), frame);
+        const current = (peer.channel = await this.authenticate(channel.id, request));
+        const inbound = current.row.bot === parsed.bot ? parsed.inbound : null;
+        return await this.inbox.receive(current, frame, inbound ?? undefined);
       } catch (error) {
         if (error instanceof Problem && error.status < 429) return socket.close(CLOSE.policy, errorMessage(error));
         if (!isTransient(error) || performance.now() > deadline) return this.inbox.drop(channel, error);

@@ -10,7 +10,7 @@ import {
   type Submission,
 } from '../../../delivery/index.js';
 import { EventsStore } from '../../../events/index.js';
-import { ConfigCacheStore, ConfigChangesStore, ConfigConflictBackoff } from '../../../tenancy/index.js';
+import { ConfigChangesStore, ConfigConflictBackoff } from '../../../tenancy/index.js';
 import { getPlatform } from '../channel-spec.js';
 import { ChannelsStore, type StoredChannel } from '../channels.store.js';
 import { OUTGOING, type OutgoingPayload, partId, type ReplyPart, splitReply } from './outgoing-parts.js';
@@ -45,7 +45,6 @@ export class ChannelOutboxService {
   constructor(
     private readonly channels: ChannelsStore,
     private readonly database: Database,
-    private readonly configs: ConfigCacheStore,
     private readonly changes: ConfigChangesStore,
     private readonly events: EventsStore,
     private readonly deliveryQueue: DeliveryQueueStore,
@@ -90,16 +89,19 @@ export class ChannelOutboxService {
   ): Promise<string[]> {
     const { tenantId } = to;
     for (const backoff = new ConfigConflictBackoff(tenantId, this.changes); ; await backoff.wait()) {
-      // The version is read before the channel, so that the commit is refused if the channel changes meanwhile.
-      const config = await this.configs.required(tenantId);
-      const channel = await this.channels.find(tenantId, to.origin.channelId);
+      const channel = await this.channels.findCached(tenantId, to.origin.channelId);
       const rows = this.buildRows(channel, to, purpose, split(channel));
       const ids = rows.deliveries.map(({ id }) => id);
       const [first] = rows.events;
-      if (!first || (await this.events.exists(tenantId, first.id))) return ids;
-      if (!channel.spec.enabled) throw new Problem('wrong_state', `channel "${channel.spec.name}" is disabled`);
+      if (!first) return ids;
+      if (!channel.spec.enabled) {
+        if (await this.events.exists(tenantId, first.id)) return ids;
+        throw new Problem('wrong_state', `channel "${channel.spec.name}" is disabled`);
+      }
+      // The commit is refused if the channel has changed meanwhile, and fails on the events' ids if it is a repeat.
+      const { configVersion } = channel.row.tenant;
       try {
-        const { stored } = await this.deliveryQueue.accept([{ tenantId, configVersion: config.version, ...rows }]);
+        const { stored } = await this.deliveryQueue.accept([{ tenantId, configVersion, ...rows }]);
         if (!stored[0]) continue;
       } catch (error) {
         if (!isUniqueViolation(error)) throw error;

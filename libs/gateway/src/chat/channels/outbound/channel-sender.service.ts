@@ -29,7 +29,7 @@ export class ChannelSenderService implements ChannelSender {
     const { outgoing, to, replaces, queuedAt } = this.vault.decrypt<OutgoingPayload>(sealed, envelope.id);
     const isFreshAfter = (waitMs: number): Promise<boolean> => this.isFresh(call, queuedAt, waitMs);
     if (!(await isFreshAfter(0))) return { result: 'give-up', error: STALE, blameless: true };
-    const channel = await this.channels.find(services.tenantId, call.config.channelId);
+    const channel = await this.channels.findCached(services.tenantId, call.config.channelId);
     call.beforeSend();
     try {
       const context = this.platforms.contextFor(channel, signal, timeoutMs);
