@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Figure } from './figures.js';
 import type { Rig } from './rig.js';
@@ -58,7 +58,8 @@ export async function cpuSoFar(rig: Rig, unit: string): Promise<Figure[]> {
   const cpu = (name: string, pids: number[]): Figure => ({
     name: `CPU of ${name}, ${unit}`,
     unit: 'µs',
-    value: pids.reduce((sum, pid) => sum + cpuSeconds(pid), 0) * 1e6,
+    // The time of a backend that has just ended is its parent's.
+    value: pids.reduce((sum, pid) => sum + (existsSync(`/proc/${pid}`) ? cpuSeconds(pid) : 0), 0) * 1e6,
   });
   const postgres = cpu('PostgreSQL', [...backends!.pids, parentOf(backends!.own)]);
   return [postgres, ...rig.processes.map(({ name, pid }) => cpu(name, [pid]))];
