@@ -3,7 +3,7 @@ import { Injectable } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { notFound } from '#contracts';
 import { Pacer } from '#hooks';
-import { Database, type Transaction, Vault } from '#platform';
+import { Batcher, Database, isDatabaseUnavailable, type Transaction, Vault } from '#platform';
 import { ActiveHook, ITEM_BYTES } from './active-hook.js';
 import { decryptConnection, TenantConfig } from './tenant-config.js';
 
@@ -27,6 +27,20 @@ export class ConfigCacheStore {
       ),
   });
   private readonly loading = new Map<string, Promise<TenantConfig | undefined>>();
+  /** Nearly every request asks for its tenant's version, so those that come together share a statement. */
+  private readonly versions = new Batcher<string, number | undefined>({
+    run: async (tenantIds): Promise<(number | undefined)[]> => {
+      const rows = await this.database.query<{ id: string; version: number }>(
+        'SELECT id, config_version AS version FROM hookline.tenants WHERE id = ANY ($1)',
+        [[...new Set(tenantIds)]],
+        'config_versions',
+      );
+      const versions = new Map(rows.map(({ id, version }) => [id, version]));
+      return tenantIds.map((id) => versions.get(id));
+    },
+    share: (): number => 0,
+    isShared: isDatabaseUnavailable,
+  });
 
   constructor(
     private readonly database: Database,
@@ -40,12 +54,9 @@ export class ConfigCacheStore {
 
   /** Checks the version in the database, so the result has every change that was saved before this call. */
   async current(tenantId: string): Promise<TenantConfig | undefined> {
-    const [row] = await this.database.query<{ version: number }>(
-      'SELECT config_version AS version FROM hookline.tenants WHERE id = $1',
-      [tenantId],
-    );
-    if (!row) this.cache.delete(tenantId);
-    const config = row && (await this.atLeast(tenantId, row.version));
+    const version = await this.versions.add(tenantId);
+    if (version === undefined) this.cache.delete(tenantId);
+    const config = version === undefined ? undefined : await this.atLeast(tenantId, version);
     if (config) config.confirmedAt = performance.now();
     return config;
   }
