@@ -7,6 +7,8 @@ import type { Turn } from './request-turns.js';
 
 const MAX_WAITING = 10_000;
 const POLLS_SKIPPED_AFTER_ERROR = 10;
+/** Each poll asks about all that is awaited, so with thousands of requests it is made less often. */
+const DUTY = 0.25;
 
 interface Options {
   /** What the requests do, such as `waiting on approvals`. */
@@ -22,7 +24,7 @@ interface Options {
 
 /** Lets long polls wait on rows that any process may change, by polling for all together. Idle, it does nothing. */
 export class LongPollWatcher {
-  private readonly waiters = new Map<() => void, string>();
+  private readonly waiters = new Map<string, Set<() => void>>();
   private readonly slots: FairShareLimiter;
   private readonly polls: PeriodicTask;
   private failedAt = -Infinity;
@@ -31,6 +33,7 @@ export class LongPollWatcher {
     this.slots = new FairShareLimiter(options.capacity ?? MAX_WAITING);
     this.polls = new PeriodicTask({
       pauseMs: options.pollMs,
+      duty: DUTY,
       isNeeded: (): boolean => this.waiters.size > 0,
       task: (): Promise<void> => this.poll(),
       onError: (error): void => {
@@ -38,7 +41,7 @@ export class LongPollWatcher {
         options.log.warn({ err: error }, `could not look for news for the requests that are ${options.doing}`);
       },
     });
-    options.stop.addEventListener('abort', () => this.waiters.forEach((_, wake) => wake()));
+    options.stop.addEventListener('abort', () => this.waiters.forEach((_, id) => this.notify(id)));
   }
 
   /** Refuses a tenant that has used up its share of the waiting slots. */
@@ -48,8 +51,7 @@ export class LongPollWatcher {
   }
 
   isAwaited(id: string): boolean {
-    for (const awaited of this.waiters.values()) if (awaited === id) return true;
-    return false;
+    return this.waiters.has(id);
   }
 
   /** Never rejects: the caller reads the row again to learn why it woke. Its request gives up its turn meanwhile. */
@@ -57,8 +59,10 @@ export class LongPollWatcher {
     if (ms <= 0 || signal?.aborted || this.options.stop.aborted) return;
     const hadTurn = signal?.turn?.leave();
     await new Promise<void>((resolve) => {
+      const wakes = this.waiters.get(id) ?? new Set();
       const wake = (): void => {
-        if (!this.waiters.delete(wake)) return;
+        if (!wakes.delete(wake)) return;
+        if (wakes.size === 0) this.waiters.delete(id);
         clearTimeout(timer);
         signal?.removeEventListener('abort', wake);
         this.slots.release(tenantId, 1);
@@ -67,7 +71,7 @@ export class LongPollWatcher {
       const timer = setTimeout(wake, ms);
       signal?.addEventListener('abort', wake);
       this.slots.take(tenantId, 1);
-      this.waiters.set(wake, id);
+      this.waiters.set(id, wakes.add(wake));
       this.polls.start();
     });
     if (hadTurn) await signal?.turn?.take();
@@ -75,14 +79,15 @@ export class LongPollWatcher {
 
   /** For a change that this process has made, which need not wait for the next poll. */
   notify(id: string): void {
-    for (const [wake, awaited] of this.waiters) if (awaited === id) wake();
+    for (const wake of this.waiters.get(id) ?? []) wake();
   }
 
   private async poll(): Promise<void> {
     if (performance.now() - this.failedAt < POLLS_SKIPPED_AFTER_ERROR * this.options.pollMs) return;
-    const asked = [...this.waiters];
-    const open = new Set(await this.options.stillOpen([...new Set(asked.map(([, id]) => id))]));
-    for (const [wake, id] of asked) if (!open.has(id)) wake();
+    // A copy, since the answer may be too old for a request that begins to wait meanwhile.
+    const asked = new Map([...this.waiters].map(([id, wakes]) => [id, [...wakes]]));
+    const open = new Set(await this.options.stillOpen([...asked.keys()]));
+    for (const [id, wakes] of asked) if (!open.has(id)) for (const wake of wakes) wake();
   }
 }
 
