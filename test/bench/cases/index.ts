@@ -13,6 +13,7 @@ import { history } from './history.js';
 import { idempotency } from './idempotency.js';
 import { ordered } from './ordered.js';
 import { retention } from './retention.js';
+import { routes } from './routes.js';
 import { rules } from './rules.js';
 import { script } from './script.js';
 import { slowReceiver } from './slow-receiver.js';
@@ -36,6 +37,7 @@ export const CASES: Record<string, Case> = {
   'wide-batch': wideBatch,
   'open-snapshot': openSnapshot,
   history,
+  routes,
   tenants,
   flood,
   'word-filter': wordFilter,

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Json } from '#contracts';
-import { eventSummary, type NamedChannel, toSearchText, searchTerm, sessionName } from '#contracts/display';
+import { eventSummary, type NamedChannel, searchTerm, sessionName, toSearchText } from '#contracts/display';
+import { Pacer } from '#hooks';
 import type { Rows } from '#platform';
 import { DEFAULT_PAGE, type Page } from '../../infra/index.js';
 import { UsersStore } from '../../tenancy/index.js';
@@ -30,6 +31,7 @@ export class EventSearchService {
     const { limit = DEFAULT_PAGE } = query;
     const matches = textMatcher(query.text, await this.sessions.channels(tenantId));
     const found: Rows.Event[] = [];
+    const pacer = new Pacer(tenantId, true);
     let [cursor, examined, bytes] = [query.cursor, 0, 0];
     const page = (more: boolean): Page<Json> => ({
       items: found.map(eventJson),
@@ -38,6 +40,7 @@ export class EventSearchService {
     for (;;) {
       const { rows, more } = await this.events.list(tenantId, { ...query, cursor, limit: READ_AT_ONCE });
       for (const row of rows) {
+        while (pacer.due) await pacer.pause();
         bytes += row.body.length + (row.decision?.length ?? 0);
         if (found.length === limit || (bytes > MAX_PAGE_BYTES && cursor !== query.cursor)) return page(true);
         if (matches(row.body)) found.push(row);

@@ -34,6 +34,8 @@ export class SessionDto {
   activeAt!: string;
 }
 
-export function sessionDto({ id, key, activeAt }: Rows.Session): SessionDto {
+export type ListedSession = Pick<Rows.Session, 'id' | 'key' | 'activeAt'>;
+
+export function sessionDto({ id, key, activeAt }: ListedSession): SessionDto {
   return { id, sessionKey: key, createdAt: timeOfId(id).toISOString(), activeAt: activeAt.toISOString() };
 }

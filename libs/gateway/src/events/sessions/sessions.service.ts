@@ -1,11 +1,18 @@
 import { Injectable } from '@nestjs/common';
 import type { Json } from '#contracts';
-import { toSearchText, searchTerm, sessionKeyOf, sessionName } from '#contracts/display';
+import { searchTerm, sessionKeyOf, sessionName, toSearchText } from '#contracts/display';
+import { Pacer } from '#hooks';
 import { DeliveriesStore, type DeliveryDto } from '../../delivery/index.js';
 import { DEFAULT_PAGE, type Page, pageOf, type PageQuery } from '../../infra/index.js';
 import type { Caller } from '../../tenancy/index.js';
 import { eventPage, EventsStore } from '../history/events.store.js';
-import { sessionDto, type SessionDto, type SessionQuery, type TimelineEntryDto } from './sessions.dto.js';
+import {
+  type ListedSession,
+  sessionDto,
+  type SessionDto,
+  type SessionQuery,
+  type TimelineEntryDto,
+} from './sessions.dto.js';
 import { FIRST_CURSOR, sessionCursor, SessionsStore } from './sessions.store.js';
 
 const MAX_SEARCHED = 5000;
@@ -56,11 +63,13 @@ export class SessionsService {
     const channels = await this.sessions.channels(tenantId);
     const named = await this.sessions.lookUp(tenantId, sessionKeyOf(text, channels));
     const rows = await this.sessions.list(tenantId, { cursor, limit: MAX_SEARCHED });
-    const found = named && cursor === undefined ? [named] : [];
+    const found: ListedSession[] = named && cursor === undefined ? [named] : [];
     const wanted = searchTerm(text);
     const holds = (name: string): boolean => toSearchText(name).includes(wanted);
+    const pacer = new Pacer(tenantId, true);
     let examined = 0;
     for (const row of rows.slice(0, MAX_SEARCHED)) {
+      while (pacer.due) await pacer.pause();
       const matches = row.id !== named?.id && (holds(row.key) || holds(sessionName(row.key, channels)));
       if (matches && found.length === limit) break;
       if (matches) found.push(row);

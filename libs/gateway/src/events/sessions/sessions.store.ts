@@ -3,11 +3,12 @@ import { isId, notFound } from '#contracts';
 import type { NamedChannel } from '#contracts/display';
 import { Database, type Rows } from '#platform';
 import { badCursor, type PageQuery, rowsToRead } from '../../infra/index.js';
+import type { ListedSession } from './sessions.dto.js';
 
 /** The cursor from which the list starts at its top. */
 export const FIRST_CURSOR = '9999999999999.ses_0';
 
-export function sessionCursor({ activeAt, id }: Rows.Session): string {
+export function sessionCursor({ activeAt, id }: ListedSession): string {
   return `${activeAt.getTime()}.${id}`;
 }
 
@@ -15,14 +16,15 @@ export function sessionCursor({ activeAt, id }: Rows.Session): string {
 export class SessionsStore {
   constructor(private readonly database: Database) {}
 
-  /** The most lately active first. */
-  list(tenantId: string, query: PageQuery): Promise<Rows.Session[]> {
-    const where = { tenantId, ...(query.cursor !== undefined && after(query.cursor)) };
-    return this.database.prisma.session.findMany({
-      where,
-      orderBy: [{ activeAt: 'desc' }, { id: 'desc' }],
-      take: rowsToRead(query),
-    });
+  /** The most lately active first. A search reads thousands, which Prisma would decode in one turn of the event loop. */
+  list(tenantId: string, query: PageQuery): Promise<ListedSession[]> {
+    const [, ms, id] = /^(\d{1,13})\.(ses_\w+)$/.exec(query.cursor ?? FIRST_CURSOR) ?? [];
+    if (!ms) throw badCursor();
+    return this.database.query(
+      `SELECT id, key, active_at AS "activeAt" FROM hookline.sessions WHERE tenant_id = $1 AND (active_at, id) < ($2, $3)
+       ORDER BY active_at DESC, id DESC LIMIT ${rowsToRead(query)}`,
+      [tenantId, new Date(Number(ms)), id],
+    );
   }
 
   /** Those after which sessions are named. */
@@ -47,11 +49,4 @@ export class SessionsStore {
     const byId = isId('ses', idOrKey) ? await session.findFirst({ where: { tenantId, id: idOrKey } }) : null;
     return byId ?? (await session.findUnique({ where: { tenantId_key: { tenantId, key: idOrKey } } }));
   }
-}
-
-function after(cursor: string): Rows.Prisma.SessionWhereInput {
-  const [, ms, id] = /^(\d{1,13})\.(ses_\w+)$/.exec(cursor) ?? [];
-  if (!ms) throw badCursor();
-  const activeAt = new Date(Number(ms));
-  return { activeAt: { lte: activeAt }, OR: [{ activeAt: { lt: activeAt } }, { id: { lt: id } }] };
 }
