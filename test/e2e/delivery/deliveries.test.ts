@@ -83,6 +83,17 @@ function retries(gateway: Gateway) {
     expect(receiver.requests).toHaveLength(3);
   });
 
+  test('a delivery that succeeded at once keeps that attempt when it is sent again by hand', async () => {
+    const { tenant, receiver } = await setUp(gateway, () => ({ body: `answer ${receiver.requests.length}` }));
+    const event = await tenant.send();
+    const { id } = await deliveryOf(tenant, event, { status: 'delivered', lastStatusCode: 200 });
+    const [first] = (await tenant.delivery(id)).attempts;
+    expect(first).toMatchObject({ statusCode: 200, response: 'answer 1', request: { bodyFrom: 'event' } });
+    await tenant.request('POST', `/v1/deliveries/${id}/retry`);
+    await deliveryOf(tenant, event, { status: 'delivered', attemptCount: 2 });
+    expect((await tenant.delivery(id)).attempts).toMatchObject([first, { response: 'answer 2' }]);
+  });
+
   test('the next attempt goes to the URL that the hook has by then', async () => {
     const held = gate();
     const { tenant, receiver, hook } = await setUp(gateway, held.respond, { retryDelaysMs: [0] });

@@ -62,6 +62,8 @@ export interface AcceptInput {
     held?: true;
     /** An earlier row of this input is in the same line. */
     behind?: true;
+    /** No row of its line has a lower `seq`, if the server is still `server`. */
+    lineFloor?: number;
     /** It is stored leased whatever its hook's backlog, as a sync hook's delivery is. */
     alwaysLeased?: true;
     offer?: number;
@@ -70,6 +72,7 @@ export interface AcceptInput {
     uncertain?: true;
   })[];
   floors?: FloorsByHook;
+  server?: string;
   lease?: string;
   leaseMs?: number;
 }
@@ -80,6 +83,10 @@ export interface AcceptOutput {
   leased: string[];
   /** For each offer, unless its hook was locked. */
   floors: (Floors | null)[];
+  /** By delivery: the `seq` of those that found their line empty. */
+  heads?: Record<string, number> | null;
+  /** When the database server started. */
+  server?: string;
 }
 
 /** The answer when nothing was stored: the claims whose idempotency keys another request has. */
@@ -103,6 +110,8 @@ DECLARE
   offer_floors jsonb[] := '{}';
   capacity int[];
   leased text[];
+  heads jsonb;
+  server text := extract(epoch FROM pg_postmaster_start_time());
   repeats text[];
   keys_lost int;
   producer text;
@@ -220,20 +229,24 @@ BEGIN
       SELECT *, "alwaysLeased" OR (head AND rank <= capacity[offer]) AS taken FROM (
         SELECT d.*, d."orderingKey" IS NULL OR (behind IS NULL AND (
           SELECT true FROM pending_deliveries p WHERE p.hook_id = d.hook AND p.lane = d."orderingKey"
+            AND p.seq >= coalesce(CASE WHEN input->>'server' = server THEN "lineFloor" END, 0)
           ORDER BY p.seq DESC LIMIT 1
         ) IS NULL) AS head
         FROM jsonb_to_recordset(input->'deliveries') AS d (
-          "check" int, id text, hook text, event text, size int, "orderingKey" text, behind boolean,
+          "check" int, id text, hook text, event text, size int, "orderingKey" text, "lineFloor" bigint, behind boolean,
           "alwaysLeased" boolean, offer int, rank int, held boolean, attempts int, "retryIndex" int,
           "manualRetries" int, uncertain boolean)
         -- OFFSET keeps the planner from copying the search for an earlier row into each use of it.
         WHERE is_current["check"] OFFSET 0) AS placed
     ) AS d
-    RETURNING id, lease
+    RETURNING id, lease, lane, due_at, seq
   )
-  SELECT coalesce(array_agg(id), '{}') INTO leased FROM stored WHERE lease IS NOT NULL;
+  SELECT coalesce(array_agg(id) FILTER (WHERE lease IS NOT NULL), '{}'),
+         jsonb_object_agg(id, seq) FILTER (WHERE lane IS NOT NULL AND due_at IS NOT NULL)
+  INTO leased, heads FROM stored;
 
-  RETURN jsonb_build_object('isCurrent', is_current, 'leased', leased, 'floors', offer_floors);
+  RETURN jsonb_build_object('isCurrent', is_current, 'leased', leased, 'floors', offer_floors, 'heads', heads,
+    'server', server);
 END`,
 );
 

@@ -8,6 +8,7 @@ import { TENANT_LOCK } from '../../infra/index.js';
 import { DELIVERY_ROUTINES } from '../delivery.module.js';
 import { DeliveriesStore } from '../log/deliveries.store.js';
 import { newDelivery } from '../subscription.js';
+import { accept, AcceptInputBuilder } from './accept.js';
 import { DeliveryQueueStore } from './delivery-queue.store.js';
 import type { Delivery, NewDelivery, Settlement, Submission } from './delivery.js';
 
@@ -193,25 +194,44 @@ describe('accept', () => {
 });
 
 describe('beside an open snapshot', () => {
-  test('offers soon stop visiting the deliveries that have ended since', async () => {
-    const hook = await newHook({ ordered: false, concurrency: 1000 });
-    const snapshot = new pg.Client(databaseUrl);
-    await snapshot.connect();
-    onTestFinished(() => snapshot.end());
-    await snapshot.query('BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT FROM hookline.tenants');
-    await hook.accept(...Array.from({ length: 500 }, () => null));
-    await queue.settle((await hook.claim(500)).leased.map(delivered));
-    const count = `SELECT sum(pg_stat_get_xact_tuples_returned(indexrelid))::int AS rows FROM pg_index
+  test.each([null, 'a'])(
+    'accepting soon stops visiting the deliveries that have ended since, in session %s',
+    async (session) => {
+      const hook = await newHook({ concurrency: 1000 });
+      const snapshot = new pg.Client(databaseUrl);
+      await snapshot.connect();
+      onTestFinished(() => snapshot.end());
+      await snapshot.query('BEGIN ISOLATION LEVEL REPEATABLE READ; SELECT FROM hookline.tenants');
+      await queue.cancel(await hook.accept(...Array.from({ length: 500 }, () => session)));
+      const count = `SELECT sum(pg_stat_get_xact_tuples_returned(indexrelid))::int AS rows FROM pg_index
       WHERE indrelid = 'hookline.pending_deliveries'::regclass`;
-    const rowsVisitedByOffer = () =>
-      database.transaction(async (transaction) => {
-        const [before] = await transaction.query<{ rows: number }>(count);
-        await queue.accept([hook.submission(null, { lease: { concurrency: 1000 } })], newId('lease'), transaction);
-        const [after] = await transaction.query<{ rows: number }>(count);
-        return after!.rows - before!.rows;
-      });
-    expect(await rowsVisitedByOffer()).toBeGreaterThanOrEqual(500);
-    await expect.poll(rowsVisitedByOffer).toBeLessThan(100);
+      const offer = () => hook.submission(session, { lease: { concurrency: 1000 } });
+      async function rowsVisitedByOffer() {
+        const submission = offer();
+        await queue.accept([submission], newId('lease'));
+        await queue.cancel([idOf(submission)], { steal: true });
+        const measured = offer();
+        const visited = await database.transaction(async (transaction) => {
+          const [before] = await transaction.query<{ rows: number }>(count);
+          await queue.accept([measured], newId('lease'), transaction);
+          const [after] = await transaction.query<{ rows: number }>(count);
+          return after!.rows - before!.rows;
+        });
+        await queue.cancel([idOf(measured)], { steal: true });
+        return visited;
+      }
+      await expect.poll(rowsVisitedByOffer).toBeLessThan(100);
+    },
+  );
+
+  test("a line's floor from another server is not used, since its numbers may have gone back", async () => {
+    const hook = await newHook();
+    const [head] = await hook.accept('a');
+    const builder = new AcceptInputBuilder();
+    builder.add(hook.submission('a'));
+    builder.input.deliveries[0]!.lineFloor = 1e12;
+    await accept.call(database, { ...builder.input, server: '1' }, builder.blob.build());
+    expect((await hook.claim()).ids).toEqual([head]);
   });
 
   test('a delivery that is committed long after it became due is found by the sweep', async () => {

@@ -7,6 +7,7 @@ import { causesFromRow, type HookRef, userKeyFromColumn } from '../../tenancy/in
 import { accept, AcceptInputBuilder, KEY_RACED, PRODUCER_ERASED, type Repeats } from './accept.js';
 import { claim, type Claimed, type ClaimRequest, type EventRow, nextInLine } from './claim.js';
 import type { Delivery, Settlement, Submission } from './delivery.js';
+import { FloorCache } from './floor-cache.js';
 import {
   type DueHook,
   type ExpiredDelivery,
@@ -17,7 +18,6 @@ import {
   takeExpired,
 } from './leases.js';
 import { releaseHeld, type ReleaseInput } from './release-held.js';
-import { ScanFloors } from './scan-floors.js';
 import { settle, settleInput, type SettleOutput } from './settle.js';
 
 /** Autovacuum looks in once a minute, and by then a busy queue table is mostly dead rows. */
@@ -44,7 +44,7 @@ export interface EventPayload {
 @Injectable()
 export class DeliveryQueueStore {
   private readonly leaseMs: number;
-  private readonly floors = new ScanFloors();
+  private readonly floors = new FloorCache();
 
   constructor(
     private readonly database: Database,
@@ -58,11 +58,11 @@ export class DeliveryQueueStore {
     while (repeats.size < submissions.length) {
       const builder = new AcceptInputBuilder();
       const checks = submissions.map((submission) => (repeats.has(submission) ? 0 : builder.add(submission)));
-      const offered = builder.input.offers.map(({ hook }) => hook);
-      const input = { ...builder.input, floors: this.floors.of(offered), lease, leaseMs: this.leaseMs };
+      const input = { ...builder.input, lease, leaseMs: this.leaseMs };
+      this.floors.addTo(input);
       const output = builder.repeats ?? (await accept.call(sql, input, builder.blob.build()).catch(explainFailure));
       if (!Array.isArray(output)) {
-        output.floors.forEach((floors, index) => floors && this.floors.set(offered[index] as string, floors));
+        if (sql === this.database) this.floors.learnFrom(input, output);
         return {
           stored: checks.map((check) => output.isCurrent[check - 1] === true),
           repeats,
@@ -81,7 +81,16 @@ export class DeliveryQueueStore {
   async claim(requests: ClaimRequest[], bytes: number, lease: string): Promise<Claimed[]> {
     const { minProbeMs, maxProbeMs } = BREAKER_THRESHOLDS;
     const floors = this.floors.of(requests.map(({ hookId }) => hookId));
-    const input = { requests, bytes, inlineBytes: INLINE_BYTES, floors, lease, leaseMs: this.leaseMs, minProbeMs, maxProbeMs };
+    const input = {
+      requests,
+      bytes,
+      inlineBytes: INLINE_BYTES,
+      floors,
+      lease,
+      leaseMs: this.leaseMs,
+      minProbeMs,
+      maxProbeMs,
+    };
     const claims = await claim.call(this.database, input);
     for (const claimed of claims) if (claimed.floors) this.floors.set(claimed.hookId, claimed.floors);
     return claims;
@@ -95,7 +104,8 @@ export class DeliveryQueueStore {
   async claimedPayloads(claims: Claimed[]): Promise<Map<string, EventPayload>> {
     const missing = claims.flatMap(({ events, deliveries }) => (events ? [] : deliveries));
     const payloads = missing.length > 0 ? await this.payloads(missing) : new Map<string, EventPayload>();
-    for (const row of claims.flatMap(({ events }) => events ?? [])) payloads.set(row.id, payloadOf(row, Buffer.from(row.body, 'base64')));
+    for (const row of claims.flatMap(({ events }) => events ?? []))
+      payloads.set(row.id, payloadOf(row, Buffer.from(row.body, 'base64')));
     return payloads;
   }
 

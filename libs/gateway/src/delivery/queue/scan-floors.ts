@@ -8,32 +8,15 @@
 // The floor of the leased deliveries is exact, since they are leased under the hook's lock. A due delivery may be committed
 // some time after it got its `due_at`, so that floor stays a second behind. If a commit takes even longer, the sweeper, which
 // uses no floors, finds the delivery and lowers the floor.
-import { LRUCache } from 'lru-cache';
+//
+// A line has a floor too: the `seq` of the last delivery that found it empty. Order depends on that one, so it must be exact.
+// It is, since deliveries join a line under its lock. But after a failover the numbers may go back, so it holds only on the
+// server that gave it.
 
 /** In milliseconds, by the database's clock. */
 export type Floors = [leased: number, due: number];
 
 export type FloorsByHook = Record<string, Floors | undefined>;
-
-const MAX_HOOKS = 20_000;
-
-/** The floors that this process has heard of. A hook that has none is searched from its beginning. */
-export class ScanFloors {
-  private readonly floors = new LRUCache<string, Floors>({ maxSize: MAX_HOOKS, sizeCalculation: (): number => 1 });
-
-  of(hookIds: string[]): FloorsByHook {
-    return Object.fromEntries(hookIds.map((hookId) => [hookId, this.floors.get(hookId)]));
-  }
-
-  set(hookId: string, floors: Floors): void {
-    this.floors.set(hookId, floors);
-  }
-
-  lowerDue(hookId: string, dueAt: number): void {
-    const floors = this.floors.peek(hookId);
-    if (floors) floors[1] = Math.min(floors[1], dueAt);
-  }
-}
 
 function floorSql(hookId: string, index: number): string {
   return `timestamptz 'epoch' + coalesce((input->'floors'->(${hookId})->${index})::float8, 0) * interval '1 ms'`;
