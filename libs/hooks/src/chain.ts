@@ -137,6 +137,7 @@ export class Chain<Hook extends ChainHook> {
       crossStage.length > 0 || hooks.some(isRedactingRule)
         ? new RedactionTracker(hooks.filter(isRedactingRule), crossStage, pacer)
         : undefined);
+    if (index?.needsSlice(hooks, this.event)) await pacer.pause();
     for (const hook of index?.candidatesInChain(hooks, () => result.event) ?? hooks) {
       const { policy, shadow } = hook;
       const rule = tracker && isRedactingRule(hook) ? hook : undefined;

@@ -6,7 +6,7 @@
 // and gives it to its oldest task: tasks that shared their time evenly would all finish late.
 //
 // A step that cannot be paused may run far past FREE_MS. Once a tenant's tasks have overrun by a slice, its other tasks
-// get no free time in that turn, so that many such steps cannot run back to back. After a very long step the tenant also
+// get no free time in that turn, so that many such steps cannot run back to back. After a long step the tenant also
 // rests for as long as it took, since an event of another tenant needs several turns to get through.
 
 import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
@@ -14,7 +14,7 @@ import { HookFailure } from './outcome.js';
 
 const FREE_MS = 0.5;
 const SLICE_MS = 2;
-const LONG_STEP_MS = 10;
+const LONG_STEP_MS = 4;
 const MAX_REST_MS = 100;
 
 /** JSON of more characters or bytes than this is parsed or compared only in a slice, since neither can be paused. */

@@ -27,7 +27,7 @@ const BEGIN_TEXT = 4;
 
 /** Throws if the pattern is malformed or too large. A search takes time in proportion to its instructions. */
 export function compilePattern(source: string): CompiledPattern {
-  if (weighPattern(source) > MAX_PATTERN_WEIGHT) throw new Error(TOO_LARGE);
+  checkPatternWeight(source);
   const compiled = RE2JS.compile(source).re2();
   const program = compiled.prog as Program;
   if (program.inst.length > MAX_INSTRUCTIONS) throw new Error(TOO_LARGE);
@@ -35,6 +35,13 @@ export function compilePattern(source: string): CompiledPattern {
   const parts = prefilter?.type === ALL_OF ? prefilter.subs : [prefilter];
   const required = parts.flatMap((part) => (part?.type === EXACT ? [part.str] : []));
   return { program, required, isAnchored: (compiled.cond & BEGIN_TEXT) !== 0 };
+}
+
+/** Returns the weight, or throws if compiling the pattern would be too much work. */
+export function checkPatternWeight(source: string): number {
+  const weight = weighPattern(source);
+  if (weight > MAX_PATTERN_WEIGHT) throw new Error(TOO_LARGE);
+  return weight;
 }
 
 const CHARACTER = String.raw`\\x\{[\da-fA-F]*\}|\\x[\da-fA-F]{2}|\\[pP]\{\^?\w*\}|\\[pP]?[^]|[^\\]`;

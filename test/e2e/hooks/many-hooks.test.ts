@@ -32,7 +32,7 @@ test('among many hooks that compare one field, each sees the event as the hooks 
 
 test("a tenant's hooks may take only so much memory, and can always be made smaller", async () => {
   const tenant = await gateway.addTenant();
-  const large = (name: string) => rule(name, { metadata: { text: 'a'.repeat(950_000) } });
+  const large = (name: string) => rule(name, { metadata: { text: 'a'.repeat(940_000) } });
   const apply = (hooks: object[], query = '') => tenant.request('POST', `/v1/manifest${query}`, { hooks });
   await apply([...'abcdef'].map(large));
   const refusal = { code: 'limit_reached', detail: expect.stringContaining('MB of memory') };

@@ -30,7 +30,7 @@ type HookQuery = Pick<Rows.Prisma.HookFindManyArgs, 'where' | 'orderBy' | 'take'
 const WITHOUT_CHANNEL_HOOKS = { kind: { not: channelKind.name } };
 
 /** A tenant's memory is this for each hook that it may have, and never less than for a thousand. */
-const BYTES_PER_HOOK = 32 * 1024;
+const BYTES_PER_HOOK = 32_000;
 
 @Injectable()
 export class HooksStore {

@@ -54,14 +54,13 @@ export async function redactedSchedule(
     metadata: spec.metadata,
     data: spec.data,
   });
-  const rules = hooks.filter((hook) => isRedactingRule(hook) && hook.filter?.(firing) !== false);
+  const rules: ActiveHook[] = [];
+  const pacer = Pacer.forConfig(hooks[0]?.tenantId ?? '');
+  for (const hook of hooks) {
+    if (isRedactingRule(hook) && (await hook.filter?.(firing, undefined, pacer)) !== false) rules.push(hook);
+  }
   if (rules.length === 0) return spec;
-  const { data, metadata } = await redactEvent(firing, {
-    rules,
-    purpose: 'record',
-    limits,
-    pacer: new Pacer(rules[0]?.tenantId),
-  });
+  const { data, metadata } = await redactEvent(firing, { rules, purpose: 'record', limits, pacer });
   const userId = spec.metadata.get('userId');
   return { ...spec, data, metadata: userId ? metadata.with('userId', userId) : metadata };
 }

@@ -8,8 +8,8 @@ import type { Pausable } from '../pace.js';
 import { Bindings } from './bindings.js';
 import { charge, Evaluation, FAILED, FilterBudget, MAX_STEPS, MISSING, STEPS_BETWEEN_YIELDS } from './cost-meter.js';
 import { matches } from './functions.js';
-import type { Loop, Term } from './lower.js';
-import { ABSENT, call, type Result } from './runtime.js';
+import { isRead, type Loop, type Read, type Term } from './lower.js';
+import { ABSENT, call, field, type Result } from './runtime.js';
 
 const OVER_BUDGET = 'the filter needs too much work for this event; simplify it';
 const OVER_SHARED_BUDGET =
@@ -78,14 +78,17 @@ class Run extends Evaluation {
     return !done;
   }
 
+  #read(term: Read): Result {
+    if (term.kind === 'constant') return term.value;
+    if (term.kind === 'variable') return this.bindings[term.name];
+    if (term.kind === 'local') return this.#locals[term.slot] as Result;
+    const container = this.#read(term.of);
+    return isCelError(container) ? container : field([container, term.key]);
+  }
+
   *#evaluate(term: Term): Pausable<Result> {
+    if (isRead(term)) return this.#read(term);
     switch (term.kind) {
-      case 'constant':
-        return term.value;
-      case 'variable':
-        return this.bindings[term.name];
-      case 'local':
-        return this.#locals[term.slot] as Result;
       case 'notFalse':
         return (yield* this.#evaluate(term.operand)) !== false;
       case 'choice': {
@@ -106,7 +109,7 @@ class Run extends Evaluation {
       default: {
         const operands: CelValue[] = [];
         for (const operand of term.operands) {
-          const value = operand.kind === 'constant' ? operand.value : yield* this.#evaluate(operand);
+          const value = isRead(operand) ? this.#read(operand) : yield* this.#evaluate(operand);
           if (isCelError(value)) return value;
           operands.push(value);
         }

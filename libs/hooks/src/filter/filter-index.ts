@@ -28,9 +28,14 @@ export class FilterIndex<Hook> {
     }
   }
 
+  /** Whether finding the candidates may take so long that the caller should first wait for a slice. */
+  needsSlice(subscribed: readonly Hook[], event: HookEvent): boolean {
+    return subscribed.length >= MIN_HOOKS && this.#fields.size > 0 && !isQuickToRead(event);
+  }
+
   /** Those of `subscribed`, which are all the hooks for the event's type, that its fields do not rule out. In order. */
   candidates(subscribed: readonly Hook[], event: HookEvent): readonly Hook[] {
-    if (subscribed.length < MIN_HOOKS || !isQuickToRead(event)) return subscribed;
+    if (subscribed.length < MIN_HOOKS) return subscribed;
     let unindexed = this.#unindexed.get(subscribed);
     if (!unindexed) this.#unindexed.set(subscribed, (unindexed = subscribed.filter((hook) => !this.lookupOf(hook))));
     if (unindexed.length === subscribed.length) return subscribed;

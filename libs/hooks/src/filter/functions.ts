@@ -61,12 +61,25 @@ function compileComputed(pattern: string): Regex | CelError {
 }
 
 function replace(text: string, old: string, replacement: string, limit = -1n): string {
-  let left = limit < 0n ? Infinity : Number(limit);
-  return text.replaceAll(old, () => {
-    charge((4 + replacement.length) / COPIED_PER_STEP);
-    return left-- > 0 ? replacement : old;
-  });
+  const parts = old === '' ? [''].concat(text.split(''), '') : text.split(old);
+  charge(((parts.length - 1) * (4 + replacement.length)) / COPIED_PER_STEP);
+  const kept = limit < 0n ? [] : parts.splice(Number(limit) + 1);
+  return [parts.join(replacement), ...(kept.length > 0 ? [kept.join(old)] : [])].join(old);
 }
+
+const CASE_BIT = 0x20;
+
+/** Changes the case of the 26 letters from `first`. A RegExp would make a call for each run of them. */
+function flipCase(text: string, first: string): string {
+  const [bytes, from] = [Buffer.from(text, 'utf16le'), first.charCodeAt(0)];
+  for (let at = 0; at < bytes.length; at += 2) {
+    const low = bytes[at] as number;
+    if (low >= from && low < from + 26 && bytes[at + 1] === 0) bytes[at] = low ^ CASE_BIT;
+  }
+  return bytes.toString('utf16le');
+}
+
+const BEYOND_ASCII = /[\u0080-\uffff]/;
 
 // The library's own versions of these take quadratic time, and its `in` overlooks nulls.
 const replacements = [
@@ -84,10 +97,10 @@ const replacements = [
     return replace(this, old, replacement, limit);
   }),
   celMethod('lowerAscii', STRING, [], STRING, function () {
-    return this.replaceAll(/[^\u0080-\uffff]+/g, (ascii) => ascii.toLowerCase());
+    return BEYOND_ASCII.test(this) ? flipCase(this, 'A') : this.toLowerCase();
   }),
   celMethod('upperAscii', STRING, [], STRING, function () {
-    return this.replaceAll(/[^\u0080-\uffff]+/g, (ascii) => ascii.toUpperCase());
+    return BEYOND_ASCII.test(this) ? flipCase(this, 'a') : this.toUpperCase();
   }),
 ];
 

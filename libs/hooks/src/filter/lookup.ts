@@ -3,16 +3,14 @@
 
 import { type CelValue, isCelList, isCelMap } from '@bufbuild/cel';
 import type { HookEvent } from '#contracts';
+import { LARGE_JSON } from '../pace.js';
 import { Bindings } from './bindings.js';
 import type { Term } from './lower.js';
-import { field } from './runtime.js';
 
 /** A value in a form that a Map compares as CEL does. */
 export type LookupKey = string | number | bigint | boolean | null | typeof NO_FIELD | typeof NO_SCALAR;
 const NO_FIELD = Symbol('no field');
 const NO_SCALAR = Symbol('a list or a map');
-
-const QUICK_LENGTH = 32 * 1024;
 
 /** A variable and the keys that follow it. */
 export type FieldPath = readonly [keyof Bindings, ...string[]];
@@ -25,7 +23,7 @@ export interface Lookup {
 
 /** Reading a field first parses its whole part, which for a large one must be paced like any other work. */
 export function isQuickToRead({ data, metadata, reply }: HookEvent): boolean {
-  return data.text.length + metadata.text.length + (reply?.text.length ?? 0) <= QUICK_LENGTH;
+  return data.text.length + metadata.text.length + (reply?.text.length ?? 0) <= LARGE_JSON;
 }
 
 export function rulesOut({ path, keys }: Lookup, event: HookEvent): boolean {
@@ -76,8 +74,7 @@ function lookupOfComparison(name: string, [left, right]: Term[]): Lookup | undef
 
 function pathOf(term: Term): FieldPath | undefined {
   if (term.kind === 'variable') return [term.name];
-  if (term.kind !== 'operation' || term.apply !== field) return undefined;
-  const [container, key] = term.operands as [Term, Term];
-  const path = pathOf(container);
-  return path && key.kind === 'constant' && typeof key.value === 'string' ? [...path, key.value] : undefined;
+  if (term.kind !== 'member') return undefined;
+  const path = pathOf(term.of);
+  return path && [...path, term.key];
 }

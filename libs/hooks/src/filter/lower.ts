@@ -9,9 +9,7 @@ import { type Expr, fieldPath, invalidFilter, type Node, stringLiteral, tooDeepE
 
 /** An expression in the form that evaluate.ts runs. */
 export type Term =
-  | { kind: 'constant'; value: CelValue }
-  | { kind: 'variable'; name: keyof Bindings }
-  | { kind: 'local'; slot: number }
+  | Read
   | { kind: 'operation'; apply: Operation; operands: Term[] }
   | { kind: 'call'; name: string; isMethod: boolean; operands: Term[]; regex?: Regex }
   /** `decisive` is the value of an operand that settles it: true for `||`, false for `&&`. */
@@ -19,6 +17,17 @@ export type Term =
   | { kind: 'choice'; test: Term; yes: Term; no: Term }
   | { kind: 'notFalse'; operand: Term }
   | Loop;
+
+/** A term that takes so little work that it never needs a pause. */
+export type Read =
+  | { kind: 'constant'; value: CelValue }
+  | { kind: 'variable'; name: keyof Bindings }
+  | { kind: 'local'; slot: number }
+  | { kind: 'member'; of: Read; key: string };
+
+export function isRead(term: Term): term is Read {
+  return term.kind === 'constant' || term.kind === 'member' || term.kind === 'variable' || term.kind === 'local';
+}
 
 /** Its accumulator is the local in `slot`, and its item the next. */
 export interface Loop {
@@ -45,6 +54,12 @@ const STANDARD = celEnv();
 
 function operation(apply: Operation, ...operands: Term[]): Term {
   return { kind: 'operation', apply, operands };
+}
+
+function access(apply: Operation, container: Term, key: Term): Term {
+  return apply === field && isRead(container) && key.kind === 'constant' && typeof key.value === 'string'
+    ? { kind: 'member', of: container, key: key.value }
+    : operation(apply, container, key);
 }
 
 /** For a literal, or the name of a type. */
@@ -106,7 +121,7 @@ export class Lowering {
         const { operand, field: key, testOnly } = kind.value;
         const container = this.#container(operand, key, scope, lenient || testOnly);
         const apply = testOnly ? has : lenient ? fieldOrNull : field;
-        return { term: operation(apply, container, { kind: 'constant', value: key }), type: testOnly ? 'bool' : 'dyn' };
+        return { term: access(apply, container, { kind: 'constant', value: key }), type: testOnly ? 'bool' : 'dyn' };
       }
       case 'listExpr': {
         const items = kind.value.elements.map((element) => this.#lower(element, scope).term);
@@ -172,8 +187,8 @@ export class Lowering {
       };
     }
     if (name === '_[_]') {
-      const operands = [this.#container(first, stringLiteral(second), scope, lenient), this.#lower(second, scope).term];
-      return { term: operation(lenient ? fieldOrNull : field, ...operands), type: 'dyn' };
+      const container = this.#container(first, stringLiteral(second), scope, lenient);
+      return { term: access(lenient ? fieldOrNull : field, container, this.#lower(second, scope).term), type: 'dyn' };
     }
     // Only a loop's accumulator has a name that starts with "@".
     const accumulator = identifierName(first) ?? '';

@@ -3,6 +3,7 @@ import formats from 'ajv-formats';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { RE2JS } from 're2js';
 import { errorMessage } from '#contracts';
+import { checkPatternWeight } from '#hooks';
 import type { JsonSchema } from '#llm';
 import { runWithTimeLimit } from '../time-limit.js';
 
@@ -49,15 +50,33 @@ export function compileValidator(given: JsonSchema): Validator {
 /** ajv tells patterns apart by `toString`. */
 function linearPattern(source: string): { test(text: string): boolean; toString(): string } {
   if (source.length > MAX_PATTERN_LENGTH) throw new Error(`a pattern is longer than ${MAX_PATTERN_LENGTH} characters`);
+  const translated = RE2JS.translateRegExp(source);
+  const weight = checkPatternWeight(translated);
   try {
-    const pattern = RE2JS.compile(RE2JS.translateRegExp(source));
-    return { test: (text) => pattern.matcher(text).find(), toString: () => source };
+    compileShared(translated, weight);
+    return { test: (text) => compileShared(translated, weight).matcher(text).find(), toString: () => source };
   } catch (error) {
     throw new Error(
       `the pattern ${JSON.stringify(source)} is not RE2, which has no lookaround or backreferences (${errorMessage(error)})`,
       { cause: error },
     );
   }
+}
+
+const MAX_SHARED_WEIGHT = 100_000;
+const shared = new Map<string, RE2JS>();
+let sharedWeight = 0;
+
+/** A short pattern can compile to megabytes, so validators, which are cached by their length, do not hold theirs. */
+function compileShared(source: string, weight: number): RE2JS {
+  let pattern = shared.get(source);
+  if (pattern) return pattern;
+  if ((sharedWeight += weight) > MAX_SHARED_WEIGHT) {
+    shared.clear();
+    sharedWeight = weight;
+  }
+  shared.set(source, (pattern = RE2JS.compile(source)));
+  return pattern;
 }
 
 function formatErrors(errors: ErrorObject[] | null | undefined): string {

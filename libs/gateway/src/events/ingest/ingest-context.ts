@@ -131,9 +131,12 @@ export class IngestContext {
     return { id, ownerId, question: question === null ? null : storableText(question, 2000), expiresAt };
   }
 
-  private recipientsOf(event: HookEvent, config: TenantConfig, pacer: Pacer): Promise<ActiveHook[]> {
+  private async recipientsOf(event: HookEvent, config: TenantConfig, pacer: Pacer): Promise<ActiveHook[]> {
     const { causes, refusal } = this.validated;
-    const hooks = refusal ? [] : config.indexOf('delivering').candidates(config.hooksFor(event.type).delivering, event);
+    const [{ delivering }, index] = [config.hooksFor(event.type), config.indexOf('delivering')];
+    if (refusal) return [];
+    if (index.needsSlice(delivering, event)) await pacer.pause();
+    const hooks = index.candidates(delivering, event);
     return findRecipients(hooks, event, { watcher: this.host, pacer, causes, filterSteps: this.chain.filterSteps });
   }
 

@@ -100,6 +100,7 @@ export class BacktestsService {
     };
     const deadline = performance.now() + MAX_MS;
     const pacer = new Pacer(hook.tenantId, true);
+    await hook.prepare(pacer);
     let read = 0;
     for await (const { row, cursor } of this.newestFirst(target, request)) {
       while (pacer.due) await pacer.pause();

@@ -45,7 +45,6 @@ export class Planner {
     for (const loaded of sections)
       this.errors.push(...(await this.pacer.run(referenceErrors(loaded, items, this.state))));
     if (this.errors.length > 0) throw toProblem(this.errors);
-    for (const { section, writes } of plans) await section.checkWrites?.(this.state.tenantId, writes);
     return plans;
   }
 
@@ -87,6 +86,7 @@ export class Planner {
       const message = `a tenant may have ${section.limit} ${key}, and this would make ${count}; remove or prune some`;
       this.errors.push({ path: key, message });
     }
+    await section.checkWrites?.(this.state.tenantId, plan.writes);
     return plan;
   }
 

@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { compileEventPatterns } from '#hooks';
+import { compileEventPatterns, Pacer } from '#hooks';
 import { type Settings, Vault } from '#platform';
 import { draftHook, type HookSpec } from '../../hooks/index.js';
 import { SETTINGS } from '../../infra/index.js';
@@ -46,17 +46,18 @@ export class SchedulesSection extends StoreSection<StoredSchedule> {
     const { limits } = this.settings;
     const given = newSchedule(entry);
     checkSchedule(given, limits, stored?.spec);
-    return { spec: await redactedSchedule(given, stored?.id, this.plannedRules(state), limits) };
+    return { spec: await redactedSchedule(given, stored?.id, await this.plannedRules(state), limits) };
   }
 
   /** A schedule is redacted by the rules that the manifest leaves, so that applying it again changes nothing. */
-  private plannedRules(state: PlannedState): ActiveHook[] {
-    const rules =
-      this.rulesByState.get(state) ??
-      state
-        .all<HookSpec>('hook')
-        .filter(({ kind, enabled, events }) => kind === 'rule' && enabled && compileEventPatterns(events)(FIRING_TYPE))
-        .map((spec) => draftHook(this.vault, state.tenantId, spec));
+  private async plannedRules(state: PlannedState): Promise<ActiveHook[]> {
+    let rules = this.rulesByState.get(state);
+    if (rules) return rules;
+    const specs = state
+      .all<HookSpec>('hook')
+      .filter(({ kind, enabled, events }) => kind === 'rule' && enabled && compileEventPatterns(events)(FIRING_TYPE));
+    const pacer = Pacer.forConfig(state.tenantId);
+    rules = await pacer.map(specs, (spec) => draftHook(this.vault, state.tenantId, spec).prepare(pacer));
     this.rulesByState.set(state, rules);
     return rules;
   }

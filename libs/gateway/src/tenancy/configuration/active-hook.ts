@@ -9,6 +9,7 @@ import {
   FilterFailure,
   type Kind,
   getKind,
+  type Pacer,
   type Policy,
 } from '#hooks';
 import type { Rows, Vault } from '#platform';
@@ -109,6 +110,12 @@ export class ActiveHook implements ChainHook {
       key: decodeSecret(secret) as Buffer,
       expiresAt,
     }));
+  }
+
+  /** Compiles its patterns in slices, so that `policy` is quick. */
+  async prepare(pacer: Pacer): Promise<this> {
+    if (this.kind.prepare) await pacer.run(this.kind.prepare(this.config));
+    return this;
   }
 
   get policy(): Policy | undefined {

@@ -114,14 +114,9 @@ export class ConfigCacheStore {
     );
     const changed = listed.filter(({ id, revision }) => known?.get(id)?.revision !== revision).map(({ id }) => id);
     const rows = changed.length > 0 ? await reader.prisma.hook.findMany({ where: { id: { in: changed } } }) : [];
-    const fresh = new Map<string, ActiveHook>();
     const pacer = Pacer.forConfig(tenantId);
-    for (const row of rows) {
-      if (pacer.due) await pacer.pause();
-      const hook = new ActiveHook(row, this.vault);
-      if (hook.kind.prepare) await pacer.run(hook.kind.prepare(hook.config));
-      fresh.set(row.id, hook);
-    }
+    const hooks = await pacer.map(rows, (row) => new ActiveHook(row, this.vault).prepare(pacer));
+    const fresh = new Map(hooks.map((hook) => [hook.id, hook]));
     return listed.flatMap(({ id }) => fresh.get(id) ?? known?.get(id) ?? []);
   }
 

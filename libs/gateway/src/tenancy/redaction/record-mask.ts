@@ -20,7 +20,8 @@ const CONVERSATION_TYPES = BUILT_IN_TYPES.filter((type) => /^(?:message|tool|age
 const TRUNCATION_MARGIN = 64;
 const TIMEOUT_MS = 5000;
 
-const compiled = new LRUCache<string, CompiledRule>({ max: 200 });
+const MAX_CACHED_WEIGHT = 250_000;
+const compiled = new LRUCache<string, CompiledRule>({ max: 200, maxSize: MAX_CACHED_WEIGHT });
 
 /** The enabled `recordOnly` patterns. A run or a message stores them, so that deleting a rule later reveals nothing. */
 export function recordOnlyPatterns(config: TenantConfig): RuleRedaction[] | undefined {
@@ -46,8 +47,13 @@ export class RecordMask {
     const patterns = new Map(all.map((pattern) => [JSON.stringify(pattern), pattern]));
     if (patterns.size === 0) return undefined;
     const key = [...patterns.keys()].join();
-    const policy = compiled.get(key) ?? new CompiledRule({ redact: [...patterns.values()] });
-    compiled.set(key, policy);
+    let policy = compiled.get(key);
+    if (!policy) {
+      const rule = { redact: [...patterns.values()] };
+      compiled.set(key, (policy = new CompiledRule(rule)), {
+        size: Math.min(CompiledRule.weigh(rule), MAX_CACHED_WEIGHT),
+      });
+    }
     return new RecordMask(policy, new Pacer(config.tenantId));
   }
 
