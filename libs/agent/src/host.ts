@@ -2,7 +2,7 @@ import type { Json, Verdict } from '#contracts';
 import type { CallOptions, Completion, ModelRequest } from '#llm';
 import type { FeedEntry, Plan, RunProgress } from './progress.js';
 import type { RunDevice } from './tools/device/device.js';
-import type { Tool } from './tools/tool.js';
+import type { ProcessShare, Tool } from './tools/tool.js';
 
 export const RUN_MODES = ['agent', 'ask', 'plan'] as const;
 export type RunMode = (typeof RUN_MODES)[number];
@@ -93,6 +93,8 @@ export interface RunHost {
   /** Every tool that the agent may use, before filtering by mode. */
   tools(): Promise<Tool[]>;
   device?: RunDevice;
+  /** Unset where the run has the process to itself. */
+  share?: ProcessShare;
   loadBackground(input: string): Promise<RunBackground>;
   /** Sends an event through the hooks. Idempotent: repeating a name and data creates no second event. */
   raise(name: string, type: string, data: Json): Promise<ChainDecision>;

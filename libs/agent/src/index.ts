@@ -18,3 +18,4 @@ export * from './tools/schema/input-schemas.js';
 export { mayListMcpTools, mcpToolPrefix, mcpToolName } from './tools/mcp/names.js';
 export { MCP_CALL_DEFAULTS, McpServerError } from './tools/mcp/remote-tool.js';
 export * from './tools/mcp/servers.js';
+export * from './tools/tool-thread.js';

@@ -104,7 +104,7 @@ function replayOutcome(host: RunHost, name: string, earlier: CallOutcome): CallO
 }
 
 async function callTool(host: RunHost, name: string, call: ToolCall, tool: Tool): Promise<CallOutcome> {
-  const given = parseCallArguments(call, tool);
+  const given = await parseCallArguments(host, call, tool);
   if (typeof given === 'string') return rejectCall(host, name, 'invalid_input', given);
   return callThroughHooks(host, name, call, tool, given);
 }
@@ -138,7 +138,7 @@ async function callThroughHooks(
       before.context,
     );
   const input = Json.trusted(before.data).get('toolInput') ?? Json.NULL;
-  const fault = input.text === given.text ? undefined : argumentsError(input, tool);
+  const fault = input.text === given.text ? undefined : await argumentsError(host, input, tool);
   if (fault)
     return rejectCall(host, name, 'invalid_input', `a hook rewrote the arguments, and now ${fault}`, before.context);
 
@@ -233,6 +233,7 @@ async function finishCall(
     if (progress.plan && progress.plan !== planBefore) host.emit({ type: 'plan', plan: progress.plan });
     return { ...outcome, picture: picture && true };
   });
+  await host.share?.hold(input.length + output.length);
   const told = error ? `Error (${error}): ${output}` : output;
   return {
     type: 'tool_result',
@@ -246,7 +247,7 @@ async function finishCall(
 }
 
 /** The arguments, or what is wrong with them. */
-function parseCallArguments({ arguments: text }: ToolCall, tool: Tool): Json | string {
+async function parseCallArguments(host: RunHost, { arguments: text }: ToolCall, tool: Tool): Promise<Json | string> {
   if (Buffer.byteLength(text) > MAX_ARGUMENTS_BYTES)
     return `the arguments are larger than ${MAX_ARGUMENTS_BYTES} bytes`;
   let input: Json;
@@ -256,11 +257,12 @@ function parseCallArguments({ arguments: text }: ToolCall, tool: Tool): Json | s
   } catch (error) {
     return `the arguments are not valid JSON: ${errorMessage(error)}`;
   }
-  return argumentsError(input, tool) ?? input;
+  return (await argumentsError(host, input, tool)) ?? input;
 }
 
-function argumentsError(input: Json, tool: Tool): string | undefined {
-  const fault = input.kind === 'object' ? tool.check(input) : 'they must be a JSON object';
+async function argumentsError({ share }: RunHost, input: Json, tool: Tool): Promise<string | undefined> {
+  await share?.pause();
+  const fault = input.kind === 'object' ? await tool.check(input, share) : 'they must be a JSON object';
   return fault && `the arguments do not fit the tool: ${fault}`;
 }
 

@@ -111,12 +111,16 @@ async function tryOnce(host: RunHost, id: string, tool: Tool, input: Json, redir
   );
   const aborted = new Promise<never>((_, reject) => signal.addEventListener('abort', () => reject(signal.reason)));
   host.signal.addEventListener('abort', stop);
+  const { progress, share } = host;
+  const response = share?.openResponse();
+  const admitLargeBody = response && ((bytes: number): Promise<void> => response.hold(bytes));
   try {
     return await Promise.race([
       aborted,
-      tool.run(input, { id, signal, timeoutMs, redirects, progress: host.progress }),
+      tool.run(input, { id, signal, timeoutMs, redirects, progress, share, admitLargeBody }),
     ]);
   } finally {
+    response?.close();
     clearTimeout(timer);
     host.signal.removeEventListener('abort', stop);
   }

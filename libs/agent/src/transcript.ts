@@ -5,9 +5,9 @@ import { truncateMiddle } from './prompt.js';
 const KEPT_PICTURES = 3;
 const PICTURE_GONE = { type: 'text', text: '[The picture is left out: there are newer ones.]' } as const;
 
-/** A run's conversation with the model. It keeps everything, and cuts a copy to fit each request. */
+/** A run's conversation with the model. It keeps all text, and cuts a copy to fit each request. */
 export class Transcript {
-  private readonly own: Message[];
+  private own: Message[];
 
   constructor(
     private readonly history: readonly HistoryMessage[],
@@ -17,12 +17,12 @@ export class Transcript {
   }
 
   add(message: Message): void {
-    if (message.content.length > 0) this.own.push(message);
+    if (message.content.length > 0) this.own = withNewestPictures([...this.own, message]);
   }
 
   /** The run's own messages come first; the session's history gets what room they leave, newest first. */
   fitTo(tokens: number): Message[] {
-    const own = trimRunMessages(withNewestPictures(this.own), tokens);
+    const own = trimRunMessages(this.own, tokens);
     const messages = joinRoles([...fitHistory(this.history, tokens - requestTokens({ messages: own })), ...own]);
     return withCacheMark(messages);
   }

@@ -31,6 +31,21 @@ describe('limits', () => {
     expect(answer.sent).toBeLessThan(50e6);
   });
 
+  test.each([
+    ['large', Buffer.alloc(500_000, 'x'), {}],
+    ['compressed', gzipSync(Buffer.alloc(500_000, 'x')), { 'content-encoding': 'gzip' }],
+  ])('a %s answer is read only once it is admitted', async (_, body, headers) => {
+    const { url } = await startReceiver((response) => response.writeHead(200, headers).end(body));
+    const steps: string[] = [];
+    const admitLargeBody = async (bytes: number) => {
+      await post(egress, (await startReceiver()).url, { admitLargeBody });
+      steps.push(`admitted ${bytes}`);
+    };
+    const egress = startEgress();
+    steps.push(`read ${(await post(egress, url, { maxBytes: 1e6, admitLargeBody })).body.length}`);
+    expect(steps).toEqual(['admitted 1000000', 'read 500000']);
+  });
+
   test('an answer of exactly the limit is whole', async () => {
     const { url } = await startReceiver((response) => response.end('x'.repeat(1000)));
     expect((await post(startEgress(), url)).truncated).toBe(false);

@@ -23,6 +23,8 @@ export interface EgressRequest {
   signal?: AbortSignal;
   /** Called just before each write of the request. What it throws stops the request and is thrown as it is. */
   beforeSend?: () => void;
+  /** Called with `maxBytes` once the body proves large or compressed. No more of it is taken in until this resolves. */
+  admitLargeBody?: (bytes: number) => Promise<void>;
   /** Only for requests that may arrive twice: the receiver could have read the first before it closed. */
   resendOnStaleConnection?: boolean;
 }
@@ -33,6 +35,7 @@ export interface EgressResponse extends Content {
   headers: Record<string, string | string[] | undefined>;
 }
 
+const LARGE_BODY_BYTES = 32 * 1024;
 const NO_BYTES = Buffer.alloc(0);
 
 /**
@@ -52,6 +55,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   #headers: EgressResponse['headers'] = {};
   readonly #chunks: Buffer[] = [];
   #size = 0;
+  #admission?: Promise<void>;
 
   constructor(
     readonly request: EgressRequest,
@@ -92,11 +96,17 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.#headers = headers;
   }
 
-  onResponseData(_controller: unknown, chunk: Buffer): void {
+  onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
     if (this.#ended) return;
     this.#chunks.push(chunk);
     this.#size += chunk.length;
-    if (this.#size > this.request.maxBytes && this.#end()) this.#succeed(true);
+    if (this.#size > this.request.maxBytes && this.#end()) return this.#succeed(true);
+    if (this.#size <= LARGE_BODY_BYTES || this.#admission || !this.request.admitLargeBody) return;
+    controller.pause();
+    this.#admit().then(
+      () => this.#ended || controller.resume(),
+      () => this.abort(),
+    );
   }
 
   onResponseEnd(): void {
@@ -163,7 +173,14 @@ export class Exchange implements Dispatcher.DispatchHandler {
     const body = this.#size === 0 ? NO_BYTES : Buffer.concat(this.#chunks, Math.min(this.#size, maxBytes));
     const encoding = this.#headers['content-encoding'];
     if (typeof encoding !== 'string' || body.length === 0) then({ body, truncated });
-    else decompress({ body, truncated }, encoding, maxBytes).then(then, this.reject);
+    else
+      this.#admit()
+        .then(() => decompress({ body, truncated }, encoding, maxBytes))
+        .then(then, this.reject);
+  }
+
+  #admit(): Promise<void> {
+    return (this.#admission ??= this.request.admitLargeBody?.(this.request.maxBytes) ?? Promise.resolve());
   }
 }
 

@@ -16,8 +16,8 @@ import { requestTokens } from './usage.js';
 const MAX_CHARACTERS_PER_TOKEN = 6;
 /** Runs of these, as in tables and indented code, take hardly any tokens. */
 const FILLER = /[\s=_*#.-]{2,}/g;
-/** All but digits and the punctuation of data, which take most of a token each. */
-const NOT_DENSE = /[^\d"{}[\]:/\\]+/g;
+/** By character code: digits and the punctuation of data, which take most of a token each. */
+const IS_DENSE = Uint8Array.from({ length: 128 }, (_, code) => +/[\d"{}[\]:/\\]/.test(String.fromCharCode(code)));
 /** A lower count cannot come from a full window; more likely the server does not really count. */
 const MIN_MEANINGFUL_COUNT = 1000;
 const MIN_GUESSED_WINDOW = 2048;
@@ -170,7 +170,9 @@ function leastTokens(request: Input): number {
 
 /** The usual estimate is right for prose, and far too low for JSON, ids and numbers. */
 function likelyTokens(request: Input): number {
-  const dense = textsOf(request).reduce((sum, text) => sum + text.replace(NOT_DENSE, '').length, 0);
+  let dense = 0;
+  for (const text of textsOf(request))
+    for (let at = 0; at < text.length; at++) dense += IS_DENSE[Math.min(text.charCodeAt(at), 127)] as number;
   return requestTokens(request) + Math.ceil(dense / 2);
 }
 

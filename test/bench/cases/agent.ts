@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { createServer } from 'node:http';
+import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { listenAsModel } from '../../support/model-stand-in/server.js';
 import type { Protocol, Script } from '../../support/model-stand-in/script.js';
@@ -30,16 +30,18 @@ export const agent: Case = async (rig) => {
     return turn < ITERATIONS - 1 ? { text: 'One more note, then.', toolCalls } : 'All noted.';
   };
   const model = rig.own(await listenAsModel(script));
-  const tool = rig.own(await startTool());
+  const url = await listen(rig, (request, response) => request.resume().on('end', () => response.end('noted')));
   const account = await addAgents(rig, model, ['note']);
-  await rig.call(account, 'POST', '/v1/tools', { name: 'note', description: 'Keeps a note.', url: tool.url });
+  await rig.call(account, 'POST', '/v1/tools', { name: 'note', description: 'Keeps a note.', url });
 
   async function gaps(protocol: Protocol, runs: number) {
     const all: number[] = [];
     for (let made = 0; made < runs; made++) {
       askedAt = [];
       model.requests.length = 0;
-      await finish(rig, account, protocol);
+      const { toolCalls } = await finishRun(rig, account, protocol);
+      if (toolCalls.filter(({ isError }: any) => !isError).length !== ITERATIONS - 1)
+        throw new Error('A tool call failed');
       all.push(...askedAt.slice(1).map((at, index) => at - askedAt[index]!));
     }
     return all;
@@ -58,16 +60,18 @@ export const agent: Case = async (rig) => {
   return figures;
 };
 
-async function finish(rig: Rig, account: Account, name: string) {
+/** Starts a run, and gives it once it has succeeded. */
+export async function finishRun(rig: Rig, account: Account, name: string) {
   const { id } = await rig.call(account, 'POST', '/v1/runs', { agent: name, input: 'Take notes.' });
-  const { status, error, toolCalls } = await rig.call(account, 'GET', `/v1/runs/${id}?wait=50`);
-  if (status !== 'succeeded') throw new Error(`A run is ${status}: ${error}`);
-  if (toolCalls.filter(({ isError }: any) => !isError).length !== ITERATIONS - 1) throw new Error('A tool call failed');
+  const run = await rig.call(account, 'GET', `/v1/runs/${id}?wait=50`);
+  if (run.status !== 'succeeded') throw new Error(`A run is ${run.status}: ${run.error}`);
+  return run;
 }
 
-async function startTool() {
-  const server = createServer((request, response) => request.resume().on('end', () => response.end('noted')));
+/** Gives the server's address. */
+export async function listen(rig: Rig, listener: RequestListener): Promise<string> {
+  const server = createServer(listener);
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const close = () => void server.close().closeAllConnections();
-  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, close };
+  rig.own({ close: () => void server.close().closeAllConnections() });
+  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 }

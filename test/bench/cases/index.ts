@@ -15,6 +15,7 @@ import { ordered } from './ordered.js';
 import { retention } from './retention.js';
 import { routes } from './routes.js';
 import { rules } from './rules.js';
+import { runs } from './runs.js';
 import { script } from './script.js';
 import { slowReceiver } from './slow-receiver.js';
 import { loopFilter, wordFilter } from './stress/costly-filters.js';
@@ -22,6 +23,7 @@ import { fullDisk } from './stress/full-disk.js';
 import { hugePattern } from './stress/huge-pattern.js';
 import { largeManifest, manyFilters } from './stress/many-filters.js';
 import { memorySearch } from './stress/memory-search.js';
+import { heavyRuns } from './stress/heavy-runs.js';
 import { openSnapshot } from './stress/open-snapshot.js';
 import { standby } from './stress/standby.js';
 import { wideBatch } from './stress/wide-batch.js';
@@ -55,6 +57,8 @@ export const CASES: Record<string, Case> = {
   script,
   agent,
   'agent-streams': agentStreams,
+  runs,
+  'heavy-runs': heavyRuns,
   chat,
   'chat-flood': chatFlood,
   devices,

@@ -555,3 +555,34 @@ test('a manifest makes, changes, exports and prunes agents', async () => {
   ]);
   expect(await apply({ connections: [], agents: [] }, '?prune=true')).toEqual(['delete model', 'delete helper']);
 });
+
+test.each([
+  { count: 3, length: 10, kept: 3 },
+  { count: 230, length: 1000, kept: 199 },
+  { count: 12, length: 30_000, kept: 12 },
+  { count: 20, length: 30_000, kept: 13 },
+])(
+  'of $count messages of $length characters, a run reads the newest $kept in order',
+  async ({ count, length, kept }) => {
+    const { post, run, model } = await stage(() => 'Read.', { contextTokens: 100_000 });
+    const events = Array.from({ length: count }, (_, number) => ({
+      type: 'message.generate',
+      sessionKey: 'long',
+      data: { role: 'user', content: `#${number} `.padEnd(length, 'x') },
+    }));
+    await post('events/batch', { events });
+    expect(await run({ sessionKey: 'long' })).toMatchObject({ status: 'succeeded' });
+    const read = [...JSON.stringify(model.requests[0]!.body).matchAll(/#(\d+) /g)].map(([, number]) => Number(number));
+    expect(read).toEqual([...events.keys()].slice(-kept));
+  },
+);
+
+test('a run that nothing holds back starts in the commit that stores it, with its agent as last saved', async () => {
+  const { tenant, agent, start, rest, model } = await stage(() => 'Done.', { instructions: 'Be brief.' });
+  await rest(await start());
+  await tenant.request('PATCH', `/v1/agents/${agent.id}`, { instructions: 'Be kind.' });
+  const started = await start();
+  expect(started).toMatchObject({ status: 'running', startedAt: expect.any(String) });
+  expect(await rest(started)).toMatchObject({ status: 'succeeded', startedAt: started.startedAt });
+  expect(JSON.stringify(model.requests[1]!.body)).toContain('Be kind.');
+});

@@ -355,6 +355,18 @@ test('web_fetch reads a page for an agent, also in ask mode', async () => {
   expect((await runWith(tenant, { tools: ['web_fetch'], calls, run: { mode: 'ask' } })).results).toEqual(['Open now']);
 });
 
+test('a schema whose check would not end refuses the call, and arguments that it passes quickly still fit', async () => {
+  const tenant = await gateway.addTenant();
+  const receiver = await startReceiver(() => ({ body: 'done' }));
+  const twice = (level: number) => ({ allOf: [0, 1].map(() => ({ $ref: `#/$defs/${level + 1}` })) });
+  const $defs = { ...Array.from({ length: 50 }, (_, at) => twice(at)), 50: { type: 'number' } };
+  const inputSchema = { type: 'object', properties: { a: { $ref: '#/$defs/0' } }, $defs };
+  await addTool(tenant, { name: 'slow', url: receiver.url, inputSchema });
+  const calls = [{ name: 'slow' }, { name: 'slow', input: { a: 1 } }];
+  const { results } = await runWith(tenant, { tools: ['slow'], calls });
+  expect(results).toEqual(['done', expect.stringContaining('never ends')]);
+});
+
 describe('a redirect of web_fetch', () => {
   async function redirected(config: (url: string) => object) {
     const tenant = await gateway.addTenant();

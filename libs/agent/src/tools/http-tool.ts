@@ -37,15 +37,19 @@ export function httpTool(spec: HttpToolSpec, schemas: InputSchemas, context: Con
     category: 'system',
     timeoutMs: spec.timeoutMs + GRACE_MS,
     ...offeredSchema(inputSchema),
-    check: (input) => schemas.check(inputSchema, input),
-    run: async (input, invocation) => readToolResponse(spec, await post(spec, input, invocation, context)),
+    check: (input, share) => schemas.checkFairly(inputSchema, input, share),
+    async run(input, invocation): Promise<Json | string> {
+      const response = await post(spec, input, invocation, context);
+      await invocation.share?.pause();
+      return readToolResponse(spec, response);
+    },
   };
 }
 
 async function post(
   spec: HttpToolSpec,
   toolInput: Json,
-  { id, signal }: ToolInvocation,
+  { id, signal, admitLargeBody }: ToolInvocation,
   { egress, run: { id: runId, sessionKey, metadata } }: Context,
 ): Promise<EgressResponse> {
   const { target, headers } = getRequestTemplate(spec);
@@ -61,6 +65,7 @@ async function post(
       timeoutMs: spec.timeoutMs,
       maxBytes: MAX_RESPONSE_BYTES,
       signal,
+      admitLargeBody,
       resendOnStaleConnection: spec.readOnly,
     });
   } catch (error) {

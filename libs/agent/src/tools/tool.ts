@@ -6,6 +6,7 @@ import type { UserMemory } from '../memory/entry.js';
 import type { RunProgress } from '../progress.js';
 import { offeredSchema } from './schema/offered-schema.js';
 import type { ToolError } from './tool-error.js';
+import type { ToolJob } from './tool-thread.js';
 
 export const TOOL_CATEGORIES = ['browser', 'local', 'plan', 'system'] as const;
 export type ToolCategory = (typeof TOOL_CATEGORIES)[number];
@@ -14,6 +15,18 @@ export const DEFAULT_TOOL_TIMEOUT_MS = 30_000;
 
 /** The most that OpenAI takes in a request. */
 export const MAX_TOOLS = 128;
+
+/** A run's fair share of its process, which it has in common with other tenants' runs and events. */
+export interface ProcessShare {
+  /** Waits for the tenant's turn on the event loop. Call it before work that grows with the size of a text. */
+  pause(): Promise<void>;
+  /** Counts text that the run keeps until it ends. Waits while the tenant's runs hold their share of memory. */
+  hold(bytes: number): Promise<void>;
+  /** Memory for one tool's response, until `close`. */
+  openResponse(): { hold(bytes: number): Promise<void>; close(): void };
+  /** Throws a ToolError if the thread fails. */
+  runInThread(job: ToolJob): Promise<string | undefined>;
+}
 
 export interface ToolInvocation {
   /** The same for every try of one call, and for no other call in the run. */
@@ -24,6 +37,9 @@ export interface ToolInvocation {
   /** How many redirects led to these arguments. */
   redirects: number;
   progress: Readonly<RunProgress>;
+  share?: ProcessShare;
+  /** To pass on to `Egress.request`. */
+  admitLargeBody?: (bytes: number) => Promise<void>;
 }
 
 export interface ToolImage {
@@ -63,7 +79,7 @@ export interface Tool {
   /** Undoes the renaming in `inputSchema`. Hooks, `check` and `run` get the result. */
   ownArguments?(input: Json): Json;
   /** What is wrong with these arguments, if anything. */
-  check(input: Json): string | undefined;
+  check(input: Json, share?: ProcessShare): string | undefined | Promise<string | undefined>;
   /** Returns why an allowed call cannot be made. Nothing has been sent yet, so it may suspend the run. */
   checkAvailable?(id: string): Promise<ToolError | undefined>;
   /** Gives text or any JSON, or throws a ToolError. */

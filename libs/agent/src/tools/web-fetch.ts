@@ -1,7 +1,6 @@
 import { Integer, Json, errorMessage, Text } from '#contracts';
 import { type Egress, EgressError, type EgressResponse, MAX_URL_LENGTH, parseTarget, type Target } from '#egress';
 import { decodeText } from './content/decode-text.js';
-import { TimeLimitError } from './time-limit.js';
 import { defineTool, Redirect, type ToolInvocation } from './tool.js';
 import { egressFailure, firstHeader, statusFailure, ToolError } from './tool-error.js';
 
@@ -41,7 +40,7 @@ export const webFetch = defineTool({
         throw new ToolError('refused', `it redirects more than ${MAX_REDIRECTS} times`);
       return new Redirect(Json.of({ url: next, start: input.start }));
     }
-    const text = await readPageText(response, url);
+    const text = await readPageText(response, url, context);
     if (start > text.length) throw new ToolError('invalid_input', `the text has only ${text.length} characters`);
     let end = start + PART_LENGTH;
     if ((text.codePointAt(end - 1) ?? 0) > 0xffff) end++;
@@ -55,9 +54,9 @@ export const webFetch = defineTool({
 
 async function get(
   target: Target,
-  { egress, signal, timeoutMs }: ToolInvocation & { egress: Egress },
+  { egress, signal, timeoutMs, admitLargeBody }: ToolInvocation & { egress: Egress },
 ): Promise<EgressResponse> {
-  const request = { target, method: 'GET', headers: HEADERS, timeoutMs, maxBytes: MAX_BYTES, signal };
+  const request = { target, method: 'GET', headers: HEADERS, timeoutMs, maxBytes: MAX_BYTES, signal, admitLargeBody };
   return egress.request({ ...request, resendOnStaleConnection: true }).catch((error: unknown) => {
     throw error instanceof EgressError ? egressFailure(error) : error;
   });
@@ -83,7 +82,8 @@ function parseFetchTarget(url: string, isRedirect: boolean): Target {
   }
 }
 
-async function readPageText(response: EgressResponse, url: string): Promise<string> {
+async function readPageText(response: EgressResponse, url: string, { share }: ToolInvocation): Promise<string> {
+  await share?.pause();
   const type = firstHeader(response, 'content-type');
   const text = decodeText(response.body, type);
   if (text === undefined) {
@@ -91,11 +91,9 @@ async function readPageText(response: EgressResponse, url: string): Promise<stri
     throw new ToolError('refused', `${reason}; only text can be read`);
   }
   if (!(type ? /html/i.test(type) : /^\s*<(?:!doctype html|html)/i.test(text))) return text;
-  const { htmlToText } = await import('./content/html-to-text.js');
-  try {
-    return htmlToText(text, url);
-  } catch (error) {
-    if (!(error instanceof TimeLimitError || error instanceof RangeError)) throw error;
-    throw new ToolError('refused', 'the page is too intricate to be turned into text');
-  }
+  const converted = share
+    ? await share.runInThread({ html: text, url })
+    : (await import('./content/html-to-text.js')).htmlToText(text, url);
+  if (converted === undefined) throw new ToolError('refused', 'the page is too intricate to be turned into text');
+  return converted;
 }

@@ -34,6 +34,7 @@ import { endedRuns, readHistories, RunHistoryStore } from './worker/run-history.
 import { RunHostService } from './worker/run-host.service.js';
 import { endRuns, RunJournalStore, writeRuns } from './worker/run-journal.js';
 import { claimRuns, dueRuns, RunQueueStore } from './worker/run-queue.store.js';
+import { RunSharesService } from './worker/run-shares.service.js';
 import { RunWorkerService } from './worker/run-worker.service.js';
 
 const EXPORTED = [
@@ -79,7 +80,15 @@ export class AgentsApiModule {}
 /** Takes runs through the agent loop, in an agent worker. */
 @Module({
   imports: [InfraModule, TenancyModule, DeliveryModule, EventsModule, AgentsModule],
-  providers: [RunHistoryService, RunHistoryStore, RunHostService, RunJournalStore, RunQueueStore, RunWorkerService],
+  providers: [
+    RunHistoryService,
+    RunHistoryStore,
+    RunHostService,
+    RunJournalStore,
+    RunQueueStore,
+    RunSharesService,
+    RunWorkerService,
+  ],
 })
 export class AgentsWorkerModule {}
 

@@ -23,4 +23,5 @@ export { SocketServer, UpgradeMessage } from './sockets/socket-server.js';
 export { Housekeeping, HousekeepingRunner } from './work/housekeeping.js';
 export * from './work/lease-runner.js';
 export * from './work/lease.js';
+export { MemoryGate } from './work/memory-gate.js';
 export { PendingWorkMonitor } from './work/pending-work-monitor.js';

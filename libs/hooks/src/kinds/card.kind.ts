@@ -1,5 +1,16 @@
-import { type Card, CARD_THEMES, CardFailure, CardPainter, type CardRequest, MAX_CARD_CHARACTERS } from '#chat';
-import { type HookEvent, Integer, item, Json, List, OneOf, REPLY_SOURCES, replyTextOf, Text } from '#contracts';
+import { type Card, CARD_THEMES, CardPainter, type CardRequest, MAX_CARD_CHARACTERS } from '#chat';
+import {
+  type HookEvent,
+  Integer,
+  item,
+  Json,
+  List,
+  OneOf,
+  REPLY_SOURCES,
+  replyTextOf,
+  Text,
+  ThreadFailure,
+} from '#contracts';
 import { type HookCall, type Decision, defineKind } from '../kind.js';
 import { HookFailure } from '../outcome.js';
 import { compileEventPatterns } from '../event-patterns.js';
@@ -99,6 +110,6 @@ async function draw({ config, envelope: { event }, timeoutMs, services }: HookCa
   try {
     return await painter.draw(services.tenantId, request, timeoutMs);
   } catch (error) {
-    throw error instanceof CardFailure ? new HookFailure(error.message) : error;
+    throw error instanceof ThreadFailure ? new HookFailure(error.message) : error;
   }
 }

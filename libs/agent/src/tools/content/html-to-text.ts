@@ -1,5 +1,5 @@
 import { convert, type SelectorDefinition } from 'html-to-text';
-import { runWithTimeLimit } from '../time-limit.js';
+import { runWithTimeLimit, TimeLimitError } from '../time-limit.js';
 
 const CONVERT_MS = 1000;
 const MAX_DEPTH = 200;
@@ -22,9 +22,18 @@ const SELECTORS: SelectorDefinition[] = [
   { selector: 'blockquote', format: 'block' },
 ];
 
-/** Converts HTML to text with absolute links. Throws TimeLimitError. */
-export function htmlToText(html: string, url: string): string {
-  return runWithTimeLimit(CONVERT_MS, () => {
+/** Converts HTML to text with absolute links. Undefined if the page is too intricate. */
+export function htmlToText(html: string, url: string, limitMs = CONVERT_MS): string | undefined {
+  try {
+    return convertInTime(html, url, limitMs);
+  } catch (error) {
+    if (error instanceof TimeLimitError || error instanceof RangeError) return undefined;
+    throw error;
+  }
+}
+
+function convertInTime(html: string, url: string, limitMs: number): string {
+  return runWithTimeLimit(limitMs, () => {
     let budget = LINK_BUDGET;
     const absolute = (href: string): string => {
       if (budget <= 0 || href.startsWith('#') || !URL.canParse(href, url)) return '';

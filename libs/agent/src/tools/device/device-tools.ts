@@ -53,7 +53,7 @@ async function bindDeviceTools(
       atMostOnce: true,
       deviceId: device.id,
       timeoutMs: timeoutMs + GRACE_MS,
-      check: (input) => schemas.check(schema, input),
+      check: (input, share) => schemas.checkFairly(schema, input, share),
       checkAvailable: async (id) =>
         (browsing.includes(name) && (await browser.check())) || awaitDevice(host, device, id),
       async run(input, { id, signal, progress, redirects }) {

@@ -58,7 +58,7 @@ export class McpServers {
         readOnly: tool.readOnly,
         timeoutMs: callTimeouts(connection).timeoutMs + GRACE_MS,
         // Skip the check if the schema is invalid: the tenant cannot fix it, and the server checks arguments too.
-        check: (input) => (schemas.schemaError(schema) ? undefined : schemas.check(schema, input)),
+        check: (input, share) => (schemas.schemaError(schema) ? undefined : schemas.checkFairly(schema, input, share)),
         run: (input, invocation) => this.#call(forCalls, tool, input, invocation),
       };
     });

@@ -2,12 +2,16 @@ import { LRUCache } from 'lru-cache';
 import { type Json, errorMessage } from '#contracts';
 import type { JsonSchema } from '#llm';
 import { runWithTimeLimit, TimeLimitError } from '../time-limit.js';
+import { ToolError } from '../tool-error.js';
+import type { ProcessShare } from '../tool.js';
 import type { Validator } from './compile.js';
 
 export const MAX_SCHEMA_BYTES = 64 * 1024;
 const MAX_SCHEMA_DEPTH = 32;
 const CHECK_MS = 250;
-/** A schema that timed out is not run again for this long, since it blocks every run in the process. */
+/** The longest that a run's check may hold the event loop. */
+const QUICK_CHECK_MS = 10;
+/** A schema that timed out is not run again for this long, since other checks wait for it. */
 const COOLDOWN_MS = 30_000;
 const TOO_COSTLY = `checking them against its schema takes more than ${CHECK_MS} ms, or never ends`;
 
@@ -17,6 +21,12 @@ export class InputSchemas {
   /** By the schema's text: its validator, or why it has none. */
   readonly #known = new LRUCache<string, Validator | string>({
     max: 1000,
+    maxSize: 1024 * 1024,
+    sizeCalculation: (_, text): number => text.length,
+  });
+
+  /** The texts of schemas that have proved too slow for the event loop. */
+  readonly #slow = new LRUCache<string, true>({
     maxSize: 1024 * 1024,
     sizeCalculation: (_, text): number => text.length,
   });
@@ -38,15 +48,34 @@ export class InputSchemas {
 
   /** What is wrong with these arguments, if anything. */
   check(schema: Json, input: Json): string | undefined {
+    const fault = this.#checkWithin(CHECK_MS, schema, input);
+    if (fault !== null) return fault;
+    this.#known.set(schema.text, () => TOO_COSTLY, { ttl: COOLDOWN_MS });
+    return TOO_COSTLY;
+  }
+
+  /** As `check`, but a slow one leaves the event loop. */
+  checkFairly(schema: Json, input: Json, share?: ProcessShare): string | undefined | Promise<string | undefined> {
+    if (!share) return this.check(schema, input);
+    const fault = this.#slow.has(schema.text) ? null : this.#checkWithin(QUICK_CHECK_MS, schema, input);
+    if (fault !== null) return fault;
+    this.#slow.set(schema.text, true);
+    return share.runInThread({ schema: schema.text, input: input.text }).catch((error: unknown) => {
+      if (error instanceof ToolError) return TOO_COSTLY;
+      throw error;
+    });
+  }
+
+  /** Null if the time did not suffice. */
+  #checkWithin(limitMs: number, schema: Json, input: Json): string | undefined | null {
     const validator = this.#validatorOf(schema);
     if (typeof validator === 'string') return `its schema cannot be used: ${validator}`;
     const value = toPlainValue(input);
     try {
-      return runWithTimeLimit(CHECK_MS, () => validator(value));
+      return runWithTimeLimit(limitMs, () => validator(value));
     } catch (error) {
-      if (!(error instanceof TimeLimitError || error instanceof RangeError)) throw error;
-      this.#known.set(schema.text, () => TOO_COSTLY, { ttl: COOLDOWN_MS });
-      return TOO_COSTLY;
+      if (error instanceof TimeLimitError || error instanceof RangeError) return null;
+      throw error;
     }
   }
 

@@ -30,7 +30,14 @@ import {
   RUN_BATCH,
   type RunLimits,
 } from './run-limits.store.js';
-import { type ClaimedRun, type DueRun, runNotice, type RunRow, type StoredTask } from './run-record.js';
+import {
+  type ClaimedRun,
+  type DueRun,
+  runNotice,
+  type RunRow,
+  type StoredTask,
+  TASK_BYTES_PER_SLOT,
+} from './run-record.js';
 import { RunsStore } from './runs.store.js';
 
 export type NewRun = Pick<RunRow, 'id' | 'eventId' | 'agent' | 'mode' | 'sessionKey' | 'ownerId'> & {
@@ -152,8 +159,10 @@ export class NewRunsStore {
   private async tryInsert(config: TenantConfig, admission: Admission, run: NewRun): Promise<[InsertResult, RunRow]> {
     const { task } = run;
     let row = queuedRow(config.tenantId, run);
+    const sealed = this.vault.encrypt(task, row.id);
+    const due = { ...row, weight: 1 + Math.floor(sealed.length / TASK_BYTES_PER_SLOT) };
     // A run whose input was blocked is ended by its caller, and never starts.
-    const slot = task.input.verdict === 'block' ? undefined : this.localWorker?.reserve(row);
+    const slot = task.input.verdict === 'block' ? undefined : this.localWorker?.reserve(due);
     let claimed: ClaimedRun | undefined;
     try {
       const offer = slot && {
@@ -161,7 +170,6 @@ export class NewRunsStore {
         startedAt: new Date(),
         notice: await this.notices.pack(config, runNotice(row, 'running')),
       };
-      const sealed = this.vault.encrypt(task, row.id);
       const result = await this.insertions.add({ row, version: config.version, admission, task: sealed, offer });
       if (result === 'queued') this.runs.wakeWorkers();
       if (result === 'leased' && offer) {

@@ -54,6 +54,9 @@ export type DueRun = Pick<
   'id' | 'tenantId' | 'depth' | 'judging' | 'agent' | 'mode' | 'eventId' | 'userKey' | 'causes'
 >;
 
+/** A run takes one more slot for each time that its task has this size. */
+export const TASK_BYTES_PER_SLOT = 64 * 1024;
+
 /** A run that is leased to this process. */
 export interface ClaimedRun extends LeasedRow {
   tenantId: string;

@@ -7,6 +7,7 @@ import { RecordMask, RedactionService, type TenantConfig } from '../../tenancy/i
 import { decryptProgress, runIdForEvent, type RunRow } from '../runs/run-record.js';
 import { RunsStore } from '../runs/runs.store.js';
 import { isAnswer, RunHistoryStore } from './run-history.store.js';
+import type { RunShare } from './run-shares.service.js';
 
 const MAX_MESSAGE_LENGTH = 32_000;
 const MAX_NAME_LENGTH = 64;
@@ -33,8 +34,8 @@ export class RunHistoryService {
   ) {}
 
   /** The messages since the session's last reset, oldest first, except the inputs of this run and of later ones. */
-  load(config: TenantConfig, run: RunRow, maxLength: number): Promise<HistoryMessage[]> {
-    return this.store.read(run, async (newestFirst) => {
+  load(config: TenantConfig, run: RunRow, maxLength: number, share: RunShare): Promise<HistoryMessage[]> {
+    const build = async (newestFirst: HookEvent[]): Promise<HistoryMessage[]> => {
       // Redacted again, since a rule may be newer than a message.
       const redacted = await Promise.all(newestFirst.map((event) => this.redaction.history(config, event)));
       const messages: HistoryMessage[] = [];
@@ -46,7 +47,9 @@ export class RunHistoryService {
         messages.push(message);
       }
       return messages.toReversed();
-    });
+    };
+    const lengthOf = (messages: HistoryMessage[]): number => messages.reduce((sum, { text }) => sum + text.length, 0);
+    return this.store.read(run, share, { build, maxSize: maxLength, sizeOf: lengthOf });
   }
 
   /**

@@ -9,11 +9,12 @@ import type { HookEvent } from '#contracts';
 import { Batcher, Database, isDatabaseUnavailable, KeyedQueue, Routine } from '#platform';
 import { eventFromRow } from '../../tenancy/index.js';
 import type { RunRow } from '../runs/run-record.js';
+import type { RunShare } from './run-shares.service.js';
 
 const MAX_MESSAGES = 200;
 const MAX_BYTES = 8 * 1024 * 1024;
 const FIRST_PAGE_BYTES = 16 * 1024;
-const PAGE_BYTES = 256 * 1024;
+const PAGE_BYTES = 128 * 1024;
 const READS_PER_BATCH = 32;
 
 interface PageRequest {
@@ -36,6 +37,12 @@ interface HistoryPage {
   more: boolean;
   /** The session's runs that have not ended. */
   unfinished: string[];
+}
+
+interface HistoryBuilder<History> {
+  build(newestFirst: HookEvent[]): Promise<History>;
+  maxSize: number;
+  sizeOf: (history: History) => number;
 }
 
 export const readHistories = new Routine<PageRequest[], HistoryPage[]>(
@@ -107,27 +114,42 @@ export class RunHistoryStore {
 
   constructor(private readonly database: Database) {}
 
-  /** Gives `use` the messages since the session's last reset, except those of this run and of later ones. */
-  async read<Result>(run: RunRow, use: (newestFirst: HookEvent[]) => Promise<Result>): Promise<Result> {
+  /** Has `builder` make the history from the messages since the session's last reset, except those of unfinished runs. */
+  async read<History>(run: RunRow, share: RunShare, builder: HistoryBuilder<History>): Promise<History> {
     const request = { tenant: run.tenantId, session: run.sessionKey, eventId: run.eventId };
     const limits = { count: MAX_MESSAGES, bytes: FIRST_PAGE_BYTES, maxEventBytes: FIRST_PAGE_BYTES };
     const first = await this.firstPages.add({ ...request, ...limits });
-    const readRest = async (): Promise<Result> => {
-      const messages: HookEvent[] = [];
-      let [count, bytes] = [0, 0];
-      for (let page = first, before: string | undefined; ;) {
-        for (const { id, seq, size, userKey, body } of page.events) {
-          if ((bytes += size) > MAX_BYTES) break;
-          [count, before] = [count + 1, seq];
-          if (body !== null) messages.push(eventFromRow({ id, userKey, body: Buffer.from(body, 'base64') }));
-        }
-        if (!page.more || bytes > MAX_BYTES) break;
-        const next = { ...request, before, count: MAX_MESSAGES - count, bytes: PAGE_BYTES };
-        [page] = (await readHistories.call(this.database, [next])) as [HistoryPage];
-      }
-      return use(await this.withoutUnfinished(run.tenantId, messages, first.unfinished));
+    const readAll = async (): Promise<History> => {
+      const messages = await this.readFrom(first, request, share);
+      return builder.build(await this.withoutUnfinished(run.tenantId, messages, first.unfinished));
     };
-    return first.more ? this.longReads.run(run.tenantId, readRest) : readRest();
+    if (!first.more) return readAll();
+    const readInTurn = async (): Promise<History> => {
+      const history = await this.longReads.run(run.tenantId, readAll);
+      await share.pause();
+      return history;
+    };
+    return share.load(builder.maxSize, readInTurn, builder.sizeOf);
+  }
+
+  private async readFrom(
+    first: HistoryPage,
+    request: Omit<PageRequest, 'count' | 'bytes'>,
+    share: RunShare,
+  ): Promise<HookEvent[]> {
+    const messages: HookEvent[] = [];
+    let [count, bytes] = [0, 0];
+    for (let page = first, before: string | undefined; ;) {
+      for (const { id, seq, size, userKey, body } of page.events) {
+        if ((bytes += size) > MAX_BYTES) return messages;
+        [count, before] = [count + 1, seq];
+        if (body !== null) messages.push(eventFromRow({ id, userKey, body: Buffer.from(body, 'base64') }));
+      }
+      if (page !== first) await share.pause();
+      if (!page.more) return messages;
+      const next = { ...request, before, count: MAX_MESSAGES - count, bytes: PAGE_BYTES };
+      [page] = (await readHistories.call(this.database, [next])) as [HistoryPage];
+    }
   }
 
   /**

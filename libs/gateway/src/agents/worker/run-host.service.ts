@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { type RunHost, type ChainDecision, RunFailure } from '#agent';
+import { type ChainDecision, RunFailure, type RunHost } from '#agent';
 import { Json, Problem, userIdOf } from '#contracts';
 import { isDatabaseUnavailable, Vault } from '#platform';
 import { ApprovalsStore, decisionOf, EventPublisherService } from '../../events/index.js';
@@ -8,15 +8,17 @@ import { Lease } from '../../infra/index.js';
 import { causesFromRow, ConfigCacheStore, UsersStore } from '../../tenancy/index.js';
 import { AgentModelService } from '../agents/agent-model.service.js';
 import { RunMemoryService } from '../memories/run-memory.service.js';
-import { toChainDecision, type LoadedRun } from '../runs/run-record.js';
+import { type LoadedRun, toChainDecision } from '../runs/run-record.js';
 import { RunDevicesService } from '../tools/run-devices.service.js';
 import { RunToolsService } from '../tools/run-tools.service.js';
 import { RunHistoryService } from './run-history.service.js';
 import type { RunJournal } from './run-journal.js';
+import type { RunShare } from './run-shares.service.js';
 
 export interface ActiveRun extends LoadedRun {
   lease: Lease;
   journal: RunJournal;
+  share: RunShare;
 }
 
 const RETRY_MS = 500;
@@ -40,7 +42,7 @@ export class RunHostService {
   ) {}
 
   async create(run: ActiveRun): Promise<RunHost> {
-    const { row, task, lease, journal } = run;
+    const { row, task, lease, journal, share } = run;
     const { id, tenantId, sessionKey } = row;
     const { agent, agentId } = task;
     const { signal } = lease;
@@ -55,6 +57,7 @@ export class RunHostService {
       journal,
       progress: journal.progress,
       signal,
+      share,
       complete: async (request, options) => {
         // Reloaded, so that a change to the connection's API key or address applies to the next call.
         config = await this.configs.recent(tenantId);
@@ -71,7 +74,7 @@ export class RunHostService {
       device: this.devices.forRun(row, agent.tools),
       // The loop asks for this first, so the configuration need not be checked again.
       loadBackground: async (input) => ({
-        history: await this.history.load(configAtStart, row, agent.contextTokens * CHARACTERS_PER_TOKEN),
+        history: await this.history.load(configAtStart, row, agent.contextTokens * CHARACTERS_PER_TOKEN, share),
         memories: await this.memory.forPrompt(run, configAtStart, input, signal),
       }),
       raise: (name, type, data) => this.raise(run, metadata, name, type, data),

@@ -17,14 +17,27 @@
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
 import { type FeedEntry, type Journal, newProgress } from '#agent';
-import { Batcher, BlobBuilder, Database, isDatabaseUnavailable, Routine, type Slice, sliceOf, Vault } from '#platform';
+import {
+  Batcher,
+  BlobBuilder,
+  Database,
+  isDatabaseUnavailable,
+  Routine,
+  type Rows,
+  type Slice,
+  sliceOf,
+  Vault,
+} from '#platform';
 import { noticeInput, type PackedNotice, storeNoticeSql } from '../../delivery/index.js';
 import { checkConfigSql, Lease } from '../../infra/index.js';
 import type { RunRow } from '../runs/run-record.js';
+import type { RunShare } from './run-shares.service.js';
 
 /** How long streamed text and repeatable steps are buffered, so that they share a commit. */
 const FLUSH_DELAY_MS = 30;
 const RETRY_MS = 250;
+/** What a resumed run's steps count for until they have been read. */
+const ASSUMED_STEPS_BYTES = 1024 * 1024;
 
 const MAX_BATCH_WRITES = 500;
 const MAX_BATCH_BYTES = 8 * 1024 * 1024;
@@ -74,6 +87,7 @@ export class RunJournal implements Journal {
     private readonly run: RunRow,
     private readonly lease: Lease,
     private readonly steps: Map<string, unknown>,
+    private readonly share: RunShare,
     private readonly commits: RunJournalStore,
     private readonly vault: Vault,
   ) {
@@ -90,8 +104,10 @@ export class RunJournal implements Journal {
     this.resuming = false;
     this.pendingSteps.push({ name, value: this.vault.encrypt(value, this.run.id) });
     this.includeProgress = true;
-    if (repeatable) this.flushSoon();
-    else await this.flush();
+    if (repeatable) return this.flushSoon();
+    await this.flush();
+    await this.share.pause();
+    this.lease.check();
   }
 
   replace(name: string, value: unknown): Promise<void> {
@@ -217,10 +233,13 @@ export class RunJournalStore {
     private readonly vault: Vault,
   ) {}
 
-  async open(run: RunRow, lease: Lease): Promise<RunJournal> {
-    const rows = run.feedLast > 0 ? await this.database.prisma.runStep.findMany({ where: { runId: run.id } }) : [];
-    const steps = new Map(rows.map(({ name, value }) => [name, this.vault.decrypt<unknown>(value, run.id)]));
-    return new RunJournal(run, lease, steps, this, this.vault);
+  async open(run: RunRow, lease: Lease, share: RunShare): Promise<RunJournal> {
+    const read = (): Promise<Rows.RunStep[]> => this.database.prisma.runStep.findMany({ where: { runId: run.id } });
+    const sizeOf = (rows: Rows.RunStep[]): number => rows.reduce((bytes, { value }) => bytes + value.length, 0);
+    const steps = new Map<string, unknown>();
+    for (const { name, value } of run.feedLast > 0 ? await share.load(ASSUMED_STEPS_BYTES, read, sizeOf) : [])
+      steps.set(name, this.vault.decrypt(value, run.id));
+    return new RunJournal(run, lease, steps, share, this, this.vault);
   }
 }
 

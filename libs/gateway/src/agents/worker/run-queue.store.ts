@@ -3,7 +3,7 @@ import { BlobBuilder, Database, Routine, type Settings } from '#platform';
 import { noticeInput, NoticesStore, type PackedNotice, storeNoticeSql } from '../../delivery/index.js';
 import { checkConfigSql, type LeasedRow, SETTINGS } from '../../infra/index.js';
 import { ConfigCacheStore } from '../../tenancy/index.js';
-import { type ClaimedRun, type DueRun, runNotice } from '../runs/run-record.js';
+import { type ClaimedRun, type DueRun, runNotice, TASK_BYTES_PER_SLOT } from '../runs/run-record.js';
 import { RunsStore } from '../runs/runs.store.js';
 
 const DUE_PER_TENANT = 50;
@@ -17,8 +17,8 @@ const HAS_TURN = `(r.started_at IS NOT NULL OR (
 export const dueRuns = Routine.ofRows<DueRun & { hasStarted: boolean }>(
   'due_runs',
   `SELECT id, tenant_id AS "tenantId", depth, judging, agent, mode, event_id AS "eventId", user_key AS "userKey", causes,
-     started_at IS NOT NULL AS "hasStarted" FROM (
-     SELECT id, tenant_id, depth, judging, agent, mode, event_id, user_key, causes, started_at, seq,
+     started_at IS NOT NULL AS "hasStarted", 1 + size / ${TASK_BYTES_PER_SLOT} AS weight FROM (
+     SELECT id, tenant_id, depth, judging, agent, mode, event_id, user_key, causes, started_at, seq, octet_length(task) AS size,
        row_number() OVER (PARTITION BY tenant_id, depth, judging ORDER BY seq) AS turn
      FROM hookline.runs r WHERE due_at <= now() AND ${HAS_TURN}) AS due
    WHERE turn <= ${DUE_PER_TENANT} ORDER BY turn, depth DESC, seq LIMIT ${DUE_LIMIT}`,

@@ -37,8 +37,9 @@ import { RunStarterService } from '../runs/run-starter.service.js';
 import { RunWatchStore } from '../runs/run-watch.store.js';
 import { RUN_QUEUE, RunsStore } from '../runs/runs.store.js';
 import { type ActiveRun, RunHostService } from './run-host.service.js';
-import { RunJournalStore } from './run-journal.js';
+import { RunJournal, RunJournalStore } from './run-journal.js';
 import { RunQueueStore } from './run-queue.store.js';
+import { type RunShare, RunSharesService } from './run-shares.service.js';
 
 /** A tenant may hold this many slots for each that is free, so one alone can fill three quarters of a pool. */
 const TENANT_SHARE_FACTOR = 3;
@@ -66,6 +67,7 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
     private readonly queue: RunQueueStore,
     private readonly journals: RunJournalStore,
     private readonly hosts: RunHostService,
+    private readonly shares: RunSharesService,
     private readonly starter: RunStarterService,
     private readonly memory: RunMemoryService,
     private readonly runs: RunsStore,
@@ -125,6 +127,8 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
    * or if the run could not be handed back; the LeaseRunner deals with both.
    */
   private async execute(claimed: ClaimedRun, lease: Lease): Promise<boolean> {
+    let share: RunShare | undefined;
+    let journal: RunJournal | undefined;
     try {
       const stored = claimed.loaded ?? (await this.load(claimed, lease));
       if (!stored)
@@ -133,12 +137,10 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
         { ...stored.row, lease: claimed.lease },
         stored.task,
       );
-      const run = { row, task, lease, journal: await this.journals.open(row, lease) };
-      try {
-        return await this.leave(claimed, run, await this.advance(claimed, run));
-      } finally {
-        run.journal.close();
-      }
+      share = this.shares.open(row, lease.signal);
+      journal = await this.journals.open(row, lease, share);
+      const run = { row, task, lease, journal, share };
+      return await this.leave(claimed, run, await this.advance(claimed, run));
     } catch (error) {
       if (error instanceof WorkerStopping) throw error;
       // A hook may have asked for an approval after the run was cancelled.
@@ -149,6 +151,9 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
         countsAsStall: !isDatabaseUnavailable(error),
       });
       return true;
+    } finally {
+      journal?.close();
+      share?.close();
     }
   }
 

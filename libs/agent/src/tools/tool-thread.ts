@@ -1,0 +1,21 @@
+import { Worker } from 'node:worker_threads';
+import { ThreadQueue } from '#contracts';
+
+/** What a tool cannot do in short steps: turning a page into text, and checking arguments against a costly schema. */
+export type ToolJob = { html: string; url: string } | { schema: string; input: string };
+
+const IDLE_MS = 30_000;
+
+export class ToolThread extends ThreadQueue<ToolJob, string | undefined> {
+  constructor() {
+    super({ start: startThread, idleMs: IDLE_MS, failure: "the tools' thread failed" });
+  }
+}
+
+function startThread(): Worker {
+  return new Worker(new URL('./thread/main.js', import.meta.url), {
+    env: {},
+    execArgv: [],
+    resourceLimits: { maxOldGenerationSizeMb: 96, maxYoungGenerationSizeMb: 8 },
+  });
+}
