@@ -1,5 +1,5 @@
-// What the bundle changes in the packages that it holds, so that a server starts sooner and keeps less in memory. No
-// patch changes a result, so the unbundled command behaves the same. One that no longer fits fails the build.
+// What the bundle changes in the packages that it holds, so that a server starts sooner, pauses less and keeps less in
+// memory. No patch changes a result, so the unbundled command behaves the same. One that no longer fits fails the build.
 import { readFileSync } from 'node:fs';
 import { inProject } from './project.mjs';
 
@@ -10,6 +10,13 @@ const PATCHES = [
   // Prisma keeps thousands of objects with a few integer keys, each of which V8 stores as an array of some kilobytes.
   // One key that is too large for an array makes it use a small hash table.
   ['@prisma/client/runtime/client.js', /=\{\}(?=;for\(.{1,300}?\.push\(\{edges:)/g, '={[2**30]:undefined}'],
+  // V8 puts a function that is assigned to a property straight into the old generation. This one would keep every
+  // statement's values and rows alive through the quick collections, which makes those several times longer.
+  [
+    'pg/lib/client.js',
+    /query\.callback = (\(err, res\) => (?:\{[^{}]*\}|\(.*\)))/g,
+    'Object.assign(query, { callback: $1 })',
+  ],
   // As base64 in a module, the compiler would stay in memory twice.
   [
     'database/generated/internal/class.js',

@@ -1,5 +1,6 @@
 import { readSettings, type Service, StartupError } from '#platform';
 import { type StopSignals, whenAborted } from '../stop-signal.js';
+import { shrinkHeapWhenIdle } from './idle-memory.js';
 import { type Cleanups, startEverything, startService } from './services.js';
 import { tuneV8ForRunning } from './v8-flags.js';
 
@@ -28,6 +29,7 @@ async function serve(service: Service | undefined, stop: StopSignals, cleanups: 
   for (const warning of settings.warnings) console.error(`Warning: ${warning}`);
   await (service ? startService(service, settings, stop, cleanups) : startEverything(settings, stop, cleanups));
   tuneV8ForRunning();
+  shrinkHeapWhenIdle();
   await whenAborted(stop.requested);
 }
 

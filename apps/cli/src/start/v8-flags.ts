@@ -4,6 +4,13 @@ import { setFlagsFromString } from 'node:v8';
 const HAS_MAGLEV = parseInt(process.versions.node, 10) > 22;
 
 /**
+ * In a start or a burst, most of what is allocated lives through a collection, so V8 would decide to put all that those
+ * lines allocate later straight into the old generation. There it keeps whole requests alive long after they have
+ * ended, which makes each quick collection longer and full ones more frequent.
+ */
+const ALWAYS = ['--no-allocation-site-pretenuring'];
+
+/**
  * A start runs most of its code once and keeps most of what it allocates, so optimising that code and collecting
  * garbage early are wasted work. The WebAssembly is Prisma's query compiler.
  */
@@ -31,7 +38,7 @@ const BUILTINS = ['assert', 'child_process', 'crypto', 'http2', 'https', 'perf_h
 export function tuneV8ForStarting(): void {
   // Node brings compiled code for these, which V8 refuses once a flag has changed.
   for (const name of BUILTINS) process.getBuiltinModule(name);
-  setFlags(WHILE_STARTING);
+  setFlags([...ALWAYS, ...WHILE_STARTING]);
   // main.ts saves compiled code at exit, and V8 takes it back only under the flags that it was saved with.
   process.prependOnceListener('exit', () => setFlags(WHILE_STARTING));
 }
