@@ -69,6 +69,28 @@ describe('the client', () => {
     expect((await followed.next()).value).toMatchObject({ data: BIG });
   });
 
+  test('batches concurrent sends in order, within lower limits, and gives each its own answer or error', async () => {
+    const urls: string[] = [];
+    const { tenant, hookline } = await start({
+      fetch(url, init) {
+        urls.push(url);
+        const isTooLarge = (init.body as string | undefined)?.split('"type"')[12] !== undefined;
+        return isTooLarge ? Promise.resolve(new Response('from a proxy', { status: 413 })) : fetch(url, init);
+      },
+    });
+    await hookline.send({ type: 'order.paid', data: BIG, idempotencyKey: '订单-1' });
+    const numbers = Array.from({ length: 40 }, (_, index) => index);
+    const sends = numbers.map((data) => hookline.send({ type: 'order.paid', sessionKey: 'one', data }));
+    const conflict = hookline.send({ type: 'order.paid', data: 0, idempotencyKey: '订单-1' });
+    await expect(conflict).rejects.toMatchObject({ code: 'idempotency_conflict', requestId: expect.any(String) });
+    const answers = await Promise.all(sends);
+    expect(urls.length).toBeLessThan(20);
+    const events = await all(
+      clientAt(gateway.url, { apiKey: tenant.apiKey }).list('/v1/events', { query: { sessionKey: 'one' } }),
+    );
+    expect(events.toReversed()).toMatchObject(answers.map(({ id }, data) => ({ id, data })));
+  });
+
   test('does not repeat what has no key, and throws the problem of a refusal', async () => {
     const lossy = await start({ fetch: losingAnswers() });
     const making = lossy.hookline.request('POST', '/v1/keys', { body: { name: 'new', scopes: ['read'] } });
