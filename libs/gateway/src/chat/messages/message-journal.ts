@@ -12,12 +12,13 @@
 
 import type { MessageProgress } from '#chat';
 import { Problem } from '#contracts';
+import { Pacer } from '#hooks';
 import { isDatabaseUnavailable } from '#platform';
 import type { InternalEvent } from '../../delivery/index.js';
 import { EventPublisherService, type IngestResult, IngestService, type ValidatedEvent } from '../../events/index.js';
 import { Lease } from '../../infra/index.js';
 import { ConfigCacheStore, TenantConfig } from '../../tenancy/index.js';
-import { type LeasedMessage, MessageQueueStore } from './message-queue.store.js';
+import { type ClaimedMessage, MessageQueueStore, weightOf } from './message-queue.store.js';
 
 /** The events that were held back could not be committed as foreseen. */
 export class ForesightFailed extends Error {}
@@ -39,13 +40,20 @@ export class MessageJournal {
   private mayForesee: boolean;
   private held?: { config: TenantConfig; events: ValidatedEvent[]; bytes: number };
 
-  constructor(
+  private constructor(
     private readonly services: JournalServices,
-    readonly message: LeasedMessage,
-    readonly lease: Lease,
+    readonly message: ClaimedMessage,
+    private readonly lease: Lease,
+    private readonly pacer: Pacer,
   ) {
-    this.latest = this.saved = message.progress;
+    this.latest = this.saved = message.open();
     this.mayForesee = message.stalls === 0;
+  }
+
+  static async open(services: JournalServices, message: ClaimedMessage, lease: Lease): Promise<MessageJournal> {
+    const pacer = new Pacer(message.tenantId);
+    if (message.weight > 1) await pacer.pause();
+    return new MessageJournal(services, message, lease, pacer);
   }
 
   /** After ForesightFailed: gives the progress to go on from. */
@@ -57,6 +65,8 @@ export class MessageJournal {
   /** Takes a step's result. Erasure reads the user from the row, and `/stop` the approval, so those cannot wait. */
   async record(progress: MessageProgress): Promise<void> {
     this.latest = progress;
+    // Steps follow one another with no I/O between them, and each reads or copies all of a large message.
+    if (weightOf(progress) > 1) await this.pacer.pause();
     if (this.isUnrepeatable || progress.approvalId || progress.userKey !== this.saved.userKey) await this.save();
   }
 

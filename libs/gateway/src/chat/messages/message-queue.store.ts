@@ -34,7 +34,13 @@ export interface LeasedMessage {
   lease: string;
   /** How many times it has been claimed again without making progress. */
   stalls: number;
-  progress: MessageProgress;
+}
+
+export interface ClaimedMessage extends LeasedMessage {
+  /** How many slots it has. */
+  weight: number;
+  /** Decrypts its progress. That is left to the work, so that the large messages of one claim take turns. */
+  open(): MessageProgress;
 }
 
 export type NewMessage = Omit<Enqueue, 'action' | 'session' | 'user'>;
@@ -48,8 +54,10 @@ type WriteResult = EnqueueResult | UpdateResult;
 
 const MAX_BATCH_WRITES = 256;
 const MAX_BATCH_BYTES = 4 * 1024 * 1024;
-/** The most of one batch that one tenant may fill. */
-const TENANT_SHARE = 0.25;
+/** The most of one batch that one tenant may fill. All that its writes set off runs in one turn of the event loop. */
+const TENANT_SHARE = 1 / 8;
+/** The same while other tenants have messages too. */
+const CONTENDED_SHARE = 1 / 32;
 const LOCKED_BACKOFF: Backoff = { firstMs: 1, maxMs: 100, jitter: [0.5, 1.5] };
 /** How long a reply that its platform has not taken holds back the session's later messages. */
 const MAX_REPLY_WAIT_MS = 10_000;
@@ -84,8 +92,8 @@ export class MessageQueueStore implements DataEraser {
     return dueMessages.call(this.database, null);
   }
 
-  async claim(ids: string[], lease: string): Promise<LeasedMessage[]> {
-    const rows = await this.database.query<Omit<LeasedMessage, 'progress'> & { progress: Buffer }>(
+  async claim(ids: string[], lease: string): Promise<ClaimedMessage[]> {
+    const rows = await this.database.query<LeasedMessage & { progress: Buffer }>(
       `UPDATE hookline.messages SET status = 'running', lease = $2, due_at = now() + $3::int * interval '1 ms',
          stalls = stalls + (status = 'running' AND waits_for IS NULL)::int, waits_for = NULL, approval_id = NULL
        WHERE id = ANY (ARRAY(
@@ -95,12 +103,11 @@ export class MessageQueueStore implements DataEraser {
       [ids, lease, this.settings.leaseMs],
       'claim_messages',
     );
-    return rows.map((row) => {
-      const progress = this.vault.decrypt<MessageProgress>(row.progress, row.id);
-      if (progress.userKey === undefined)
-        progress.userKey = this.users.identify(row.tenantId, legacyMessageMetadata(progress));
-      return { ...row, progress };
-    });
+    return rows.map(({ progress, ...row }) => ({
+      ...row,
+      weight: slotsFor(progress.length),
+      open: () => this.decrypt(row, progress),
+    }));
   }
 
   renew(held: LeasedRow[]): Promise<LeasedRow[]> {
@@ -168,6 +175,13 @@ export class MessageQueueStore implements DataEraser {
     return { messages: count };
   }
 
+  private decrypt({ id, tenantId }: LeasedMessage, encrypted: Buffer): MessageProgress {
+    const progress = this.vault.decrypt<MessageProgress>(encrypted, id);
+    if (progress.userKey === undefined)
+      progress.userKey = this.users.identify(tenantId, legacyMessageMetadata(progress));
+    return progress;
+  }
+
   private update(
     { id, tenantId: tenant, lease }: LeasedMessage,
     progress: MessageProgress,
@@ -197,7 +211,7 @@ export class MessageQueueStore implements DataEraser {
         return writeMessages.call(this.database, input, blob.build());
       },
       share: ({ progress }) => Math.max(1 / MAX_BATCH_WRITES, (progress?.length ?? 0) / MAX_BATCH_BYTES),
-      fairness: { owner: ({ write }) => write.tenant, maxShare: TENANT_SHARE },
+      fairness: { owner: ({ write }) => write.tenant, maxShare: TENANT_SHARE, contendedShare: CONTENDED_SHARE },
       isShared: isDatabaseUnavailable,
     });
   }
@@ -205,4 +219,13 @@ export class MessageQueueStore implements DataEraser {
 
 export function finalStatus({ failure }: MessageProgress): string {
   return failure?.status ?? 'completed';
+}
+
+/** How many of a worker's slots the message takes. */
+export function weightOf({ content, metadata, reply }: MessageProgress): number {
+  return slotsFor(content.length + metadata.length + (reply?.length ?? 0));
+}
+
+function slotsFor(bytes: number): number {
+  return 1 + Math.floor(bytes / BYTES_PER_SLOT);
 }

@@ -17,8 +17,15 @@ import {
 } from '../../infra/index.js';
 import { ConfigCacheStore } from '../../tenancy/index.js';
 import { ForesightFailed, type JournalServices, MessageJournal } from './message-journal.js';
-import { BYTES_PER_SLOT, type EnqueueResult } from './message-queue.sql.js';
-import { finalStatus, type LeasedMessage, MessageQueueStore, type NewMessage } from './message-queue.store.js';
+import type { EnqueueResult } from './message-queue.sql.js';
+import {
+  type ClaimedMessage,
+  finalStatus,
+  type LeasedMessage,
+  MessageQueueStore,
+  type NewMessage,
+  weightOf,
+} from './message-queue.store.js';
 import { StageHostService } from './stage-host.service.js';
 
 const SLOTS = 400;
@@ -56,7 +63,7 @@ export class MessageWorkerService implements OnModuleDestroy {
   /** By the id of its run: a message that began to wait here. It resolves once the message can be claimed again. */
   private readonly awaitedRuns = new LRUCache<string, Promise<DueRow>>({ max: MAX_AWAITED_RUNS });
   private readonly journalServices: JournalServices;
-  private readonly runner: LeaseRunner<DueRow, LeasedMessage>;
+  private readonly runner: LeaseRunner<DueRow, ClaimedMessage>;
   private readonly fastPolls: PeriodicTask;
   private readonly stuckReplies: PeriodicTask;
   /** When a message last began to wait here. */
@@ -77,7 +84,7 @@ export class MessageWorkerService implements OnModuleDestroy {
     this.journalServices = { queue, publisher, ingest, configs };
     runs.released.on('run', (runId) => this.resumeAfter(runId));
     const slots = new FairShareLimiter(SLOTS, SHARE_FACTOR);
-    this.runner = runners.create<DueRow, LeasedMessage>({
+    this.runner = runners.create<DueRow, ClaimedMessage>({
       actions: { claim: 'claim messages', renew: "renew messages' leases", work: 'hand back a message' },
       workKinds: ['dueMessages', 'waitingMessages'],
       duty: DUTY,
@@ -114,12 +121,13 @@ export class MessageWorkerService implements OnModuleDestroy {
   /** Commits a message. If it is first in its session and there is a slot, it is leased and started here at once. */
   async enqueue(message: Omit<NewMessage, 'lease'>, progress: MessageProgress): Promise<EnqueueResult> {
     const { id, tenant: tenantId, owner: ownerId } = message;
-    const reservation = this.runner.reserve({ id, tenantId, weight: weightOf(progress) });
-    let leased: LeasedMessage | undefined;
+    const weight = weightOf(progress);
+    const reservation = this.runner.reserve({ id, tenantId, weight });
+    let leased: ClaimedMessage | undefined;
     try {
       const result = await this.queue.enqueue({ ...message, lease: reservation?.token }, progress);
       if (reservation && result.outcome === 'leased')
-        leased = { id, tenantId, ownerId, lease: reservation.token, stalls: 0, progress };
+        leased = { id, tenantId, ownerId, lease: reservation.token, stalls: 0, weight, open: () => progress };
       return result;
     } finally {
       reservation?.end(leased);
@@ -127,14 +135,14 @@ export class MessageWorkerService implements OnModuleDestroy {
   }
 
   /** Runs the stages until the message ends or has to wait. */
-  private async work(message: LeasedMessage, lease: Lease): Promise<void> {
+  private async work(message: ClaimedMessage, lease: Lease): Promise<void> {
     const { id: messageId, tenantId, stalls } = message;
-    const journal = new MessageJournal(this.journalServices, message, lease);
     try {
+      const journal = await MessageJournal.open(this.journalServices, message, lease);
       const progress =
         stalls > MAX_STALLS
-          ? failMessage(message.progress, 'Hookline itself failed while handling it; its log has the cause')
-          : message.progress;
+          ? failMessage(journal.latest, 'Hookline itself failed while handling it; its log has the cause')
+          : journal.latest;
       const end = stalls > 2 * MAX_STALLS ? finalProgress(progress) : await this.advance(journal, progress);
       await ('on' in end ? this.park(message, journal.latest, end) : this.finish(message, end));
     } catch (error) {
@@ -192,8 +200,4 @@ export function rowOf(
   { sessionKey, runId }: MessageProgress,
 ): MessageState['row'] {
   return { id, ownerId, status, sessionKey, runId: runId ?? null, approvalId: null, finishedAt: null };
-}
-
-function weightOf({ content, metadata, reply }: MessageProgress): number {
-  return 1 + Math.floor((content.length + metadata.length + (reply?.length ?? 0)) / BYTES_PER_SLOT);
 }
