@@ -34,7 +34,7 @@ export interface StoredTask {
 export interface RunOutcome {
   status: 'succeeded' | 'failed' | 'cancelled';
   response?: string | null;
-  /** The answer to a chat message, before `message.send`. It is never shown, and is removed when the message ends. */
+  /** The answer to a chat message, before `message.send`. It is never shown. Unless it was sent as it is, it is removed when the message ends. */
   draft?: string | null;
   error?: string;
 }

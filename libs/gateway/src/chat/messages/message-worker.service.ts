@@ -37,7 +37,7 @@ const SHARE_FACTOR = 3;
  */
 const MAX_STALLS = 5;
 const PAUSE_AFTER_FAULT_MS = 1000;
-/** Polling is fast for a while after a message began to wait here, since its run or its reply is likely to end soon. */
+/** Polling is fast for a while after a message began to wait here, since its reply, or its run in another process, is likely to end soon. */
 const FAST_POLL_MS = 20;
 const FAST_POLL_FOR_MS = 10_000;
 const STUCK_POLL_MS = 1000;
