@@ -1,6 +1,7 @@
 import { asObject } from '#contracts';
 import { EXIT, networkErrorReason } from '#contracts/command';
 import { DATABASE_FAULTS } from '#platform';
+import { httpFetch } from '../api/http-fetch.js';
 import { CHECK_TIMEOUT_MS, type Finding, type FindingsByCheck, ok, problem, skipped, warning } from './finding.js';
 
 const MAX_SKEW_SECONDS = 30;
@@ -11,9 +12,13 @@ const QUEUE_ADVICE = 'Its log gives the cause, at "the queue is away". Meanwhile
 export async function checkServer(url: string): Promise<FindingsByCheck> {
   try {
     const signal = AbortSignal.timeout(CHECK_TIMEOUT_MS);
-    // oxlint-disable-next-line no-restricted-globals -- the user's own machine calls the address that they gave
-    const response = await fetch(`${url}/readyz`, { redirect: 'manual', signal });
-    const body = asObject(await response.json().catch(() => null));
+    const response = await httpFetch(`${url}/readyz`, { signal });
+    const body = asObject(
+      await response
+        .text()
+        .then(JSON.parse)
+        .catch(() => null),
+    );
     if (body.status === 'ok')
       return {
         server: [ok(`${url} is ready, and reaches its database`)],
