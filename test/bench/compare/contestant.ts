@@ -3,14 +3,13 @@ import type { Verify } from './signatures.js';
 import type { Trial } from './trial.js';
 
 export type Mode = 'async' | 'blocking';
+export type Broker = 'Redis' | 'RabbitMQ';
 
 /** A running gateway, as its own API presents it. */
 export interface Gateway {
   url: string;
   /** Hookline's unless given. */
   envelope?: Envelope;
-  /** The most events a second that it takes, if it has such a limit and that cannot be lifted. */
-  rateLimit?: number;
   addTenant(): Promise<Tenant>;
 }
 
@@ -23,6 +22,8 @@ export interface Tenant {
 
 export interface Contestant {
   hasBlockingHooks: boolean;
+  /** What it needs beside PostgreSQL. */
+  brokers: Broker[];
   start(trial: Trial): Promise<Gateway>;
 }
 

@@ -15,8 +15,7 @@ async function runTrial(contestant: Contestant, options: Options, postgres: Test
   if (scenarios.length === 0) return [];
   const trial = new Trial(postgres);
   try {
-    await trial.start(contestant);
-    const figures = trial.memory('start').slice(0, 1);
+    const figures = await trial.start(contestant);
     for (const name of scenarios)
       figures.push(...(await runScenario(trial, name, options.scale, name === scenarios[0])));
     return [...figures, ...trial.memory('end')];
@@ -50,7 +49,7 @@ async function main(): Promise<void> {
   await postgres.remove();
 
   const results = Object.fromEntries(contestants.map(([name]) => [name, resultsOf(rounds, name)]));
-  const targets = judge(rounds, [...PEERS]);
+  const targets = judge(rounds, Object.keys(PEERS));
   if (options.json) {
     console.log(JSON.stringify({ machine, options, results, targets, failures }, null, 2));
   } else {

@@ -1,18 +1,21 @@
 import { benchmarkCommand, type SharedOptions, someOf } from '../command.js';
 import { HOOKLINE } from '../product.js';
 import { type Contestant, shellCommand } from './contestant.js';
+import { convoy } from './contestants/convoy.js';
 import { design, hookline } from './contestants/hookline.js';
+import { outpost } from './contestants/outpost.js';
+import { svix } from './contestants/svix.js';
 import { SCENARIOS } from './scenarios.js';
 
-export const PEERS = [] as const;
+export const PEERS = { svix, outpost, convoy };
 
-export interface Options extends SharedOptions {
+export interface Options extends SharedOptions, Partial<Record<keyof typeof PEERS, string>> {
   only?: string[];
   scenario: string[];
   other?: string;
 }
 
-const NAMES = ['hookline', 'split', 'other', 'other-split', 'textbook', 'relay', ...PEERS];
+const NAMES = ['hookline', 'split', 'other', 'other-split', 'textbook', 'relay', ...Object.keys(PEERS)];
 const SCENARIO_NAMES = Object.keys(SCENARIOS);
 
 export function readOptions(): Options {
@@ -20,6 +23,9 @@ export function readOptions(): Options {
     .option('--only <names>', 'the contestants to run, with commas between', someOf(NAMES))
     .option('--scenario <names>', 'the scenarios to run, with commas between', someOf(SCENARIO_NAMES), SCENARIO_NAMES)
     .option('--other <command>', 'the hookline command of another build')
+    .option('--svix <command or address>', "Svix's svix-server")
+    .option('--outpost <command or address>', "Outpost's outpost")
+    .option('--convoy <command or address>', "Convoy's convoy")
     .parse()
     .opts<Options>();
 }
@@ -34,6 +40,10 @@ export function chooseContestants(options: Options): [name: string, Contestant][
     textbook: () => design('textbook'),
     relay: () => design('relay'),
   };
+  for (const [name, peer] of Object.entries(PEERS)) {
+    const commandOrAddress = options[name as keyof typeof PEERS];
+    if (commandOrAddress) given[name] = () => peer(commandOrAddress);
+  }
   return (only ?? NAMES.filter((name) => given[name])).map((name) => {
     if (!given[name]) throw new Error(`Give --${name.replace('-split', '')} to run ${name}`);
     return [name, given[name]()];

@@ -7,7 +7,8 @@ import type { Account } from '../ledger.js';
 import { type Load, send, type Sent } from '../sender.js';
 import { Stage } from '../stage.js';
 import { reachesZero } from '../waiting.js';
-import type { Contestant, Gateway, Mode } from './contestant.js';
+import type { Broker, Contestant, Gateway, Mode } from './contestant.js';
+import { startRabbitMq } from './rabbitmq.js';
 import type { Verify } from './signatures.js';
 
 const CONNECTIONS = 64;
@@ -20,8 +21,7 @@ const total = (pids: number[], measure: (pid: number) => number) =>
 
 /** One contestant in one round, started anew on servers that hold nothing. */
 export class Trial extends Stage {
-  /** The processes of what the gateway needs beside PostgreSQL, by name. */
-  readonly brokers = new Map<string, number>();
+  readonly brokers: Partial<Record<Broker, { url: string; pid: number }>> = {};
   /** By the request line of each hook's deliveries. */
   private readonly verifiers = new Map<string, Verify>();
   private gateway!: Gateway;
@@ -30,14 +30,19 @@ export class Trial extends Stage {
     super();
   }
 
-  async start(contestant: Contestant): Promise<void> {
+  async start(contestant: Contestant): Promise<Figure[]> {
     await this.open(this.postgres.url, (head, body) => {
       const line = head.slice(0, head.indexOf(' HTTP/'));
       if (!this.verifiers.get(line)?.(head, body)) this.ledger.fault(`${line} was not signed with its hook's secret`);
     });
     // Otherwise a contestant might pay for writing out the pages of the one before.
     await query(this.postgres.url, 'CHECKPOINT');
+    for (const name of contestant.brokers) this.brokers[name] = await this.startBroker(name);
+    const startedAt = performance.now();
     this.gateway = await contestant.start(this);
+    if (this.processes.length === 0) return [];
+    const value = (performance.now() - startedAt) / 1000;
+    return [{ name: 'start: on an empty database', unit: 's', value }, this.memory('start')[0]!];
   }
 
   /** A folder that is removed with the trial. */
@@ -47,13 +52,6 @@ export class Trial extends Stage {
     process.once('exit', remove);
     this.cleanUps.push(() => process.off('exit', remove), remove);
     return folder;
-  }
-
-  /** The same for every contestant: it evicts nothing, and flushes its log to disk once a second. */
-  async startRedis(): Promise<URL> {
-    const { url, pid } = await this.addRedis({ dir: this.folder(), appendonly: 'yes', appendfsync: 'everysec' });
-    this.brokers.set('Redis', pid);
-    return new URL(url);
   }
 
   async addAccount(hooks: number, mode: Mode): Promise<Account> {
@@ -69,9 +67,9 @@ export class Trial extends Stage {
 
   /** Sends a load, and waits until all of it has arrived. */
   async deliver(account: Account, load: Pick<Load, 'perSecond' | 'seconds' | 'events' | 'connections'>): Promise<Sent> {
-    const { url, envelope, rateLimit = Infinity } = this.gateway;
+    const { url, envelope } = this.gateway;
     const shape = { accounts: [account], connections: CONNECTIONS, sessions: CONNECTIONS, content, envelope };
-    const sent = await send(url, this.ledger, { ...shape, ...load, perSecond: Math.min(load.perSecond, rateLimit) });
+    const sent = await send(url, this.ledger, { ...shape, ...load });
     if (sent.refused > 0) this.ledger.fault(`${sent.refused} events were refused`);
     await reachesZero(() => this.ledger.outstanding);
     this.ledger.check();
@@ -94,10 +92,18 @@ export class Trial extends Stage {
     }));
   }
 
+  private async startBroker(name: Broker) {
+    // Every contestant's Redis is the same: it evicts nothing, and flushes its log to disk once a second.
+    if (name === 'Redis') return this.addRedis({ dir: this.folder(), appendonly: 'yes', appendfsync: 'everysec' });
+    const rabbitMq = await startRabbitMq(this.folder());
+    this.cleanUps.push(() => rabbitMq.stop());
+    return rabbitMq;
+  }
+
   /** None of a gateway that was given by its address. */
   private parts(): [name: string, pids: number[]][] {
     if (this.processes.length === 0) return [];
-    const brokers = [...this.brokers].map(([name, pid]): [string, number[]] => [name, [pid]]);
+    const brokers = Object.entries(this.brokers).map(([name, { pid }]): [string, number[]] => [name, [pid]]);
     return [['the gateway', this.processes.map(({ pid }) => pid)], ...brokers];
   }
 }

@@ -33,10 +33,10 @@ function gatewayAt(url: string, adminKey = ''): Gateway {
 export function hookline(command: string[], queue: 'redis' | 'postgres', split: boolean): Contestant {
   return {
     hasBlockingHooks: true,
+    brokers: queue === 'redis' ? ['Redis'] : [],
     async start(trial) {
       const adminKey = randomBytes(24).toString('hex');
-      const redis = queue === 'redis' ? await trial.startRedis() : undefined;
-      const env = hooklineSettings(trial.databaseUrl, redis?.href, adminKey);
+      const env = hooklineSettings(trial.databaseUrl, trial.brokers.Redis?.url, adminKey);
       for (const service of split ? ['api', 'hook-worker'] : [undefined]) {
         trial.processes.push(await startProduct(service, env, command));
       }
@@ -50,9 +50,9 @@ export function design(name: 'textbook' | 'relay'): Contestant {
   const command = [process.execPath, ...files.map((file) => join(ROOT, file))];
   return {
     hasBlockingHooks: true,
+    brokers: name === 'textbook' ? ['Redis'] : [],
     async start(trial) {
-      const redis = name === 'textbook' ? await trial.startRedis() : undefined;
-      const env = { DATABASE_URL: trial.databaseUrl, REDIS_URL: redis?.href };
+      const env = { DATABASE_URL: trial.databaseUrl, REDIS_URL: trial.brokers.Redis?.url };
       trial.processes.push(await startProgram({ name, command, env }));
       return gatewayAt(trial.processes[0]!.url);
     },

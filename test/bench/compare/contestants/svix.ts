@@ -1,0 +1,50 @@
+import { freePort } from '../../../support/ports.js';
+import { EVENT_TYPE } from '../../sender.js';
+import { callApi } from '../../stage.js';
+import type { Gateway } from '../contestant.js';
+import { standardSignature } from '../signatures.js';
+import { definePeer, randomName, requiredVariable } from './peer.js';
+
+/** A tenant is an application, and a hook an endpoint. */
+function gatewayAt(url: string, apiKey: string): Gateway {
+  const call = (method: string, path: string, body?: object) => callApi(apiKey, method, `${url}/api/v1${path}`, body);
+  return {
+    url,
+    envelope: ({ account }, data) => ({
+      // Otherwise the answer repeats the payload.
+      path: `/api/v1/app/${account.id}/msg?with_content=false`,
+      body: `{"eventType":"${EVENT_TYPE}","payload":${data}}`,
+    }),
+    async addTenant() {
+      const { id } = await call('POST', '/app', { name: 'bench' });
+      return {
+        id,
+        apiKey,
+        async addHook(hookUrl) {
+          const endpoint = await call('POST', `/app/${id}/endpoint`, { url: hookUrl });
+          return standardSignature((await call('GET', `/app/${id}/endpoint/${endpoint.id}/secret`)).key);
+        },
+      };
+    },
+  };
+}
+
+export const svix = definePeer({
+  name: 'Svix',
+  brokers: ['Redis'],
+  connect: (url) => gatewayAt(url, requiredVariable('SVIX_TOKEN')),
+  async start(command, { databaseUrl, brokers }) {
+    const address = `127.0.0.1:${await freePort()}`;
+    const env = {
+      SVIX_LISTEN_ADDRESS: address,
+      SVIX_DB_DSN: databaseUrl,
+      SVIX_REDIS_DSN: brokers.Redis!.url,
+      SVIX_JWT_SECRET: randomName(),
+      SVIX_WHITELIST_SUBNETS: '[127.0.0.1/32]',
+      SVIX_WHITELABEL_HEADERS: 'true',
+    };
+    await command.serve(['--run-migrations'], env, `http://${address}/api/v1/health`);
+    const printed = await command.run(['jwt', 'generate'], env);
+    return gatewayAt(`http://${address}`, /eyJ\S+/.exec(printed)![0]);
+  },
+});
