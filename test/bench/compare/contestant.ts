@@ -24,6 +24,8 @@ export interface Contestant {
   hasBlockingHooks: boolean;
   /** What it needs beside PostgreSQL. */
   brokers: Broker[];
+  /** Brings it closer to one that has run for long. Called after each warm-up. */
+  settle?(trial: Trial): Promise<unknown>;
   start(trial: Trial): Promise<Gateway>;
 }
 

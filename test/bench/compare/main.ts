@@ -13,9 +13,9 @@ async function runTrial(contestant: Contestant, options: Options, postgres: Test
     (name) => options.scenario.includes(name) && (contestant.hasBlockingHooks || SCENARIOS[name]!.mode !== 'blocking'),
   );
   if (scenarios.length === 0) return [];
-  const trial = new Trial(postgres);
+  const trial = new Trial(contestant, postgres);
   try {
-    const figures = await trial.start(contestant);
+    const figures = await trial.start();
     for (const name of scenarios)
       figures.push(...(await runScenario(trial, name, options.scale, name === scenarios[0])));
     return [...figures, ...trial.memory('end')];

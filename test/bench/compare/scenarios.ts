@@ -16,8 +16,8 @@ interface Scenario {
 
 const WARM_UP_SECONDS = 1.5;
 /** So that even a slow gateway's rate is not mostly the wait for its first poll. */
-const MIN_DELIVERIES = 2000;
-const FIRST_DELIVERIES = 500;
+const MIN_DELIVERIES = 1000;
+const FIRST_DELIVERIES = 300;
 const MAX_LOOP_SECONDS = 60;
 /** An open loop must never wait for a connection. */
 const OPEN_LOOP_CONNECTIONS = 256;
@@ -68,6 +68,7 @@ export async function runScenario(trial: Trial, name: string, scale: number, isF
   const seconds = scenario.seconds * scale;
   const account = await trial.addAccount(hooks, mode);
   const warmRate = await warmUp(trial, account, WARM_UP_SECONDS * Math.min(1, scale) * (isFirst ? 2 : 1));
+  await trial.contestant.settle?.(trial);
   const openLoop = (length: number) =>
     trial.deliver(account, { perSecond: perSecond!, seconds: length, connections: OPEN_LOOP_CONNECTIONS });
   if (perSecond) await openLoop(0.5);

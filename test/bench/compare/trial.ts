@@ -26,20 +26,23 @@ export class Trial extends Stage {
   private readonly verifiers = new Map<string, Verify>();
   private gateway!: Gateway;
 
-  constructor(private readonly postgres: TestPostgres) {
+  constructor(
+    readonly contestant: Contestant,
+    private readonly postgres: TestPostgres,
+  ) {
     super();
   }
 
-  async start(contestant: Contestant): Promise<Figure[]> {
+  async start(): Promise<Figure[]> {
     await this.open(this.postgres.url, (head, body) => {
       const line = head.slice(0, head.indexOf(' HTTP/'));
       if (!this.verifiers.get(line)?.(head, body)) this.ledger.fault(`${line} was not signed with its hook's secret`);
     });
     // Otherwise a contestant might pay for writing out the pages of the one before.
     await query(this.postgres.url, 'CHECKPOINT');
-    for (const name of contestant.brokers) this.brokers[name] = await this.startBroker(name);
+    for (const name of this.contestant.brokers) this.brokers[name] = await this.startBroker(name);
     const startedAt = performance.now();
-    this.gateway = await contestant.start(this);
+    this.gateway = await this.contestant.start(this);
     if (this.processes.length === 0) return [];
     const value = (performance.now() - startedAt) / 1000;
     return [{ name: 'start: on an empty database', unit: 's', value }, this.memory('start')[0]!];

@@ -46,6 +46,8 @@ export const convoy = definePeer({
       PORT: `${serverPort}`,
       AGENT_PORT: `${agentPort}`,
       CONVOY_DB_DSN: databaseUrl,
+      CONVOY_DB_MAX_OPEN_CONN: '20',
+      CONVOY_DB_MAX_IDLE_CONN: '20',
       CONVOY_REDIS_HOST: '127.0.0.1',
       CONVOY_REDIS_PORT: new URL(brokers.Redis!.url).port,
       CONVOY_JWT_SECRET: randomName(),

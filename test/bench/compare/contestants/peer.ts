@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { randomBytes } from 'node:crypto';
 import { networkInterfaces } from 'node:os';
 import { promisify } from 'node:util';
+import { query } from '../../../support/postgres.js';
 import { startProgram } from '../../product.js';
 import { type Broker, type Contestant, type Gateway, shellCommand } from '../contestant.js';
 import type { Trial } from '../trial.js';
@@ -44,7 +45,9 @@ export function definePeer(peer: Peer): (commandOrAddress: string) => Contestant
       throw new Error(`${peer.name} listens on every address; use a network namespace, as docs/benchmarks.md shows`);
     }
     const start = (trial: Trial) => peer.start(commandOf(peer.name, given, trial), trial);
-    return { hasBlockingHooks: false, brokers: peer.brokers, start };
+    // Autovacuum does not come within a trial, and plans that were made for empty tables would read them whole.
+    const settle = (trial: Trial) => query(trial.databaseUrl, 'ANALYZE');
+    return { hasBlockingHooks: false, brokers: peer.brokers, settle, start };
   };
 }
 

@@ -42,6 +42,9 @@ export const svix = definePeer({
       SVIX_JWT_SECRET: randomName(),
       SVIX_WHITELIST_SUBNETS: '[127.0.0.1/32]',
       SVIX_WHITELABEL_HEADERS: 'true',
+      SVIX_DB_POOL_MAX_SIZE: '20',
+      SVIX_WORKER_MAX_TASKS: '0',
+      RUST_LOG: 'warn',
     };
     await command.serve(['--run-migrations'], env, `http://${address}/api/v1/health`);
     const printed = await command.run(['jwt', 'generate'], env);
