@@ -37,8 +37,8 @@ WITH timed AS (
     n % 500 = 9 AS failed
   FROM timed
 ), stored AS (
-  INSERT INTO events (tenant_id, id, type, notice, session_key, verdict, body)
-  SELECT $1, 'evt_' || stem || '0', type, starts_with(type, 'hookline.'), session, verdict, convert_to(concat(
+  INSERT INTO events (tenant_id, id, type, notice, session_key, user_key, verdict, body)
+  SELECT $1, 'evt_' || stem || '0', type, starts_with(type, 'hookline.'), session, NULL, verdict, convert_to(concat(
     '{"id":"evt_', stem, '0","type":"', type,
     '","timestamp":"', to_char(at AT TIME ZONE 'UTC', 'YYYY-MM-DD"T"HH24:MI:SS.MS"Z"'),
     '","sessionKey":', coalesce('"' || session || '"', 'null'),

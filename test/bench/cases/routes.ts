@@ -20,7 +20,7 @@ type Request = [name: string, method: string, path: (pass: number) => string, bo
 
 /** A tenant with one of most things, that many hooks, and that many past events. */
 async function furnish(rig: Rig, hookCount: number, events: number) {
-  const account = await rig.addTenant(1);
+  const account = await rig.addTenant(1, { events: ['never.sent'] });
   const post = (path: string, body: object) => rig.call(account, 'POST', `/v1/${path}`, body);
   const { url } = rig.own(await startDeadEndpoint());
   const model = rig.own(await listenAsModel('Done.'));

@@ -4,6 +4,7 @@ import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
 import { useGateway } from '../../support/gateway.js';
 import { query } from '../../support/postgres.js';
+import { startReceiver } from '../../support/receiver.js';
 
 const gateway = useGateway();
 
@@ -43,5 +44,26 @@ test('large answers are made only as fast as their callers take them', async () 
   for (let read = 0; read < requests.length; read++) {
     await expect.poll(() => answered[read]).toBeDefined();
     await once(answered[read]!.resume(), 'end');
+  }
+});
+
+test('a page that is sent in pieces equals its small pages, and hides the same URLs from a reader', async () => {
+  const tenant = await gateway.addTenant();
+  const { url } = await startReceiver();
+  const config = { url: `${url}/secret-path/${'é'.repeat(500)}` };
+  const hooks = Array.from({ length: 300 }, (_, n) => ({ name: `hook-${n}`, kind: 'http', events: ['a.b'], config }));
+  expect((await tenant.request('POST', '/v1/manifest', { hooks })).status).toBe(200);
+  await tenant.sendBatch(Array.from({ length: 200 }, () => ({ data: { url: config.url.repeat(4) } })));
+  const reader = (await tenant.request('POST', '/v1/keys', { name: 'reader', scopes: ['read'] })).body;
+  for (const { apiKey } of [tenant, reader]) {
+    for (const list of ['hooks', 'events']) {
+      const read = async (search: string) =>
+        (await tenant.request('GET', `/v1/${list}?${search}`, undefined, { authorization: `Bearer ${apiKey}` })).body;
+      const items = [];
+      for (let page = { items: [], nextCursor: '' }; page.nextCursor !== null; items.push(...page.items))
+        page = await read(`limit=50&cursor=${page.nextCursor}`);
+      expect(await read('limit=1000')).toEqual({ items, nextCursor: null });
+      expect(JSON.stringify(items).includes('secret-path')).toBe(list === 'events' || apiKey === tenant.apiKey);
+    }
   }
 });

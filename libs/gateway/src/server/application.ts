@@ -16,6 +16,7 @@ import {
   UpgradeMessage,
 } from '../infra/index.js';
 import { RequestMiddleware } from '../tenancy/index.js';
+import { streamLargePages } from './large-pages.js';
 import { ServerModule } from './server.module.js';
 import { takeTurns } from './take-turns.js';
 
@@ -57,8 +58,9 @@ export async function createApplication(platform: Platform, modules: Type[]): Pr
   const fastify = adapter.getInstance<FastifyInstance>();
   fastify.setReplySerializer((payload) => stringify(payload));
   app.get(RequestMiddleware).install(fastify, problems);
-  takeTurns(fastify, platform.settings.databasePoolSize);
   sendEtags(fastify);
+  streamLargePages(fastify);
+  takeTurns(fastify, platform.settings.databasePoolSize);
   app.get(SocketServer).install(fastify.server);
   if (platform.tracing.tracer) traceRequests(fastify, platform.tracing.tracer);
   app.useGlobalFilters(problems);

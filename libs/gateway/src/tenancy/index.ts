@@ -2,7 +2,7 @@
 
 export * from './auth/access.js';
 export { ADMIN, Authenticator } from './auth/authenticator.js';
-export { hideUrlsFromReaders, isUrlField } from './auth/hide-urls.js';
+export { hideUrlsFromReaders, isUrlField, shownTo } from './auth/hide-urls.js';
 export { RequestMiddleware } from './auth/request-middleware.js';
 export * from './configuration/active-hook.js';
 export { ConfigCacheStore } from './configuration/config-cache.store.js';

@@ -62,8 +62,9 @@ export class RunStreamService {
   ): Promise<void> {
     let after = masker ? 0 : from;
     let heartbeatAt = performance.now();
+    let isBehind = true;
     while (!gone.aborted && !this.stopping.signal.aborted) {
-      const { entries, last, ended } = await this.watch.read({ id, after });
+      const { entries, last, ended } = await this.watch.read({ id, after, mayOverrun: isBehind });
       after = entries.at(-1)?.number ?? after;
       const text = (masker ? await masker.push(entries, ended && after >= last) : entries)
         .filter(({ number }) => number > from)
@@ -74,8 +75,9 @@ export class RunStreamService {
       gone.turn?.leave();
       if (!isTaken) await once(response, 'drain', { signal: gone }).finally(() => gone.turn?.setUnsent(0));
       // A stream that keeps up needs no turn: it reads little, and in one statement with the others.
-      if (after < last || ended) await gone.turn?.take();
-      if (after < last) continue;
+      isBehind = after < last;
+      if (isBehind || ended) await gone.turn?.take();
+      if (isBehind) continue;
       if (ended) {
         response.write(formatServerEvent(last + 1, 'done', { type: 'done', ...(await this.runs.find(caller, id)) }));
         return gone.turn?.setUnsent(response.writableLength);

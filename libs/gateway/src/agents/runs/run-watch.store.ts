@@ -21,6 +21,11 @@ interface Position {
   after: number;
 }
 
+interface FeedRead extends Position {
+  /** Also gives the row that passes `READ_BYTES`, however large. Only for a request that has its turn. */
+  mayOverrun?: boolean;
+}
+
 interface FeedRow {
   n: number;
   last: number;
@@ -32,12 +37,14 @@ interface FeedRow {
 const POLL_MS = 40;
 const MAX_READS = 100;
 const ROWS_PER_READ = 20;
+/** Thousands of streams may read at once. */
+const READ_BYTES = 16 * 1024;
 
 /** Lets requests wait for runs and read their feeds. One polling query serves them all, so none holds a connection. */
 @Injectable()
 export class RunWatchStore {
   private readonly watch: LongPollWatcher;
-  private readonly reads = new Batcher<Position, FeedPage>({
+  private readonly reads = new Batcher<FeedRead, FeedPage>({
     run: (positions) => this.readAll(positions),
     share: () => 1 / MAX_READS,
     isShared: isDatabaseUnavailable,
@@ -77,7 +84,7 @@ export class RunWatchStore {
     this.watch.notify(id);
   }
 
-  read(position: Position): Promise<FeedPage> {
+  read(position: FeedRead): Promise<FeedPage> {
     return this.reads.add(position);
   }
 
@@ -95,14 +102,21 @@ export class RunWatchStore {
     });
   }
 
-  private async readAll(positions: Position[]): Promise<FeedPage[]> {
+  private async readAll(positions: FeedRead[]): Promise<FeedPage[]> {
     const rows = await this.database.query<FeedRow>(
       `SELECT w.n::int, r.feed_last AS last, r.finished_at IS NOT NULL AS ended, f.last AS "rowLast", f.entries
-       FROM unnest($1::text[], $2::int[]) WITH ORDINALITY AS w (id, after, n) JOIN hookline.runs r ON r.id = w.id
+       FROM unnest($1::text[], $2::int[], $3::bool[]) WITH ORDINALITY AS w (id, after, overruns, n)
+       JOIN hookline.runs r ON r.id = w.id
        LEFT JOIN LATERAL (
-         SELECT * FROM hookline.run_feed WHERE run_id = w.id AND last > w.after ORDER BY last LIMIT ${ROWS_PER_READ}
-       ) AS f ON true ORDER BY w.n, f.last`,
-      [positions.map(({ id }) => id), positions.map(({ after }) => after)],
+         SELECT *, sum(octet_length(entries)) OVER (ORDER BY last ROWS UNBOUNDED PRECEDING) AS bytes
+         FROM hookline.run_feed WHERE run_id = w.id AND last > w.after ORDER BY last LIMIT ${ROWS_PER_READ}
+       ) AS f ON f.bytes - CASE WHEN w.overruns THEN octet_length(f.entries) ELSE 0 END <= ${READ_BYTES}
+       ORDER BY w.n, f.last`,
+      [
+        positions.map(({ id }) => id),
+        positions.map(({ after }) => after),
+        positions.map(({ mayOverrun }) => mayOverrun),
+      ],
       'read_run_feeds',
     );
     const pages = positions.map((): FeedPage => ({ entries: [], last: 0, ended: true }));

@@ -276,12 +276,17 @@ export class PayloadDto {
   payload!: Json;
 }
 
+/** Without the copy that `Buffer.from(bytes)` makes. */
+export function utf8Of({ buffer, byteOffset, length }: Uint8Array): string {
+  return Buffer.from(buffer, byteOffset, length).toString();
+}
+
 const UNDECIDED = '"reason":null,"context":[],"hooks":[]';
 
 /** An EventDto, joined from the stored texts so that nothing in them is parsed or changed. */
 export function eventJson({ id, body, decision }: Rows.Event): Json {
-  const stored = Json.trusted(Buffer.from(body).toString());
-  const decided = decision ? Buffer.from(decision).toString().slice(1, -1) : UNDECIDED;
+  const stored = Json.trusted(utf8Of(body));
+  const decided = decision ? utf8Of(decision).slice(1, -1) : UNDECIDED;
   const reply = stored.get('reply') ? '' : '"reply":null,';
   return Json.trusted(`${stored.text.slice(0, -1)},${reply}"receivedAt":"${timeOfId(id).toISOString()}",${decided}}`);
 }

@@ -1,7 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { firstIdAt, invalidField, type Json, notFound } from '#contracts';
-import { checkEventPattern } from '#hooks';
-import { allOf, type Conditions, unindexed, Database, type Rows } from '#platform';
+import { checkEventPattern, Pacer } from '#hooks';
+import { allOf, type Conditions, Database, type Rows, unindexed } from '#platform';
 import { badCursor, DEFAULT_PAGE, idCursor, type Page, type PageQuery } from '../../infra/index.js';
 import { DELIVERY_FAILED, type EventOutline, readEventOutlines } from '../../tenancy/index.js';
 import { eventJson, type EventQuery, TYPE_START } from './events.dto.js';
@@ -94,16 +94,20 @@ export class EventsStore {
     return { rows: await this.findAll(tenantId, ids), taken: ids.length };
   }
 
-  /** Those that exist, in this order. Prisma would decode all their bodies in one turn of the event loop. */
+  /**
+   * Those that exist, in this order. Prisma would decode all their bodies in one turn of the event loop. They are read
+   * as text, since bytes travel as hex.
+   */
   async findAll(tenantId: string, ids: string[]): Promise<Rows.Event[]> {
-    const rows = await this.database.query<Omit<Rows.Event, 'seq'> & { seq: string }>(
+    const rows = await this.database.query<Omit<Rows.Event, 'seq' | 'body'> & { seq: string; body: string }>(
       `SELECT e.* FROM unnest($2::text[]) WITH ORDINALITY AS wanted (id, n), LATERAL (
-         SELECT tenant_id AS "tenantId", id, seq, type, notice, session_key AS "sessionKey", verdict, body, decision,
-           causes, idempotency_key AS "idempotencyKey", traceparent, user_key AS "userKey", parent_id AS "parentId"
+         SELECT tenant_id AS "tenantId", id, seq, type, notice, session_key AS "sessionKey", verdict, decision,
+           convert_from(body, 'UTF8') AS body, causes,
+           idempotency_key AS "idempotencyKey", traceparent, user_key AS "userKey", parent_id AS "parentId"
          FROM hookline.events WHERE tenant_id = $1 AND id = wanted.id LIMIT 1) AS e ORDER BY n`,
       [tenantId, ids],
     );
-    return rows.map((row) => ({ ...row, seq: BigInt(row.seq) }));
+    return mapPaced(tenantId, rows, (row) => ({ ...row, seq: BigInt(row.seq), body: Buffer.from(row.body) }));
   }
 
   private async readPage(selection: Selection, types: Types, order: Order, limit = DEFAULT_PAGE): Promise<EventBatch> {
@@ -186,7 +190,25 @@ export function typePrefixOf({ type, typePrefix }: { type?: string; typePrefix?:
   throw invalidField('typePrefix', 'a type is made of letters, digits, ".", "_" and "-"; give the start of one');
 }
 
-export function eventPage({ rows, more }: EventBatch, orderedBy: 'id' | 'seq'): Page<Json> {
+export async function eventPage(
+  tenantId: string,
+  { rows, more }: EventBatch,
+  orderedBy: 'id' | 'seq',
+): Promise<Page<Json>> {
   const last = rows.at(-1);
-  return { items: rows.map(eventJson), nextCursor: more && last ? String(last[orderedBy]) : null };
+  return {
+    items: await mapPaced(tenantId, rows, eventJson),
+    nextCursor: more && last ? String(last[orderedBy]) : null,
+  };
+}
+
+/** Copying a page of large events in one go would hold the event loop. */
+export async function mapPaced<From, To>(tenantId: string, items: From[], convert: (item: From) => To): Promise<To[]> {
+  const pacer = new Pacer(tenantId, true);
+  const converted: To[] = [];
+  for (const item of items) {
+    while (pacer.due) await pacer.pause();
+    converted.push(convert(item));
+  }
+  return converted;
 }

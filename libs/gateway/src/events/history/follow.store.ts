@@ -3,7 +3,7 @@ import { Json } from '#contracts';
 import { Database, type Rows, SharedReads } from '#platform';
 import { DELIVERY_FAILED, EVENT_SIZE } from '../../tenancy/index.js';
 import { eventJson, FollowQuery } from './events.dto.js';
-import { EventsStore, MAX_PAGE_BYTES } from './events.store.js';
+import { EventsStore, mapPaced, MAX_PAGE_BYTES } from './events.store.js';
 import { HorizonStore, KEEP_MS } from './horizon.store.js';
 
 /** One answer passes over at most this many events, however few of them are wanted. */
@@ -87,7 +87,7 @@ export class FollowStore {
   }
 
   private page(tenantId: string, ids: string[], since?: number): Promise<Json[]> {
-    const load = async (): Promise<Json[]> => (await this.events.findAll(tenantId, ids)).map(eventJson);
+    const load = async (): Promise<Json[]> => mapPaced(tenantId, await this.events.findAll(tenantId, ids), eventJson);
     return this.pages.read(`${tenantId} ${ids.join()}`, load, since);
   }
 }

@@ -6,8 +6,8 @@ import type { Rows } from '#platform';
 import { DEFAULT_PAGE, type Page } from '../../infra/index.js';
 import { UsersStore } from '../../tenancy/index.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
-import { eventJson, type EventQuery } from './events.dto.js';
-import { eventPage, EventsStore, MAX_PAGE_BYTES } from './events.store.js';
+import { eventJson, type EventQuery, utf8Of } from './events.dto.js';
+import { eventPage, EventsStore, mapPaced, MAX_PAGE_BYTES } from './events.store.js';
 import { UserBackfillStore } from './user-backfill.store.js';
 
 const READ_AT_ONCE = 500;
@@ -27,14 +27,14 @@ export class EventSearchService {
     if (userId !== undefined) await this.backfill.identifyAll(tenantId);
     const query = { ...given, userKey: userId === undefined ? undefined : this.users.keyOf(tenantId, userId) };
     const orderedBy = query.sessionKey === undefined ? 'id' : 'seq';
-    if (!query.text) return eventPage(await this.events.list(tenantId, query), orderedBy);
+    if (!query.text) return eventPage(tenantId, await this.events.list(tenantId, query), orderedBy);
     const { limit = DEFAULT_PAGE } = query;
     const matches = textMatcher(query.text, await this.sessions.channels(tenantId));
     const found: Rows.Event[] = [];
     const pacer = new Pacer(tenantId, true);
     let [cursor, examined, bytes] = [query.cursor, 0, 0];
-    const page = (more: boolean): Page<Json> => ({
-      items: found.map(eventJson),
+    const page = async (more: boolean): Promise<Page<Json>> => ({
+      items: await mapPaced(tenantId, found, eventJson),
       nextCursor: more ? (cursor ?? null) : null,
     });
     for (;;) {
@@ -65,7 +65,7 @@ export function textMatcher(text: string, channels: readonly NamedChannel[] = []
   const ownWords = wanted.split(/\\u[\da-f]{4}|[^\p{L}\p{N}]/u).filter((word) => !added.includes(word));
   const longestWord = ownWords.reduce((longest, word) => (word.length > longest.length ? word : longest), '');
   return (body) => {
-    const whole = Buffer.from(body).toString();
+    const whole = utf8Of(body);
     // Most events fail this, and are never parsed.
     if (!contains(whole, longestWord)) return false;
     const event = Json.trusted(whole);

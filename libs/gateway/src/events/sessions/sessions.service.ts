@@ -37,7 +37,7 @@ export class SessionsService {
 
   async listEvents({ tenantId }: Caller, name: string, query: PageQuery): Promise<Page<Json>> {
     const { key } = await this.sessions.find(tenantId, name);
-    return eventPage(await this.events.ofSession(tenantId, key, query), 'seq');
+    return eventPage(tenantId, await this.events.ofSession(tenantId, key, query), 'seq');
   }
 
   async timeline({ tenantId }: Caller, name: string, query: PageQuery): Promise<Page<TimelineEntryDto>> {
@@ -49,7 +49,7 @@ export class SessionsService {
     const oldestFirst = rows.toSorted((a, b) => (a.id < b.id ? -1 : 1));
     for (const delivery of await this.deliveries.label(tenantId, oldestFirst))
       byEvent.get(delivery.eventId)?.push(delivery);
-    const { items, nextCursor } = eventPage(batch, 'seq');
+    const { items, nextCursor } = await eventPage(tenantId, batch, 'seq');
     const truncated = rows.length >= MAX_TIMELINE_DELIVERIES;
     return {
       items: items.map((event, at) => ({ event, deliveries: byEvent.get(ids[at]) ?? [], truncated })),

@@ -7,6 +7,8 @@ import type { Turn } from './request-turns.js';
 
 const MAX_WAITING = 10_000;
 const POLLS_SKIPPED_AFTER_ERROR = 10;
+/** Made once: a new one for each request, with its stack, is costly. */
+const CALLER_GONE = new DOMException('the caller has gone', 'AbortError');
 /** Each poll asks about all that is awaited, so with thousands of requests it is made less often. */
 const DUTY = 0.25;
 
@@ -106,8 +108,8 @@ export type CallerSignal = AbortSignal & { turn?: Turn };
 
 export function callerGone({ raw, request }: FastifyReply): CallerSignal {
   const controller = new AbortController();
-  if (raw.destroyed) controller.abort();
-  else raw.once('close', () => controller.abort());
+  if (raw.destroyed) controller.abort(CALLER_GONE);
+  else raw.once('close', () => controller.abort(CALLER_GONE));
   return Object.assign(controller.signal, { turn: request.turn });
 }
 

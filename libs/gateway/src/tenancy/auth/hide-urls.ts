@@ -50,10 +50,15 @@ export function hideUrlsFromReaders(
   payload: unknown,
   done: (error: null, payload: unknown) => void,
 ): void {
-  const isShown = !caller || caller.scopes.includes('manage') || typeof payload !== 'string';
-  if (isShown || !String(reply.getHeader('content-type')).includes('json')) return done(null, payload);
-  const text = payload.replace(LOCATION, (address) => hideUrl(address).replaceAll('\\', ''));
-  done(null, urlFields().pattern.test(text) ? withHiddenUrls(Json.trusted(text)).text : text);
+  const isJson = typeof payload === 'string' && String(reply.getHeader('content-type')).includes('json');
+  done(null, isJson ? shownTo(caller, payload) : payload);
+}
+
+/** An answer's JSON as this caller may see it. */
+export function shownTo(caller: FastifyRequest['caller'], json: string): string {
+  if (!caller || caller.scopes.includes('manage')) return json;
+  const text = json.replace(LOCATION, (address) => hideUrl(address).replaceAll('\\', ''));
+  return urlFields().pattern.test(text) ? withHiddenUrls(Json.trusted(text)).text : text;
 }
 
 function withHiddenUrls(json: Json): Json {
