@@ -83,10 +83,11 @@ async function wastefulStatements(world: World) {
     expect(status, route).toBeLessThan(300);
   }
   // A backlog is counted, up to a limit. A function's own statements are listed apart from its call.
+  // BullMQ's `move_to_…` functions read the catalog when they are first called.
   return sql(
     `SELECT query, calls, rows, shared_blks_hit + shared_blks_read AS pages FROM pg_stat_statements
      WHERE shared_blks_hit + shared_blks_read > $1 * calls + $2 * rows
-       AND (NOT toplevel OR query ~ 'hookline"?\\.') AND query !~ 'count\\(\\*\\).* FROM .*pending_deliveries|AS output$'`,
+       AND (NOT toplevel OR query ~ 'hookline"?\\.') AND query !~ 'count\\(\\*\\).* FROM .*pending_deliveries|AS output$|move_to_'`,
     [PAGES_PER_CALL, PAGES_PER_ROW],
   );
 }
