@@ -77,7 +77,8 @@ export function withDatabase(url: string, name: string): string {
 
 /** Runs one statement on a connection of its own. */
 export async function query<Row extends pg.QueryResultRow>(url: string, sql: string, values?: unknown[]) {
-  const client = new pg.Client(url);
+  // A server that crashes fails the statement. With no listener, it would also fail the test run.
+  const client = new pg.Client(url).on('error', () => {});
   await client.connect();
   try {
     return (await client.query<Row>(sql, values)).rows;
