@@ -577,6 +577,15 @@ test.each([
   },
 );
 
+test('a run finds messages behind many events of other types', async () => {
+  const { post, run, model } = await stage(() => 'Read.');
+  await post('events', { type: 'message.generate', sessionKey: 'busy', data: { role: 'user', content: 'Long ago.' } });
+  const events = Array.from({ length: 500 }, () => ({ type: 'page.viewed', sessionKey: 'busy' }));
+  for (let batch = 0; batch < 2; batch++) await post('events/batch', { events });
+  await run({ sessionKey: 'busy' });
+  expect(JSON.stringify(model.requests[0]!.body)).toContain('Long ago.');
+});
+
 test('a run that nothing holds back starts in the commit that stores it, with its agent as last saved', async () => {
   const { tenant, agent, start, rest, model } = await stage(() => 'Done.', { instructions: 'Be brief.' });
   await rest(await start());

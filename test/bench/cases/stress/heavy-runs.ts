@@ -64,7 +64,7 @@ async function addAgent(rig: Rig, baseUrl: string, tools: string[]): Promise<Acc
   return account;
 }
 
-/** A model that calls both tools once, if there is a site. It parses nothing, since this process also takes the times. */
+/** A model that calls both tools once, if there is a site. It parses nothing, since this process takes the times. */
 function listenAsToolCaller(rig: Rig, site?: string): Promise<string> {
   const calls = Object.entries({ web_fetch: { url: site }, report: {} }).map(([name, input]) => ({
     id: name,

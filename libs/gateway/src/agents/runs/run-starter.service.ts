@@ -176,7 +176,8 @@ export class RunStarterService {
       if (!causes && !awaitsApproval && decision.verdict !== 'block') {
         if (userKey === undefined) userKey = (await this.users.ofEvent(tenantId, event.eventId))?.key;
         event = await this.raiseGenerateEvent({ ...run, agent: spec.name, traceparent, userKey }, decision, metadata);
-        if (event.metHooks) userKey ??= undefined;
+        // A hook on this event may have supplied the user.
+        if (event.metHooks && userKey === null) userKey = undefined;
       }
       const { eventId } = event;
       const task: StoredTask = {
@@ -254,7 +255,7 @@ export class RunStarterService {
     };
   }
 
-  /** The user as the stored event shows them. It is read only if the key is unknown, or a rule may have masked the id. */
+  /** The user as the stored event shows them. Reads it only if the key is unknown, or a rule may mask the id. */
   private async userOf(
     tenantId: string,
     eventId: string,

@@ -14,6 +14,8 @@ import type { RunShare } from './run-shares.service.js';
 const MAX_MESSAGES = 200;
 const MAX_BYTES = 8 * 1024 * 1024;
 const FIRST_PAGE_BYTES = 16 * 1024;
+/** How many of a session's events, of any type, are searched for the first page. */
+const FIRST_PAGE_EVENTS = 1000;
 const PAGE_BYTES = 128 * 1024;
 const READS_PER_BATCH = 32;
 
@@ -27,8 +29,8 @@ interface PageRequest {
   /** The page ends at this many events, or with the one that takes it past this size. */
   count: number;
   bytes: number;
-  /** Larger events are left for the next page. */
-  maxEventBytes?: number;
+  /** It shares its statement, so large events and a long search are left for the next page. */
+  isFirst?: true;
 }
 
 interface HistoryPage {
@@ -45,6 +47,7 @@ interface HistoryBuilder<History> {
   sizeOf: (history: History) => number;
 }
 
+/** The type is compared as an expression, which leaves the planner only the session's index. */
 export const readHistories = new Routine<PageRequest[], HistoryPage[]>(
   'read_histories',
   `
@@ -52,6 +55,7 @@ DECLARE
   w record;
   e record;
   reset_at bigint;
+  searched_to bigint;
   page jsonb[];
   bytes bigint;
   more boolean;
@@ -59,27 +63,31 @@ DECLARE
   results jsonb[];
 BEGIN
   FOR w IN SELECT * FROM jsonb_to_recordset(input) AS r (
-    tenant text, session text, "eventId" text, before bigint, count int, bytes int, "maxEventBytes" int)
+    tenant text, session text, "eventId" text, before bigint, count int, bytes int, "isFirst" boolean)
   LOOP
     -- Before the events, so that a run which is not listed here has stored all of its own.
     unfinished := ARRAY(
       SELECT id FROM runs WHERE tenant_id = w.tenant AND session_key = w.session AND finished_at IS NULL ORDER BY seq);
-    reset_at := (SELECT history_after FROM sessions WHERE tenant_id = w.tenant AND key = w.session);
+    reset_at := coalesce((SELECT history_after FROM sessions WHERE tenant_id = w.tenant AND key = w.session), 0);
+    searched_to := (
+      SELECT seq FROM events WHERE w."isFirst" AND tenant_id = w.tenant AND session_key = w.session AND seq > reset_at
+      ORDER BY seq DESC OFFSET ${FIRST_PAGE_EVENTS} LIMIT 1);
     page := '{}';
     bytes := 0;
     more := false;
     FOR e IN
       SELECT id, seq, user_key, verdict, body, octet_length(body) + coalesce(octet_length(decision), 0) AS size FROM events
       WHERE tenant_id = w.tenant AND session_key = w.session AND type || '' = 'message.generate'
-        AND seq > coalesce(reset_at, 0) AND seq < coalesce(w.before, ${2n ** 63n - 1n})
+        AND seq > coalesce(searched_to, reset_at) AND seq < coalesce(w.before, ${2n ** 63n - 1n})
       ORDER BY seq DESC LIMIT w.count
     LOOP
-      more := bytes >= w.bytes OR coalesce(e.size > w."maxEventBytes" AND e.id <> w."eventId", false);
+      more := bytes >= w.bytes OR (w."isFirst" AND e.size > w.bytes AND e.id <> w."eventId") IS TRUE;
       EXIT WHEN more;
       IF e.id <> w."eventId" THEN bytes := bytes + e.size; END IF;
       page := array_append(page, jsonb_build_object('id', e.id, 'seq', e.seq::text, 'size', e.size, 'userKey', e.user_key,
         'body', CASE WHEN e.id <> w."eventId" AND e.verdict IN ('allow', 'mute') THEN encode(e.body, 'base64') END));
     END LOOP;
+    more := more OR (searched_to IS NOT NULL AND cardinality(page) < w.count);
     results := array_append(results, jsonb_build_object('events', page, 'more', more, 'unfinished', unfinished));
   END LOOP;
   RETURN to_jsonb(results);
@@ -114,11 +122,15 @@ export class RunHistoryStore {
 
   constructor(private readonly database: Database) {}
 
-  /** Has `builder` make the history from the messages since the session's last reset, except those of unfinished runs. */
+  /** Builds the history from the messages since the session's last reset, except those of unfinished runs. */
   async read<History>(run: RunRow, share: RunShare, builder: HistoryBuilder<History>): Promise<History> {
     const request = { tenant: run.tenantId, session: run.sessionKey, eventId: run.eventId };
-    const limits = { count: MAX_MESSAGES, bytes: FIRST_PAGE_BYTES, maxEventBytes: FIRST_PAGE_BYTES };
-    const first = await this.firstPages.add({ ...request, ...limits });
+    const first = await this.firstPages.add({
+      ...request,
+      count: MAX_MESSAGES,
+      bytes: FIRST_PAGE_BYTES,
+      isFirst: true,
+    });
     const readAll = async (): Promise<History> => {
       const messages = await this.readFrom(first, request, share);
       return builder.build(await this.withoutUnfinished(run.tenantId, messages, first.unfinished));
@@ -153,8 +165,8 @@ export class RunHistoryStore {
   }
 
   /**
-   * An input is stored before its run, so an input with no run is still being posted. An answer with no run is kept: its
-   * run has been removed since.
+   * An input is stored before its run, so an input with no run is still being posted. An answer with no run is kept:
+   * its run has been removed since.
    */
   private async withoutUnfinished(tenant: string, messages: HookEvent[], unfinished: string[]): Promise<HookEvent[]> {
     const kept = messages.filter(({ actor }) => actor.type !== 'run' || !unfinished.includes(actor.id));

@@ -301,7 +301,7 @@ BEGIN
 END`,
 );
 
-/** Ends runs as succeeded. Gives null, and changes nothing, for one whose lease is lost or whose notice is out of date. */
+/** Ends runs as succeeded. Gives null, and changes nothing, if a run's lease is lost or its notice is out of date. */
 export const endRuns = new Routine<{ runs: object[]; finishedAt: Date }, (Ended | null)[]>(
   'end_runs',
   `

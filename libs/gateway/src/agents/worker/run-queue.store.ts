@@ -134,7 +134,7 @@ export class RunQueueStore {
     );
   }
 
-  /** Slower, but it needs no cached configuration, so a tenant that keeps changing its own cannot keep its runs from starting. */
+  /** Slower, but it needs no cached configuration, so constant changes to that cannot keep a run from starting. */
   private async claimInTransaction(runs: Claim[], lease: string): Promise<ClaimedRun[]> {
     await Promise.all([...new Set(runs.map(({ tenant }) => tenant))].map((tenant) => this.configs.current(tenant)));
     const [results, subscribers] = await this.database.transaction(async (transaction) => {

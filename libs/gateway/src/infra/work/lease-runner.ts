@@ -126,8 +126,8 @@ export class LeaseRunner<Due extends DueRow, Item extends LeasedRow> {
   }
 
   /**
-   * For a row that is about to be inserted with a lease, which saves a claim. Undefined if it has no slot, or if it would
-   * overtake rows that wait for one.
+   * For a row that is about to be inserted with a lease, which saves a claim. Undefined if it has no slot, or if it
+   * would overtake rows that wait for one.
    */
   reserve(due: Due): Reservation<Item> | undefined {
     return this.backlogged.has(due.tenantId) ? undefined : this.takeSlot(due, newId('lease'));
