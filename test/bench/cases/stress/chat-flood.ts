@@ -39,6 +39,7 @@ export const chatFlood: Case = async (rig) => {
       figures.push(
         { name: `messages ${name}, accepted`, unit: '/s', value: flood.perSecond },
         { name: "a quiet tenant's p99 for a message beside them", unit: 'ms', value, target: { atMost: 100 } },
+        { name: 'peak memory so far', unit: 'MB', value: Math.max(...rig.processes.map((each) => each.peakMemory())) },
       );
     }
   });

@@ -28,6 +28,8 @@ export interface JournalServices {
   publisher: EventPublisherService;
   ingest: IngestService;
   configs: ConfigCacheStore;
+  /** Whether this process works on so many of the tenant's messages that they must take turns. */
+  isCrowded(tenantId: string): boolean;
 }
 
 /** One worker's pass over one message. */
@@ -52,7 +54,7 @@ export class MessageJournal {
 
   static async open(services: JournalServices, message: ClaimedMessage, lease: Lease): Promise<MessageJournal> {
     const pacer = new Pacer(message.tenantId);
-    if (message.weight > 1) await pacer.pause();
+    if (message.weight > 1 || services.isCrowded(message.tenantId)) await pacer.pause();
     return new MessageJournal(services, message, lease, pacer);
   }
 
@@ -65,8 +67,8 @@ export class MessageJournal {
   /** Takes a step's result. Erasure reads the user from the row, and `/stop` the approval, so those cannot wait. */
   async record(progress: MessageProgress): Promise<void> {
     this.latest = progress;
-    // Steps follow one another with no I/O between them, and each reads or copies all of a large message.
-    if (weightOf(progress) > 1) await this.pacer.pause();
+    // Steps follow one another with no I/O between them, which adds up for a large message, or for very many.
+    if (weightOf(progress) > 1 || this.services.isCrowded(this.message.tenantId)) await this.pacer.pause();
     if (this.isUnrepeatable || progress.approvalId || progress.userKey !== this.saved.userKey) await this.save();
   }
 

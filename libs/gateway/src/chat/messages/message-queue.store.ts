@@ -45,10 +45,11 @@ export interface ClaimedMessage extends LeasedMessage {
 
 export type NewMessage = Omit<Enqueue, 'action' | 'session' | 'user'>;
 
-/** A write that waits for its batch, with the message's encrypted progress. */
+/** A write that waits for its batch. Its progress is encrypted only then, so that no copy waits with it. */
 interface PendingWrite {
   write: MessageWrite;
-  progress?: Buffer;
+  progress?: MessageProgress;
+  size: number;
 }
 type WriteResult = EnqueueResult | UpdateResult;
 
@@ -192,8 +193,8 @@ export class MessageQueueStore implements DataEraser {
   }
 
   private async write<Result extends WriteResult>(write: MessageWrite, progress?: MessageProgress): Promise<Result> {
-    const pending = { write, progress: progress && this.vault.encrypt(progress, write.id) };
-    const batcher = (pending.progress?.length ?? 0) > BYTES_PER_SLOT ? this.large : this.small;
+    const pending = { write, progress, size: progress ? sizeOf(progress) : 0 };
+    const batcher = pending.size > BYTES_PER_SLOT ? this.large : this.small;
     for (let retries = 0; ; retries++) {
       const result = await batcher.add(pending);
       if (result) return result as Result;
@@ -206,11 +207,14 @@ export class MessageQueueStore implements DataEraser {
       run: (pending) => {
         const { leaseMs, limits } = this.settings;
         const blob = new BlobBuilder();
-        const writes = pending.map(({ write, progress }) => ({ ...write, progress: progress && blob.add(progress) }));
+        const writes = pending.map(({ write, progress }) => ({
+          ...write,
+          progress: progress && blob.add(this.vault.encrypt(progress, write.id)),
+        }));
         const input = { writes, leaseMs, perTenant: limits.unfinishedMessages, perSession: limits.sessionMessages };
         return writeMessages.call(this.database, input, blob.build());
       },
-      share: ({ progress }) => Math.max(1 / MAX_BATCH_WRITES, (progress?.length ?? 0) / MAX_BATCH_BYTES),
+      share: ({ size }) => Math.max(1 / MAX_BATCH_WRITES, size / MAX_BATCH_BYTES),
       fairness: { owner: ({ write }) => write.tenant, maxShare: TENANT_SHARE, contendedShare: CONTENDED_SHARE },
       isShared: isDatabaseUnavailable,
     });
@@ -222,8 +226,16 @@ export function finalStatus({ failure }: MessageProgress): string {
 }
 
 /** How many of a worker's slots the message takes. */
-export function weightOf({ content, metadata, reply }: MessageProgress): number {
-  return slotsFor(content.length + metadata.length + (reply?.length ?? 0));
+export function weightOf(progress: MessageProgress): number {
+  return slotsFor(sizeOf(progress));
+}
+
+/** About its length as JSON, by the parts that can be large. */
+function sizeOf({ content, metadata, reply, input, asSent, context }: MessageProgress): number {
+  return [content, metadata, reply, input, asSent?.content, ...context].reduce(
+    (sum, text) => sum + (text?.length ?? 0),
+    0,
+  );
 }
 
 function slotsFor(bytes: number): number {

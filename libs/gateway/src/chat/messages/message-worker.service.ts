@@ -31,6 +31,7 @@ import { StageHostService } from './stage-host.service.js';
 const SLOTS = 400;
 /** A lone tenant may fill three quarters of them. */
 const SHARE_FACTOR = 3;
+const CROWDED_SLOTS = SLOTS / 4;
 /**
  * A message that crashes its worker every time must not hold up its session for ever. Past this many stalls it fails
  * through the usual stages, and past twice as many it is ended without them.
@@ -81,9 +82,10 @@ export class MessageWorkerService implements OnModuleDestroy {
     private readonly monitor: PendingWorkMonitor,
     @Inject(LOG) private readonly log: Log,
   ) {
-    this.journalServices = { queue, publisher, ingest, configs };
     runs.released.on('run', (runId) => this.resumeAfter(runId));
     const slots = new FairShareLimiter(SLOTS, SHARE_FACTOR);
+    const isCrowded = (tenantId: string): boolean => slots.heldBy(tenantId) > CROWDED_SLOTS;
+    this.journalServices = { queue, publisher, ingest, configs, isCrowded };
     this.runner = runners.create<DueRow, ClaimedMessage>({
       actions: { claim: 'claim messages', renew: "renew messages' leases", work: 'hand back a message' },
       workKinds: ['dueMessages', 'waitingMessages'],
