@@ -17,7 +17,9 @@ import { routes } from './routes.js';
 import { rules } from './rules.js';
 import { runs } from './runs.js';
 import { script } from './script.js';
+import { sdk } from './sdk.js';
 import { slowReceiver } from './slow-receiver.js';
+import { start } from './start.js';
 import { loopFilter, wordFilter } from './stress/costly-filters.js';
 import { fullDisk } from './stress/full-disk.js';
 import { hugePattern } from './stress/huge-pattern.js';
@@ -63,6 +65,8 @@ export const CASES: Record<string, Case> = {
   'chat-flood': chatFlood,
   devices,
   cost,
+  sdk,
+  start,
   standby,
   'full-disk': fullDisk,
   'live-tails': liveTails,

@@ -3,12 +3,14 @@ import { setFlagsFromString } from 'node:v8';
 /** Maglev is a quicker, lesser optimiser. What it compiles while the main one is off is never optimised further. */
 const HAS_MAGLEV = parseInt(process.versions.node, 10) > 22;
 
-/**
- * In a start or a burst, most of what is allocated lives through a collection, so V8 would decide to put all that those
- * lines allocate later straight into the old generation. There it keeps whole requests alive long after they have
- * ended, which makes each quick collection longer and full ones more frequent.
- */
-const ALWAYS = ['--no-allocation-site-pretenuring'];
+const ALWAYS = [
+  // In a start or a burst, most of what is allocated lives through a collection, so V8 would decide to put all that
+  // those lines allocate later straight into the old generation. There it keeps whole requests alive long after they
+  // have ended, which makes each quick collection longer and full ones more frequent.
+  '--no-allocation-site-pretenuring',
+  // Little survives a quick collection, and waiting for helper threads on busy cores takes longer than copying it.
+  '--no-parallel-scavenge',
+];
 
 /**
  * A start runs most of its code once and keeps most of what it allocates, so optimising that code and collecting
