@@ -9,8 +9,8 @@ export interface Posting {
   callers: number;
   /** No request begins after this has aborted. */
   signal: AbortSignal;
-  /** ASCII, for the request with this number. */
-  body: (number: number) => string;
+  /** ASCII, for the request with this number. A large one is bytes, so that sending it costs this process little. */
+  body: (number: number) => string | Buffer;
   /** Of the answers that are expected. Unset: 200. */
   status?: number;
   /** What the body of each such answer must contain. */
@@ -42,7 +42,8 @@ export async function postInTurn(
       if (signal.aborted) return void socket.destroy();
       const text = body(next++);
       sentAt = performance.now();
-      socket.write(`${head}content-type: application/json\r\ncontent-length: ${text.length}\r\n\r\n${text}`, 'latin1');
+      const start = `${head}content-type: application/json\r\ncontent-length: ${text.length}\r\n\r\n`;
+      for (const part of typeof text === 'string' ? [start + text] : [start, text]) socket.write(part, 'latin1');
     }
     onMessages(socket, (answerHead, answer) => {
       const status = answerHead.slice(9, 12);

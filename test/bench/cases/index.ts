@@ -21,17 +21,20 @@ import { sdk } from './sdk.js';
 import { slowReceiver } from './slow-receiver.js';
 import { start } from './start.js';
 import { loopFilter, wordFilter } from './stress/costly-filters.js';
+import { busyScripts } from './stress/busy-scripts.js';
 import { fullDisk } from './stress/full-disk.js';
 import { hugePattern } from './stress/huge-pattern.js';
 import { largeManifest, manyFilters } from './stress/many-filters.js';
 import { memorySearch } from './stress/memory-search.js';
 import { heavyRuns } from './stress/heavy-runs.js';
+import { hugeBatch, largeAnswers, tinyValues } from './stress/large-json.js';
 import { openSnapshot } from './stress/open-snapshot.js';
 import { standby } from './stress/standby.js';
 import { wideBatch } from './stress/wide-batch.js';
 import { heavyCalls, largePages } from './stress/heavy-reads.js';
 import { liveTails } from './stress/live-tails.js';
 import { chatFlood } from './stress/chat-flood.js';
+import { wordList } from './stress/word-list.js';
 import { tenants } from './tenants.js';
 
 export const CASES: Record<string, Case> = {
@@ -57,6 +60,11 @@ export const CASES: Record<string, Case> = {
   rules,
   adapter,
   script,
+  'busy-scripts': busyScripts,
+  'word-list': wordList,
+  'huge-batch': hugeBatch,
+  'tiny-values': tinyValues,
+  'large-answers': largeAnswers,
   agent,
   'agent-streams': agentStreams,
   runs,

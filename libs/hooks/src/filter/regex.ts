@@ -1,6 +1,6 @@
 import type { Pausable } from '../pace.js';
 import { compilePattern } from '../pattern.js';
-import { Automaton, type State } from '../redaction/automaton.js';
+import { Automaton, CHARACTERS_BETWEEN_SKIPS, knownTransition, type State } from '../redaction/automaton.js';
 import { charge, SCANNED_PER_STEP, STEPS_BETWEEN_YIELDS } from './cost-meter.js';
 
 const CHARACTERS_PER_STEP = 64;
@@ -11,6 +11,8 @@ const [VISITED_PER_STEP, KEPT_PER_STEP] = [64, 16];
 const LONG_TEXT = 1024;
 const NEEDLE_LENGTH = 32;
 const MAX_NEEDLES = 2;
+/** In a shorter one, skipping ahead would not repay the native pattern that it needs. */
+const SHORT_TEXT = 128;
 
 interface Search {
   at: number;
@@ -52,9 +54,18 @@ export class Regex {
     let { at, state } = search;
     let steps = 0;
     let found: boolean | undefined;
+    let skipAt = this.#isAnchored || text.length < SHORT_TEXT ? text.length : at;
     while (found === undefined && steps < STEPS_BETWEEN_YIELDS) {
+      if (at >= skipAt && at < text.length && state.pcs.length === 0) {
+        const start = this.#automaton.nextStart(text, at);
+        const to = start < 0 ? text.length : start;
+        steps += (to - at) / CHARACTERS_PER_STEP;
+        if (to > at) state = this.#automaton.idleAfter(text.charCodeAt(to - 1));
+        at = to;
+        skipAt = to + CHARACTERS_BETWEEN_SKIPS;
+      }
       const rune = at < text.length ? (text.codePointAt(at) as number) : -1;
-      let transition = state.transitions?.get(rune);
+      let transition = knownTransition(state, rune);
       if (!transition) {
         transition = this.#automaton.advance(state, rune, true);
         steps += TRANSITION_STEPS + this.#automaton.lastSteps / VISITED_PER_STEP + state.pcs.length / KEPT_PER_STEP;

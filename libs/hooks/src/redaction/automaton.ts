@@ -7,11 +7,11 @@
 //
 // Some patterns have a vast number of states, so all patterns share one memory budget, and start afresh when it is spent.
 
-import { conditionsBetween, contextOf, type Instruction, OP, type Program, Threads } from './program.js';
+import { buildPrefixRegExp, conditionsBetween, contextOf, type Instruction, OP, type Program, Threads } from './program.js';
 
 const MAX_BYTES = 16 * 1024 * 1024;
 /** Rough sizes on the heap. */
-const [STATE_BYTES, THREAD_BYTES, TRANSITION_BYTES, ORIGIN_BYTES] = [600, 32, 200, 8];
+const [STATE_BYTES, THREAD_BYTES, TRANSITION_BYTES, ORIGIN_BYTES] = [1300, 32, 200, 8];
 
 export interface State {
   readonly pcs: readonly number[];
@@ -23,8 +23,9 @@ export interface State {
   readonly context: number;
   /** A match has been found, so no new one begins. */
   readonly hasMatched: boolean;
-  /** By code point; -1 is the end of the text. */
-  transitions: Map<number, Transition> | undefined;
+  /** Its transitions by code point, where -1 is the end of the text. A list is several times quicker than a Map. */
+  ascii: (Transition | undefined)[] | undefined;
+  others: Map<number, Transition> | undefined;
 }
 
 export interface Transition {
@@ -40,15 +41,37 @@ type States = Map<string | number, State>;
 const inUse = new Set<States>();
 let usedBytes = 0;
 
+const NO_TRANSITIONS = Array.from<Transition | undefined>({ length: 0x80 });
+
+function isAscii(rune: number): boolean {
+  return rune >= 0 && rune < 0x80;
+}
+
+/** The transition, if it is remembered. */
+export function knownTransition(from: State, rune: number): Transition | undefined {
+  return isAscii(rune) ? from.ascii?.[rune] : from.others?.get(rune);
+}
+
+/** Skipping ahead costs as much as reading a few characters, and where anything may start a match it skips nothing. */
+export const CHARACTERS_BETWEEN_SKIPS = 32;
+
 export class Automaton {
   readonly #states: States = new Map();
   #threads?: Threads;
+  #prefix?: RegExp;
 
   constructor(private readonly program: Program) {}
 
   /** How many instructions the last `advance` visited. */
   get lastSteps(): number {
     return this.#threads?.steps ?? 0;
+  }
+
+  /** Skips ahead, by a native search, to the next place where a match could start; -1 if there is none. */
+  nextStart(text: string, from: number): number {
+    const prefix = (this.#prefix ??= buildPrefixRegExp(this.program));
+    prefix.lastIndex = from;
+    return prefix.exec(text)?.index ?? -1;
   }
 
   /** The state with no live thread, after that UTF-16 unit; -1 is the start of the text. */
@@ -87,7 +110,8 @@ export class Automaton {
     const key = `${to.context} ${to.hasMatched} ${pcs.join()} ${origins.join()}`;
     const known = pcs.length === 0 && !to.hasMatched ? this.idleAfter(rune) : this.#states.get(key);
     const transition = { to: known ?? this.#remember(key, to), kept, matched };
-    (from.transitions ??= new Map()).set(rune, transition);
+    if (isAscii(rune)) (from.ascii ??= NO_TRANSITIONS.slice())[rune] = transition;
+    else (from.others ??= new Map()).set(rune, transition);
     spend(TRANSITION_BYTES + ORIGIN_BYTES * kept.length);
     return transition;
   }
@@ -100,14 +124,14 @@ export class Automaton {
 }
 
 function newState(pcs: number[], origins: number[], context: number, hasMatched: boolean): State {
-  return { pcs, origins, nextOrigin: (origins.at(-1) ?? -1) + 1, context, hasMatched, transitions: undefined };
+  return { pcs, origins, nextOrigin: (origins.at(-1) ?? -1) + 1, context, hasMatched, ascii: undefined, others: undefined };
 }
 
 function spend(bytes: number): void {
   if ((usedBytes += bytes) <= MAX_BYTES) return;
   for (const states of inUse) {
     // A paused search holds one state, which would keep all the others alive.
-    for (const state of states.values()) state.transitions = undefined;
+    for (const state of states.values()) state.ascii = state.others = undefined;
     states.clear();
   }
   inUse.clear();

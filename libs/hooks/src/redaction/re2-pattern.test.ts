@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { RE2JS } from 're2js';
 import { expect, test } from 'vitest';
+import { Json } from '#contracts';
+import { compileFilter } from '../filter.js';
 import { Pacer, runToCompletion } from '../pace.js';
 import { Re2Pattern } from './re2-pattern.js';
 
@@ -54,6 +56,16 @@ test('it finds what the RE2 library finds, and the quick look never misses a mat
     if (expected.length > 0) expect(pattern.mayMatch(`x\n${input}\nx`)).toBe(true);
   });
   await fc.assert(property, { seed: 7, numRuns: 3000 });
+});
+
+test('skipping ahead in a long text misses nothing, in a rule or a filter', () => {
+  const property = fc.property(source, fc.array(text, { minLength: 3, maxLength: 3 }), (given, parts) => {
+    const input = parts.join('~'.repeat(70));
+    expect(runToCompletion(new Re2Pattern(given).find(input))).toEqual(librarySpans(given, input));
+    const filter = compileFilter(`data.matches(${JSON.stringify(given)})`);
+    expect(filter({ data: Json.of(input) })).toBe(RE2JS.compile(given).matcher(input).find());
+  });
+  fc.assert(property, { seed: 7, numRuns: 400 });
 });
 
 test('a pattern that would backtrack for ever takes work in step with the text', () => {

@@ -1,15 +1,13 @@
 import { type Pausable, runToCompletion } from '../pace.js';
 import { compilePattern } from '../pattern.js';
 import type { Finder, Label, LabelFinder } from './matcher.js';
-import { Automaton } from './automaton.js';
-import { buildPrefixRegExp, type Instruction, OP, type Program } from './program.js';
+import { Automaton, CHARACTERS_BETWEEN_SKIPS, knownTransition } from './automaton.js';
+import { type Instruction, OP, type Program } from './program.js';
 
 const STEPS_BETWEEN_YIELDS = 20_000;
 const NEW_TRANSITION_STEPS = 30;
 const FREE_TRANSITIONS = 20_000;
 const CHARACTERS_PER_TRANSITION = 50;
-/** Skipping ahead costs as much as reading a few characters, and where anything may start a match it skips nothing. */
-const CHARACTERS_BETWEEN_SKIPS = 32;
 /** A nonsense word: a pattern that matches it is taken to match any word. */
 const ANY_WORD = 'qzjxkvwq';
 
@@ -21,7 +19,6 @@ export class Re2Pattern implements Finder {
   readonly labelled?: LabelFinder;
   readonly matchesAnyWord: boolean;
   readonly #automaton: Automaton;
-  readonly #prefix: RegExp;
   /** Texts that every match contains. */
   readonly #required: string[];
 
@@ -29,7 +26,6 @@ export class Re2Pattern implements Finder {
   constructor(source: string) {
     const { program, required } = compilePattern(source);
     this.#automaton = new Automaton(program);
-    this.#prefix = buildPrefixRegExp(program);
     this.#required = required;
     this.labelled = createLabelFinder(this, program);
     this.matchesAnyWord = this.mayMatch(ANY_WORD) && runToCompletion(this.find(ANY_WORD)).length > 0;
@@ -37,7 +33,7 @@ export class Re2Pattern implements Finder {
 
   mayMatch(text: string): boolean {
     for (const literal of this.#required) if (!text.includes(literal)) return false;
-    return this.#nextStart(text, 0) >= 0;
+    return this.#automaton.nextStart(text, 0) >= 0;
   }
 
   /** All candidate matches advance together, so one search reads each character once. */
@@ -49,7 +45,7 @@ export class Re2Pattern implements Finder {
     let remembered = 0;
     for (let at = 0; at < text.length;) {
       const from = at;
-      at = this.#nextStart(text, at);
+      at = this.#automaton.nextStart(text, at);
       if (at < 0) break;
       steps += (at - from) >> 2;
       let state = this.#automaton.idleAfter(at > 0 ? text.charCodeAt(at - 1) : -1);
@@ -58,7 +54,7 @@ export class Re2Pattern implements Finder {
       const readAtLeastTo = Math.min(at + CHARACTERS_BETWEEN_SKIPS, text.length);
       do {
         const rune = at < text.length ? (text.codePointAt(at) as number) : -1;
-        let transition = state.transitions?.get(rune);
+        let transition = knownTransition(state, rune);
         if (!transition) {
           // Remembering costs more than the step, so it stops where the states keep being new.
           const remembers = remembered < FREE_TRANSITIONS + at / CHARACTERS_PER_TRANSITION;
@@ -85,11 +81,6 @@ export class Re2Pattern implements Finder {
       at = matchEnd > matchStart ? matchEnd : matchEnd + widthOf(text.codePointAt(matchEnd) ?? -1);
     }
     return spans;
-  }
-
-  #nextStart(text: string, from: number): number {
-    this.#prefix.lastIndex = from;
-    return this.#prefix.exec(text)?.index ?? -1;
   }
 }
 

@@ -68,7 +68,9 @@ export class Sandbox {
   }
 
   private dispatch(): void {
-    for (let next; (next = this.waiting.peek((tenantId, slow) => this.mayStart(tenantId, slow)));) {
+    const isReady = (tenantId: string, slow: boolean): boolean =>
+      this.mayStart(tenantId, slow) && !this.waitsForNewThread(tenantId);
+    for (let next; (next = this.waiting.peek(isReady));) {
       const { call, slow } = next;
       const free = [...this.threads].filter(({ state }) => state === 'free');
       // A thread that changes tenant has to erase its memory first.
@@ -78,6 +80,18 @@ export class Sandbox {
       this.waiting.take(call);
       thread.run(call, slow);
     }
+    if (this.waiting.peek((tenantId, slow) => this.mayStart(tenantId, slow))) this.addThread();
+  }
+
+  /**
+   * A tenant that holds a thread does not take another tenant's last free one while a new one can be had. Otherwise
+   * the wait for each thread that its slow calls have cost would fall on that other tenant.
+   */
+  private waitsForNewThread(tenantId: string): boolean {
+    const [last, another] = [...this.threads].filter(({ state }) => state === 'free');
+    if (!last || another || isUnused(last) || last.tenantId === tenantId) return false;
+    const isComplete = this.count(({ state }) => state === 'free' || state === 'busy') === this.maxThreads;
+    return !isComplete && this.count((thread) => thread.tenantId === tenantId) > 0;
   }
 
   private addThread(): void {

@@ -27,7 +27,7 @@ async function postBesideQuietTenant(rig: Rig, posting: Omit<Posting, 'callers' 
 
 /** Batches of 8 MB that hold 2.7 million `{}`. */
 export const hugeBatch: Case = async (rig) => {
-  const body = `{"events":${items('{}', 2_700_000)}}`;
+  const body = Buffer.from(`{"events":${items('{}', 2_700_000)}}`);
   const account = await rig.addTenant(0);
   return postBesideQuietTenant(rig, {
     account,
@@ -43,7 +43,7 @@ export const tinyValues: Case = async (rig) => {
   const account = await rig.addTenant(0);
   const rule = { filter: 'size(data.items) > 0', timeoutMs: 30_000, config: { redact: [{ preset: 'email' }] } };
   await rig.call(account, 'POST', '/v1/hooks', { name: 'redact', kind: 'rule', events: [TYPE], ...rule });
-  const body = `{"type":"${TYPE}","data":${manyValues('ann@example.com')}}`;
+  const body = Buffer.from(`{"type":"${TYPE}","data":${manyValues('ann@example.com')}}`);
   return postBesideQuietTenant(rig, { account, path: '/v1/events', body: () => body, expected: '"[redacted]"' });
 };
 
@@ -56,6 +56,6 @@ export const largeAnswers: Case = async (rig) => {
   const account = await rig.addTenant(0);
   const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
   await rig.addHook(account, url, { mode: 'blocking', events: [TYPE], timeoutMs: 30_000 });
-  const body = `{"type":"${TYPE}","data":{"items":[]}}`;
+  const body = Buffer.from(`{"type":"${TYPE}","data":{"items":[]}}`);
   return postBesideQuietTenant(rig, { account, path: '/v1/events', body: () => body, expected: 'from the hook' });
 };

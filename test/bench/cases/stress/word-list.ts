@@ -26,7 +26,7 @@ export const wordList: Case = async (rig) => {
   };
   await rig.call(account, 'POST', '/v1/hooks', rule);
   const prose = Array.from({ length: 25 * LISTED }, (_, number) => word(number)).join(' ');
-  const body = `{"type":"${EVENT_TYPE}","data":{"content":"${''.padEnd(TEXT_LENGTH, `${prose} `)}"}}`;
+  const body = Buffer.from(`{"type":"${EVENT_TYPE}","data":{"content":"${''.padEnd(TEXT_LENGTH, `${prose} `)}"}}`);
   let times: number[] = [];
   const figures = await besideQuietTenant(rig, async (signal) => {
     // A rule that timed out would leave the text as it was, which counts as a fault.

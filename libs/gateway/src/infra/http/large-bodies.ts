@@ -9,17 +9,22 @@ export const INGEST_SHARE_FACTOR = 3;
 /** Smaller bodies are bounded well enough by the number of connections. */
 const COUNTED_BYTES = 64 * 1024;
 
-/** About what a JSON value takes once a filter or a pattern has read it, which may be fifty times its text. */
-const BYTES_PER_VALUE = 150;
+/** About what a JSON value takes once a filter or a pattern has read it, which may be a hundred times its text. */
+const BYTES_PER_VALUE = 300;
 const COUNTED_VALUES = 2000;
+const MAX_WAIT_MS = 10_000;
 
 /** Bounds the memory that request bodies take while they are read and answered, and has large ones take turns. */
 export class LargeBodies {
   private readonly limiter: FairShareLimiter;
-  private readonly reserved = new WeakMap<FastifyRequest, number>();
+  /** For what bodies of many values become. They wait for it, since their bytes are held already. */
+  private readonly parsed: FairShareLimiter;
+  /** Oldest first. Each starts its request if there is room. */
+  private readonly waiting = new Set<() => void>();
 
-  constructor(bytes: number) {
+  constructor(private readonly bytes: number) {
     this.limiter = new FairShareLimiter(bytes, INGEST_SHARE_FACTOR);
+    this.parsed = new FairShareLimiter(bytes);
   }
 
   admit(request: FastifyRequest, reply: FastifyReply, length: number): void {
@@ -52,24 +57,44 @@ export class LargeBodies {
   private async admitValues(request: FastifyRequest, reply: FastifyReply, body: Buffer): Promise<void> {
     const pacer = new Pacer(request.caller?.tenantId);
     const values = await pacer.run(estimateValues(body));
-    if (values > COUNTED_VALUES && !this.reserve(request, reply, body.length, values * BYTES_PER_VALUE))
-      throw tooMany();
+    // No one body takes more than a quarter, so that a tenant that overdraws its half still leaves some.
+    if (values > COUNTED_VALUES) await this.waitForRoom(request, reply, Math.min(values * BYTES_PER_VALUE, this.bytes / 4));
     await pacer.pause();
   }
 
-  /** Replaces what the request has reserved so far. `estimated` counts only as far as the tenant's share goes. */
-  private reserve(request: FastifyRequest, reply: FastifyReply, bytes: number, estimated = 0): boolean {
-    const { limiter, reserved } = this;
+  private waitForRoom({ caller }: FastifyRequest, { raw }: FastifyReply, bytes: number): Promise<void> {
+    const { parsed, waiting } = this;
+    const owner = caller?.tenantId ?? '';
+    return new Promise((resolve, reject) => {
+      const giveUp = (): void => {
+        waiting.delete(tryToStart);
+        reject(tooMany());
+      };
+      const timer = setTimeout(giveUp, MAX_WAIT_MS).unref();
+      const tryToStart = (): void => {
+        if (parsed.available(owner) === 0) return;
+        clearTimeout(timer);
+        if (raw.destroyed) return giveUp();
+        waiting.delete(tryToStart);
+        parsed.take(owner, bytes);
+        raw.once('close', () => {
+          parsed.release(owner, bytes);
+          for (const next of waiting) next();
+        });
+        resolve();
+      };
+      waiting.add(tryToStart);
+      tryToStart();
+    });
+  }
+
+  private reserve(request: FastifyRequest, reply: FastifyReply, bytes: number): boolean {
     const owner = request.caller?.tenantId ?? '';
     if (reply.raw.destroyed) return true;
-    const release = (): void => limiter.release(owner, reserved.get(request) ?? 0);
-    if (reserved.has(request)) release();
-    else reply.raw.once('close', release);
-    const available = limiter.available(owner);
-    const amount = available === 0 ? 0 : Math.max(bytes, Math.min(bytes + estimated, available));
-    limiter.take(owner, amount);
-    reserved.set(request, amount);
-    return available > 0;
+    if (this.limiter.available(owner) === 0) return false;
+    this.limiter.take(owner, bytes);
+    reply.raw.once('close', () => this.limiter.release(owner, bytes));
+    return true;
   }
 }
 

@@ -1,4 +1,4 @@
-import { STATUS_CODES } from 'node:http';
+import { type IncomingMessage, STATUS_CODES } from 'node:http';
 import type { Socket } from 'node:net';
 import { PassThrough } from 'node:stream';
 import { type ArgumentsHost, Catch, type ExceptionFilter, HttpException } from '@nestjs/common';
@@ -16,6 +16,7 @@ import {
   stringify,
   Text,
 } from '#contracts';
+import { Pacer } from '#hooks';
 import { DATABASE_FAULTS, type DatabaseFault, faultOf, isDatabaseUnavailable, type Log, type Metrics } from '#platform';
 
 export const PROBLEM_TYPE = 'application/problem+json';
@@ -174,12 +175,24 @@ const LINGER_MS = 10_000;
 /** Sends a refusal at once, but keeps a connection that is to close open until the rest of the request has come. */
 function sendRefusal({ raw }: FastifyRequest, reply: FastifyReply, body: Buffer): void {
   const closes = !reply.raw.shouldKeepAlive || reply.getHeader('connection') === 'close';
-  if (!closes || raw.complete || raw.destroyed) return void reply.send(body);
+  const isArriving = !raw.complete && !raw.destroyed;
+  if (isArriving) discardInTurns(raw);
+  if (!closes || !isArriving) return void reply.send(body);
   const response = new PassThrough();
   response.write(body);
-  raw.once('end', () => response.end()).resume();
+  raw.once('end', () => response.end());
   closeSoon(raw.socket);
   void reply.header('content-length', body.length).send(response);
+}
+
+/** Node would read megabytes from each refused request in one turn of the event loop, and so keep others waiting. */
+function discardInTurns(request: IncomingMessage): void {
+  const pacer = new Pacer('refused requests', true);
+  request.on('data', () => {
+    request.pause();
+    void pacer.pause().then(() => request.resume());
+  });
+  request.resume();
 }
 
 function closeSoon(socket: Socket): void {
