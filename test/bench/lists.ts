@@ -5,9 +5,10 @@ import { BACKLOG_TYPE, type History } from './seed.js';
 const WARM_UP_PASSES = 10;
 const PASSES = 15;
 
-/** Every list route with each of its filters. A word in angle brackets stands for a value from the history. */
+/** Every list route with each of its filters, and reads by id. A word in angle brackets stands for a value from the history. */
 const LISTS = [
   'events',
+  'events/<middle event>',
   'events?cursor=<middle event>',
   'events?type=message.receive',
   'events?type=cron.execute',
@@ -31,6 +32,7 @@ const LISTS = [
   'sessions?cursor=<middle session>',
   'sessions/<session>/events',
   'deliveries',
+  'deliveries/<middle delivery>',
   'deliveries?cursor=<middle delivery>',
   'deliveries?eventId=<middle event>',
   'deliveries?hookId=<live hook>',

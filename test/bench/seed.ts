@@ -9,10 +9,13 @@ export interface History {
   stepMs: number;
   /** If set, it is still owed every event of BACKLOG_TYPE: a tenth of them all. */
   deadHookId?: string;
+  /** PostgreSQL has not analysed it yet. */
+  isNew?: boolean;
 }
 
 export const DAY_MS = 86_400_000;
 export const BACKLOG_TYPE = 'tool.post_execute';
+export const SEEDED_TABLES = ['events', 'sessions', 'settled_deliveries', 'attempts', 'pending_deliveries'];
 const CHUNK = 50_000;
 
 /** SQL for the ten characters of time that open an id. */
@@ -75,6 +78,6 @@ export async function seed(rig: Rig, history: History, from: number, to: number)
     await rig.sql(SEED, [account.id, account.hooks[0]!.id, deadHookId, startMs, stepMs, ...range, actor]);
   }
   // Real history was vacuumed and flushed long ago; that work must not fall into a measurement.
-  await rig.sql('VACUUM ANALYZE events, sessions, settled_deliveries, attempts, pending_deliveries');
+  await rig.sql(`VACUUM ${history.isNew ? '' : 'ANALYZE'} ${SEEDED_TABLES.join()}`);
   await rig.sql('CHECKPOINT');
 }

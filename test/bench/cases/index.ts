@@ -4,6 +4,7 @@ import { agentStreams } from './agent-streams.js';
 import { agent } from './agent.js';
 import { backlog } from './backlog.js';
 import { chat } from './chat.js';
+import { clients } from './clients.js';
 import { cost } from './cost.js';
 import { desktop } from './desktop.js';
 import { devices } from './devices.js';
@@ -35,6 +36,7 @@ import { heavyCalls, largePages } from './stress/heavy-reads.js';
 import { liveTails } from './stress/live-tails.js';
 import { chatFlood } from './stress/chat-flood.js';
 import { wordList } from './stress/word-list.js';
+import { newTenant } from './stress/new-tenant.js';
 import { tenants } from './tenants.js';
 
 export const CASES: Record<string, Case> = {
@@ -45,6 +47,7 @@ export const CASES: Record<string, Case> = {
   'open-snapshot': openSnapshot,
   history,
   routes,
+  clients,
   tenants,
   flood,
   'word-filter': wordFilter,
@@ -77,6 +80,7 @@ export const CASES: Record<string, Case> = {
   start,
   standby,
   'full-disk': fullDisk,
+  'new-tenant': newTenant,
   'live-tails': liveTails,
   'large-pages': largePages,
   'heavy-calls': heavyCalls,

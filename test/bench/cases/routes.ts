@@ -1,7 +1,7 @@
 import { listenAsModel } from '../../support/model-stand-in/server.js';
 import { callerOf } from '../callers.js';
 import { startDeadEndpoint } from '../endpoints.js';
-import type { Case } from '../figures.js';
+import type { Case, Figure } from '../figures.js';
 import type { Account } from '../ledger.js';
 import { median } from '../measures.js';
 import type { Rig } from '../rig.js';
@@ -55,7 +55,7 @@ async function furnish(rig: Rig, hookCount: number, events: number) {
 }
 
 /** Every GET route of the OpenAPI document, on the first item of its list where it needs one; and the main writes. */
-async function requestsOf(rig: Rig, { account, hooks, deadHookId }: Awaited<ReturnType<typeof furnish>>) {
+async function requestsOf(rig: Rig, { account, hooks, deadHookId }: Furnished) {
   const get = (path: string) => rig.call(account, 'GET', path);
   const requests: Request[] = [];
   for (const [route, methods] of Object.entries<{ get?: object }>((await get('/openapi.json')).paths)) {
@@ -110,17 +110,19 @@ async function time(rig: Rig, account: Account, requests: Request[]): Promise<Ma
   return medians;
 }
 
-/** Each route on a tenant with 100,000 events and nearly 1,000 hooks, against one with 1,000 events and a few hooks. */
-export const routes: Case = async (rig) => {
-  const times = [];
-  for (const [hooks, events] of [
-    [3, 1000],
-    [rig.count(990), rig.count(100_000)],
-  ] as const) {
-    const tenant = await furnish(rig, hooks, events);
-    times.push(await time(rig, tenant.account, await requestsOf(rig, tenant)));
-  }
-  const [small, large] = times as [Map<string, number>, Map<string, number>];
-  const target = { atMost: 2, orValueAtMost: 100 };
+export type Furnished = Awaited<ReturnType<typeof furnish>>;
+
+/** Times things on a tenant with 100,000 events and nearly 1,000 hooks, against one with 1,000 events and a few hooks. */
+export async function largeAgainstSmall(
+  rig: Rig,
+  fastEnoughMs: number,
+  measure: (tenant: Furnished) => Promise<Map<string, number>>,
+): Promise<Figure[]> {
+  const small = await measure(await furnish(rig, 3, 1000));
+  const large = await measure(await furnish(rig, rig.count(990), rig.count(100_000)));
+  const target = { atMost: 2, orValueAtMost: fastEnoughMs };
   return [...large].map(([name, value]) => ({ name, unit: 'ms', value, baseline: small.get(name), target }));
-};
+}
+
+export const routes: Case = (rig) =>
+  largeAgainstSmall(rig, 100, async (tenant) => time(rig, tenant.account, await requestsOf(rig, tenant)));

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { newId, notFound, Problem, timeOfId } from '#contracts';
-import { channelKind, getKind, newSecret, Pacer } from '#hooks';
+import { channelKind, eventPatternsMatching, getKind, newSecret, Pacer } from '#hooks';
 import { Database, type Reader, type Rows, type Settings, type Transaction, Vault } from '#platform';
 import { HookStatesStore } from '../delivery/index.js';
 import { newestFirst, type PageQuery, SETTINGS } from '../infra/index.js';
@@ -49,6 +49,12 @@ export class HooksStore {
   /** Oldest first. */
   all(tenantId: string, reader: Reader = this.database): Promise<StoredHook[]> {
     return this.read(reader, { where: { tenantId }, orderBy: { id: 'asc' } });
+  }
+
+  /** Those that subscribe to this type, oldest first. */
+  subscribedTo(tenantId: string, type: string, reader: Reader = this.database): Promise<StoredHook[]> {
+    const events = { hasSome: eventPatternsMatching(type) };
+    return this.read(reader, { where: { tenantId, events }, orderBy: { id: 'asc' } });
   }
 
   async find(tenantId: string, id: string, reader: Reader = this.database): Promise<StoredHook> {

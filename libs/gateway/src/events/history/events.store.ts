@@ -107,7 +107,11 @@ export class EventsStore {
          FROM hookline.events WHERE tenant_id = $1 AND id = wanted.id LIMIT 1) AS e ORDER BY n`,
       [tenantId, ids],
     );
-    return mapPaced(tenantId, rows, (row) => ({ ...row, seq: BigInt(row.seq), body: Buffer.from(row.body) }));
+    return new Pacer(tenantId, true).map(rows, (row) => ({
+      ...row,
+      seq: BigInt(row.seq),
+      body: Buffer.from(row.body),
+    }));
   }
 
   private async readPage(selection: Selection, types: Types, order: Order, limit = DEFAULT_PAGE): Promise<EventBatch> {
@@ -197,18 +201,7 @@ export async function eventPage(
 ): Promise<Page<Json>> {
   const last = rows.at(-1);
   return {
-    items: await mapPaced(tenantId, rows, eventJson),
+    items: await new Pacer(tenantId, true).map(rows, eventJson),
     nextCursor: more && last ? String(last[orderedBy]) : null,
   };
-}
-
-/** Copying a page of large events in one go would hold the event loop. */
-export async function mapPaced<From, To>(tenantId: string, items: From[], convert: (item: From) => To): Promise<To[]> {
-  const pacer = new Pacer(tenantId, true);
-  const converted: To[] = [];
-  for (const item of items) {
-    while (pacer.due) await pacer.pause();
-    converted.push(convert(item));
-  }
-  return converted;
 }

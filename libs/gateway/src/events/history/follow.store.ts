@@ -1,9 +1,10 @@
 import { Injectable } from '@nestjs/common';
 import { Json } from '#contracts';
+import { Pacer } from '#hooks';
 import { Database, type Rows, SharedReads } from '#platform';
 import { DELIVERY_FAILED, EVENT_SIZE } from '../../tenancy/index.js';
 import { eventJson, FollowQuery } from './events.dto.js';
-import { EventsStore, mapPaced, MAX_PAGE_BYTES } from './events.store.js';
+import { EventsStore, MAX_PAGE_BYTES } from './events.store.js';
 import { HorizonStore, KEEP_MS } from './horizon.store.js';
 
 /** One answer passes over at most this many events, however few of them are wanted. */
@@ -87,7 +88,8 @@ export class FollowStore {
   }
 
   private page(tenantId: string, ids: string[], since?: number): Promise<Json[]> {
-    const load = async (): Promise<Json[]> => mapPaced(tenantId, await this.events.findAll(tenantId, ids), eventJson);
+    const load = async (): Promise<Json[]> =>
+      new Pacer(tenantId, true).map(await this.events.findAll(tenantId, ids), eventJson);
     return this.pages.read(`${tenantId} ${ids.join()}`, load, since);
   }
 }

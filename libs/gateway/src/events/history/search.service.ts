@@ -7,7 +7,7 @@ import { DEFAULT_PAGE, type Page } from '../../infra/index.js';
 import { UsersStore } from '../../tenancy/index.js';
 import { SessionsStore } from '../sessions/sessions.store.js';
 import { eventJson, type EventQuery, utf8Of } from './events.dto.js';
-import { eventPage, EventsStore, mapPaced, MAX_PAGE_BYTES } from './events.store.js';
+import { eventPage, EventsStore, MAX_PAGE_BYTES } from './events.store.js';
 import { UserBackfillStore } from './user-backfill.store.js';
 
 const READ_AT_ONCE = 500;
@@ -34,7 +34,7 @@ export class EventSearchService {
     const pacer = new Pacer(tenantId, true);
     let [cursor, examined, bytes] = [query.cursor, 0, 0];
     const page = async (more: boolean): Promise<Page<Json>> => ({
-      items: await mapPaced(tenantId, found, eventJson),
+      items: await pacer.map(found, eventJson),
       nextCursor: more ? (cursor ?? null) : null,
     });
     for (;;) {

@@ -1,6 +1,5 @@
 import { Injectable } from '@nestjs/common';
 import { type HookMode, invalidField, isNotice, isTypeName, Problem } from '#contracts';
-import { compileEventPatterns } from '#hooks';
 import type { Reader } from '#platform';
 import { type Caller, checkVersion, ConfigChangesStore } from '../../tenancy/index.js';
 import type { StoredHook } from '../hook-row.js';
@@ -43,9 +42,9 @@ export class ChainsService {
 
   private async read(tenantId: string, type: string, reader?: Reader): Promise<Chain> {
     if (!isTypeName(type)) throw invalidField('type', 'type must be one event type, such as "message.receive"');
-    const hooks = (await this.hooks.all(tenantId, reader))
-      .filter(({ spec }) => compileEventPatterns(spec.events)(type))
-      .toSorted((a, b) => a.spec.priority - b.spec.priority);
+    const hooks = (await this.hooks.subscribedTo(tenantId, type, reader)).toSorted(
+      (a, b) => a.spec.priority - b.spec.priority,
+    );
     const of = (mode: HookMode): StoredHook[] => hooks.filter(({ spec }) => spec.mode === mode);
     return { blocking: isNotice(type) ? [] : of('blocking'), sync: of('sync'), async: of('async') };
   }

@@ -1,3 +1,5 @@
+import { hash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
 import { mayListDeviceTools } from '#agent';
 import { BUILT_IN_TYPES, type Connection, invalidFields, isToolEvent, Problem, quoteName } from '#contracts';
 import {
@@ -19,6 +21,9 @@ export type FindTools = () => Promise<KnownTools>;
 
 const TOOL_EVENTS = BUILT_IN_TYPES.filter(isToolEvent);
 const MAX_TOOLS_NAMED = 5;
+
+/** Digests of filters, with their events, in which nothing is wrong. Each list of hooks checks all its filters again. */
+const faultless = new LRUCache<string, true>({ maxSize: 20_000, sizeCalculation: (): number => 1 });
 
 /**
  * Throws a Problem for a certain mistake, and returns warnings for likely ones. An unchanged filter is never refused,
@@ -48,6 +53,8 @@ async function findMistakes(
   pacer: Pacer,
 ): Promise<FieldMistake[]> {
   if (filter === null) return [];
+  const digest = hash('sha256', JSON.stringify([filter, events]), 'base64');
+  if (faultless.get(digest)) return [];
   // Each check parses the filter, which cannot be paused.
   await pacer.pause();
   try {
@@ -57,12 +64,15 @@ async function findMistakes(
     return [{ message: error.message, certain: true }];
   }
   const checks: (() => FieldMistake[] | Promise<FieldMistake[]>)[] = [() => findFieldMistakes(filter, events)];
-  if (TOOL_EVENTS.some(compileEventPatterns(events)))
+  const dependsOnTools = TOOL_EVENTS.some(compileEventPatterns(events));
+  if (dependsOnTools)
     checks.push(
       () => findMissingPrefixes(filter, findTools, pacer),
       () => findUnexpectedPrefixes(filter, findTools),
     );
-  return (await pacer.map(checks, (check) => check())).flat();
+  const mistakes = (await pacer.map(checks, (check) => check())).flat();
+  if (mistakes.length === 0 && !dependsOnTools) faultless.set(digest, true);
+  return mistakes;
 }
 
 /** Finds a filter that looks for an MCP server's prefix in `data.tool.name`, which never has one. */
