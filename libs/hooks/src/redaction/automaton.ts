@@ -7,7 +7,15 @@
 //
 // Some patterns have a vast number of states, so all patterns share one memory budget, and start afresh when it is spent.
 
-import { buildPrefixRegExp, conditionsBetween, contextOf, type Instruction, OP, type Program, Threads } from './program.js';
+import {
+  buildPrefixRegExp,
+  conditionsBetween,
+  contextOf,
+  type Instruction,
+  OP,
+  type Program,
+  Threads,
+} from './program.js';
 
 const MAX_BYTES = 16 * 1024 * 1024;
 /** Rough sizes on the heap. */
@@ -124,7 +132,15 @@ export class Automaton {
 }
 
 function newState(pcs: number[], origins: number[], context: number, hasMatched: boolean): State {
-  return { pcs, origins, nextOrigin: (origins.at(-1) ?? -1) + 1, context, hasMatched, ascii: undefined, others: undefined };
+  return {
+    pcs,
+    origins,
+    nextOrigin: (origins.at(-1) ?? -1) + 1,
+    context,
+    hasMatched,
+    ascii: undefined,
+    others: undefined,
+  };
 }
 
 function spend(bytes: number): void {

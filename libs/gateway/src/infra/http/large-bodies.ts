@@ -58,7 +58,8 @@ export class LargeBodies {
     const pacer = new Pacer(request.caller?.tenantId);
     const values = await pacer.run(estimateValues(body));
     // No one body takes more than a quarter, so that a tenant that overdraws its half still leaves some.
-    if (values > COUNTED_VALUES) await this.waitForRoom(request, reply, Math.min(values * BYTES_PER_VALUE, this.bytes / 4));
+    if (values > COUNTED_VALUES)
+      await this.waitForRoom(request, reply, Math.min(values * BYTES_PER_VALUE, this.bytes / 4));
     await pacer.pause();
   }
 
