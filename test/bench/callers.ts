@@ -19,7 +19,8 @@ export function callerOf(rig: Rig, { apiKey }: Account) {
     const response = await open(method, path, body);
     let last = Buffer.alloc(0);
     for await (const chunk of response) last = chunk;
-    if (response.statusCode! >= 300) throw new Error(`${method} ${path} answered ${response.statusCode}: ${last}`);
+    if (response.statusCode! >= 300)
+      throw new Error(`${method} ${path} answered ${response.statusCode}: ${String(last)}`);
     return last.toString();
   }
   /** Has that many callers repeat `step` until the signal aborts, and then hangs up. Gives how many steps ended. */

@@ -33,7 +33,7 @@ test("a background task gives way to its tenant's others", async () => {
 test('steps that cannot be paused do not run back to back', async () => {
   await nextTurn();
   const log: string[] = [];
-  const running = Array.from({ length: 6 }, () => new Pacer('one').run(slowSteps('a', 1, log)));
+  const running = Array.from({ length: 6 }, async () => new Pacer('one').run(slowSteps('a', 1, log)));
   for (let turns = 1; log.length < 6; turns++) {
     expect(log.length).toBeLessThanOrEqual(turns);
     await nextTurn();

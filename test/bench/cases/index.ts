@@ -21,67 +21,74 @@ import { script } from './script.js';
 import { sdk } from './sdk.js';
 import { slowReceiver } from './slow-receiver.js';
 import { start } from './start.js';
-import { loopFilter, wordFilter } from './stress/costly-filters.js';
 import { busyScripts } from './stress/busy-scripts.js';
+import { chatFlood } from './stress/chat-flood.js';
+import { loopFilter, wordFilter } from './stress/costly-filters.js';
 import { fullDisk } from './stress/full-disk.js';
+import { heavyCalls, largePages } from './stress/heavy-reads.js';
+import { heavyRuns } from './stress/heavy-runs.js';
 import { hugePattern } from './stress/huge-pattern.js';
+import { hugeBatch, largeAnswers, tinyValues } from './stress/large-json.js';
+import { liveTails } from './stress/live-tails.js';
 import { largeManifest, manyFilters } from './stress/many-filters.js';
 import { memorySearch } from './stress/memory-search.js';
-import { heavyRuns } from './stress/heavy-runs.js';
-import { hugeBatch, largeAnswers, tinyValues } from './stress/large-json.js';
+import { newTenant } from './stress/new-tenant.js';
 import { openSnapshot } from './stress/open-snapshot.js';
 import { standby } from './stress/standby.js';
 import { wideBatch } from './stress/wide-batch.js';
-import { heavyCalls, largePages } from './stress/heavy-reads.js';
-import { liveTails } from './stress/live-tails.js';
-import { chatFlood } from './stress/chat-flood.js';
 import { wordList } from './stress/word-list.js';
-import { newTenant } from './stress/new-tenant.js';
 import { tenants } from './tenants.js';
 
-export const CASES: Record<string, Case> = {
+/** Each names a way in, or a size that must not slow the product. */
+const SPEED_CASES: Record<string, Case> = {
   ordered,
   idempotency,
+  adapter,
+  rules,
+  script,
+  sdk,
+  chat,
+  runs,
+  agent,
+  'agent-streams': agentStreams,
   'slow-receiver': slowReceiver,
-  'wide-batch': wideBatch,
-  'open-snapshot': openSnapshot,
+  cost,
+  start,
   history,
   routes,
   clients,
   tenants,
-  flood,
-  'word-filter': wordFilter,
-  'loop-filter': loopFilter,
-  'memory-search': memorySearch,
-  'huge-pattern': hugePattern,
-  'many-filters': manyFilters,
-  'large-manifest': largeManifest,
   backlog,
+  retention,
+  devices,
   desktop,
   frames,
-  retention,
-  rules,
-  adapter,
-  script,
-  'busy-scripts': busyScripts,
-  'word-list': wordList,
+};
+
+/** In each, one tenant does the worst that it may, or the database is in trouble. */
+const STRESS_CASES: Record<string, Case> = {
+  flood,
+  'wide-batch': wideBatch,
   'huge-batch': hugeBatch,
   'tiny-values': tinyValues,
   'large-answers': largeAnswers,
-  agent,
-  'agent-streams': agentStreams,
-  runs,
-  'heavy-runs': heavyRuns,
-  chat,
-  'chat-flood': chatFlood,
-  devices,
-  cost,
-  sdk,
-  start,
-  standby,
-  'full-disk': fullDisk,
-  'new-tenant': newTenant,
+  'word-filter': wordFilter,
+  'loop-filter': loopFilter,
+  'huge-pattern': hugePattern,
+  'many-filters': manyFilters,
+  'large-manifest': largeManifest,
+  'word-list': wordList,
+  'busy-scripts': busyScripts,
+  'memory-search': memorySearch,
   'live-tails': liveTails,
   'large-pages': largePages,
   'heavy-calls': heavyCalls,
+  'chat-flood': chatFlood,
+  'heavy-runs': heavyRuns,
+  'new-tenant': newTenant,
+  'open-snapshot': openSnapshot,
+  standby,
+  'full-disk': fullDisk,
 };
+
+export const CASES: Record<string, Case> = { ...SPEED_CASES, ...STRESS_CASES };

@@ -11,7 +11,7 @@ interface Scenario {
   /** Of an open loop. Without it, the loop is closed. */
   perSecond?: number;
   seconds: number;
-  figures(sent: Sent): Figure[];
+  figures: (sent: Sent) => Figure[];
 }
 
 const WARM_UP_SECONDS = 1.5;

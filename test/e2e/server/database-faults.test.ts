@@ -51,7 +51,7 @@ async function use(url: string) {
   return {
     tenant,
     post,
-    async expectFault(cause: string, description: string) {
+    expectFault: async (cause: string, description: string) => {
       // Not `expect.poll`, which would take a wrong answer for a reason to try again.
       while (!(await post())?.includes(description));
       await expect.poll(readiness).toMatchObject({ status: 503, detail: expect.stringContaining(description) });
@@ -59,7 +59,7 @@ async function use(url: string) {
       expect(metrics.hookline_database_up).toBe(0);
       expect(metrics[`hookline_database_errors_total{cause="${cause}"}`]).toBeGreaterThan(0);
     },
-    async expectRecovery() {
+    expectRecovery: async () => {
       await expect.poll(readiness).toEqual({ status: 'ok' });
       expect(await post()).toBeUndefined();
       await expect.poll(() => receiver.accepted().map(({ id }) => id)).toEqual(expect.arrayContaining(acknowledged));

@@ -12,7 +12,10 @@ export const standby: Case = async (rig) => {
   const address = await startDatabaseAddress(primary);
   await rig.moveTo({
     url: address.url,
-    close: () => Promise.all([address.close(), replica.remove(), primary.remove()]),
+    close: () => {
+      address.close();
+      return Promise.all([replica.remove(), primary.remove()]);
+    },
   });
   return throughOutage(rig, 'read-only', async () => {
     address.leadTo(replica);

@@ -54,7 +54,7 @@ export class MemoryGate {
         if (owned.size === 0) this.accounts.delete(owner);
         this.count(entry, -entry.held);
         this.blocked.delete(entry);
-        for (const { resolve } of entry.waiting.splice(0)) resolve();
+        for (const waiter of entry.waiting.splice(0)) waiter.resolve();
         this.admitBlocked();
       },
     };
