@@ -63,9 +63,9 @@ export class LargeBodies {
     await pacer.pause();
   }
 
-  private waitForRoom({ caller }: FastifyRequest, { raw }: FastifyReply, bytes: number): Promise<void> {
+  private waitForRoom(request: FastifyRequest, reply: FastifyReply, bytes: number): Promise<void> {
     const { parsed, waiting } = this;
-    const owner = caller?.tenantId ?? '';
+    const owner = request.caller?.tenantId ?? '';
     return new Promise((resolve, reject) => {
       const giveUp = (): void => {
         waiting.delete(tryToStart);
@@ -75,10 +75,10 @@ export class LargeBodies {
       const tryToStart = (): void => {
         if (parsed.available(owner) === 0) return;
         clearTimeout(timer);
-        if (raw.destroyed) return giveUp();
+        if (hasEnded(request, reply)) return giveUp();
         waiting.delete(tryToStart);
         parsed.take(owner, bytes);
-        raw.once('close', () => {
+        onceEnded(request, reply, () => {
           parsed.release(owner, bytes);
           for (const next of waiting) next();
         });
@@ -91,12 +91,26 @@ export class LargeBodies {
 
   private reserve(request: FastifyRequest, reply: FastifyReply, bytes: number): boolean {
     const owner = request.caller?.tenantId ?? '';
-    if (reply.raw.destroyed) return true;
+    if (hasEnded(request, reply)) return true;
     if (this.limiter.available(owner) === 0) return false;
     this.limiter.take(owner, bytes);
-    reply.raw.once('close', () => this.limiter.release(owner, bytes));
+    onceEnded(request, reply, () => this.limiter.release(owner, bytes));
     return true;
   }
+}
+
+function hasEnded(request: FastifyRequest, reply: FastifyReply): boolean {
+  return reply.raw.destroyed || request.raw.socket.destroyed;
+}
+
+/** A pipelined response has no socket until those before it are sent, and never closes if the caller hangs up first. */
+function onceEnded({ raw: { socket } }: FastifyRequest, { raw: response }: FastifyReply, listener: () => void): void {
+  if (response.socket) return void response.once('close', listener);
+  socket.once('close', listener);
+  response.once('socket', () => {
+    socket.off('close', listener);
+    response.once('close', listener);
+  });
 }
 
 const [QUOTE, BACKSLASH, COMMA, OPEN_OBJECT, OPEN_LIST] = Buffer.from('"\\,{[');
