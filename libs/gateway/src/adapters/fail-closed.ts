@@ -16,9 +16,13 @@ const MAX_SCAN_MS = 5000;
  */
 export function failClosed(adapter: Adapter): (request: IncomingMessage) => Fallback {
   return (request) => {
-    const scan = watchBody(request);
+    const { scan, stop } = watchBody(request);
     return async (problem: Problem, caller: KeyHolder | undefined) => {
-      if (AUTH_PROBLEMS.includes(problem.code)) return undefined;
+      if (AUTH_PROBLEMS.includes(problem.code)) {
+        // The rest of the body is still read, and no limit on its size has been checked.
+        stop();
+        return undefined;
+      }
       const { outline, isWhole } = await scan(
         ({ hook_event_name: name }) => typeof name === 'string' && isPreToolEvent(adapter.mapEvent(name, Json.NULL)),
       );
@@ -54,18 +58,22 @@ function subjectOf(mapping: EventMapping): string {
   return mapping.type.startsWith('message.') ? 'message' : 'event';
 }
 
-type Scan = (isEnough: (outline: OutlineScanner['outline']) => boolean) => Promise<OutlineScanner>;
+interface BodyWatcher {
+  /** Scans the chunks so far, and then reads the rest of a body that Fastify has refused. */
+  scan: (isEnough: (outline: OutlineScanner['outline']) => boolean) => Promise<OutlineScanner>;
+  stop: () => void;
+}
 
-/**
- * Collects the body's chunks while Fastify reads them. The returned function scans those, and then reads the rest of a
- * body that Fastify has refused.
- */
-function watchBody(request: IncomingMessage): Scan {
+/** Collects the body's chunks while Fastify reads them. */
+function watchBody(request: IncomingMessage): BodyWatcher {
   const unread: Buffer[] = [];
   let take = (chunk: Buffer): void => void unread.push(chunk);
+  const onData = (chunk: Buffer): void => take(chunk);
+  const listen = (): void => void request.on('data', onData);
   // Listening any sooner would start the flow before Fastify's reader is there.
-  request.once('resume', () => request.on('data', (chunk: Buffer) => take(chunk)));
-  return async (isEnough) => {
+  request.once('resume', listen);
+  const stop = (): void => void request.off('resume', listen).off('data', onData);
+  const scan: BodyWatcher['scan'] = async (isEnough) => {
     const scanner = new OutlineScanner();
     let finish!: () => void;
     const finished = new Promise<void>((resolve) => (finish = resolve));
@@ -85,4 +93,5 @@ function watchBody(request: IncomingMessage): Scan {
     clearTimeout(timer);
     return scanner;
   };
+  return { scan, stop };
 }
