@@ -35,11 +35,12 @@ export class RequestRecorder {
 
   private encrypt(outline: RequestPreview | null): Buffer {
     const isUsual = outline !== null && isDeepStrictEqual(outline, { ...USUAL, url: outline.url });
-    return this.vault.encrypt(isUsual ? outline.url : outline, this.hookId);
+    // Still an object with `url`: during an upgrade the previous release reads it, and hides only that field from readers.
+    return this.vault.encrypt(isUsual ? { url: outline.url } : outline, this.hookId);
   }
 }
 
 export function readRequestRecord(record: Uint8Array, hookId: string, vault: Vault): RequestPreview | null {
-  const stored = vault.decrypt<RequestPreview | string | null>(record, hookId);
-  return typeof stored === 'string' ? { url: stored, ...USUAL } : stored;
+  const stored = vault.decrypt<RequestPreview | Pick<RequestPreview, 'url'> | null>(record, hookId);
+  return stored === null || 'headers' in stored ? stored : { ...stored, ...USUAL };
 }
