@@ -36,7 +36,7 @@ export interface paths {
         put?: never;
         /**
          * Post several events
-         * @description A bad event is refused alone; the others are committed together, in order.
+         * @description A bad event is refused alone; the others are committed in order.
          */
         post: operations["ingest_postBatch"];
         delete?: never;

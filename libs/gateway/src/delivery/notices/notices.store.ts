@@ -64,15 +64,15 @@ export class NoticesStore implements NoticePublisher {
     if (!tenant) return [];
     const subscribers = tenant.hooksEnabled ? await this.subscribers(transaction, tenantId, notices) : [];
     // A manifest raises a notice for each hook that it changes, and each of those hooks may subscribe to them all.
-    const atOnce = Math.ceil(DELIVERIES_PER_STATEMENT / Math.max(1, subscribers.length));
-    const owed = new Map<string, HookRef>();
-    for (let from = 0; from < notices.length; from += atOnce) {
-      const some = notices.slice(from, from + atOnce);
+    const perStatement = Math.ceil(DELIVERIES_PER_STATEMENT / Math.max(1, subscribers.length));
+    const recipients = new Map<string, HookRef>();
+    for (let from = 0; from < notices.length; from += perStatement) {
+      const some = notices.slice(from, from + perStatement);
       const submission = await this.toSubmission(transaction, tenantId, tenant.configVersion, some, subscribers);
       await this.queue.accept([submission], undefined, transaction);
-      for (const delivery of submission.deliveries) owed.set(delivery.hookId, delivery);
+      for (const delivery of submission.deliveries) recipients.set(delivery.hookId, delivery);
     }
-    return [...owed.values()];
+    return [...recipients.values()];
   }
 
   /** For a routine that stores the notice with its cause, by `storeNoticeSql`. That saves the round trips of a transaction. */

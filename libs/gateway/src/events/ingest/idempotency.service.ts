@@ -23,7 +23,7 @@ const MAX_BATCH = 1000;
 const HOUR_MS = 3_600_000;
 const POLL_BACKOFF: Backoff = { firstMs: 2, maxMs: 200, jitter: [0.5, 1.5] };
 const RENEWALS_PER_LEASE = 5;
-/** How an answer begins that is not encrypted. One that is begins with twelve random bytes. */
+/** The start of every unencrypted answer. An encrypted one starts with twelve random bytes. */
 const PLAIN_ANSWER = '{"id":"evt_';
 
 /** One request's use of an idempotency key. */
@@ -46,7 +46,7 @@ export class IdempotencyClaim {
     this.#answerKey = digest.subarray(32);
   }
 
-  /** An answer that `isPrivate` may hold text that the stored event does not, so it is encrypted. */
+  /** Encrypts an answer that `isPrivate`: one that may hold text that the stored event does not. */
   encodeAnswer(result: IngestResult, isPrivate: boolean): Buffer<ArrayBuffer> {
     const text = encodeResult(result);
     return isPrivate ? seal(this.#answerKey, text, this.key) : Buffer.from(text);

@@ -133,8 +133,9 @@ export class IngestContext {
 
   private async recipientsOf(event: HookEvent, config: TenantConfig, pacer: Pacer): Promise<ActiveHook[]> {
     const { causes, refusal } = this.validated;
-    const [{ delivering }, index] = [config.hooksFor(event.type), config.indexOf('delivering')];
     if (refusal) return [];
+    const { delivering } = config.hooksFor(event.type);
+    const index = config.indexOf('delivering');
     if (index.needsSlice(delivering, event)) await pacer.pause();
     const hooks = index.candidates(delivering, event);
     return findRecipients(hooks, event, { watcher: this.host, pacer, causes, filterSteps: this.chain.filterSteps });
@@ -204,11 +205,9 @@ export class IngestContext {
 
   /** What a repeat with the same idempotency key gets. */
   answerForRepeats(claim: IdempotencyClaim): Buffer<ArrayBuffer> {
-    return claim.encodeAnswer(this.toResult(this.storedTrace(this.result)), this.isStoredDifferently);
-  }
-
-  private get isStoredDifferently(): boolean {
-    return this.result.stored !== undefined || this.result.event !== this.validated.event;
+    // Unless a hook changed or masked the event, all of the answer is in the event's own row, which is not encrypted.
+    const isPrivate = this.result.stored !== undefined || this.result.event !== this.validated.event;
+    return claim.encodeAnswer(this.toResult(this.storedTrace(this.result)), isPrivate);
   }
 
   /** What its sender is told. */

@@ -69,7 +69,7 @@ export class IngestController {
   @TakesQuery(PostQuery)
   @Documented({
     summary: 'Post several events',
-    description: 'A bad event is refused alone; the others are committed together, in order.',
+    description: 'A bad event is refused alone; the others are committed in order.',
     returns: BatchAnswerDto,
     refuses: ['rate_limited'],
   })
