@@ -48,6 +48,7 @@ export class Database implements Sql {
   private readonly pools: PostgresPool[] = [];
   /** Apart from Prisma's, so that slow lists cannot hold up ingest or delivery. */
   private readonly enginePool: pg.Pool;
+  private readonly prismaPool: pg.Pool;
   private readonly health: DatabaseHealth;
 
   constructor(
@@ -63,7 +64,8 @@ export class Database implements Sql {
     });
     this.connection = { ...connection, onError: this.health.noteError };
     this.enginePool = this.openPool(poolSize);
-    this.prisma = new PrismaClient({ adapter: new PrismaPg(this.openPool(poolSize)), errorFormat: 'minimal' });
+    this.prismaPool = this.openPool(poolSize);
+    this.prisma = new PrismaClient({ adapter: new PrismaPg(this.prismaPool), errorFormat: 'minimal' });
   }
 
   /** True during an outage, when every statement is refused at once. */
@@ -86,6 +88,11 @@ export class Database implements Sql {
 
   async query<Row>(text: string, values?: unknown[], name?: string): Promise<Row[]> {
     return (await this.enginePool.query({ text, values, name })).rows as Row[];
+  }
+
+  /** For a read that may be slow or large, such as a filtered list. It takes no connection from ingest or delivery. */
+  async listQuery<Row>(text: string, values?: unknown[]): Promise<Row[]> {
+    return (await this.prismaPool.query(text, values)).rows as Row[];
   }
 
   transaction<Result>(

@@ -99,7 +99,7 @@ export class EventsStore {
    * as text, since bytes travel as hex.
    */
   async findAll(tenantId: string, ids: string[]): Promise<Rows.Event[]> {
-    const rows = await this.database.query<Omit<Rows.Event, 'seq' | 'body'> & { seq: string; body: string }>(
+    const rows = await this.database.listQuery<Omit<Rows.Event, 'seq' | 'body'> & { seq: string; body: string }>(
       `SELECT e.* FROM unnest($2::text[]) WITH ORDINALITY AS wanted (id, n), LATERAL (
          SELECT tenant_id AS "tenantId", id, seq, type, notice, session_key AS "sessionKey", verdict, decision,
            convert_from(body, 'UTF8') AS body, causes,
@@ -120,7 +120,7 @@ export class EventsStore {
     const conditions = { ...conditionsOf(selection, types), 'type = merged': names !== undefined };
     const page = `ORDER BY ${order} LIMIT ${limit + 1}`;
     const select = `SELECT id FROM hookline.events WHERE ${allOf(conditions, values)} ${page}`;
-    const found = await this.database.query<{ id: string }>(
+    const found = await this.database.listQuery<{ id: string }>(
       names ? `SELECT id FROM unnest($1::text[]) AS merged, LATERAL (${select}) AS one_type ${page}` : select,
       values,
     );

@@ -20,7 +20,7 @@ export class SessionsStore {
   list(tenantId: string, query: PageQuery): Promise<ListedSession[]> {
     const [, ms, id] = /^(\d{1,13})\.(ses_\w+)$/.exec(query.cursor ?? FIRST_CURSOR) ?? [];
     if (!ms) throw badCursor();
-    return this.database.query(
+    return this.database.listQuery(
       `SELECT id, key, active_at AS "activeAt" FROM hookline.sessions WHERE tenant_id = $1 AND (active_at, id) < ($2, $3)
        ORDER BY active_at DESC, id DESC LIMIT ${rowsToRead(query)}`,
       [tenantId, new Date(Number(ms)), id],
