@@ -44,3 +44,13 @@ test('a lane that holds too many requests refuses the next, and no other lane do
   responses[0]!.emit('close');
   expect(() => enter('more')).not.toThrow();
 });
+
+test('long polls that wait leave room in their lane for the decision that they wait for', async () => {
+  const { enter, begun, names } = setUp();
+  for (let poll = 0; poll < 5000; poll++) {
+    enter('p', 'a', 'live');
+    begun.get('p')!.leave();
+  }
+  enter('d', 'a', 'live');
+  expect(await names()).toBe('pd');
+});

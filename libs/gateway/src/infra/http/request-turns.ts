@@ -15,6 +15,8 @@ import { tryLater } from './problems.js';
 const LAPSE_MS = {
   /** What a bot, an agent or an approver waits for. */
   live: 1000,
+  /** Apart from `live`, which a stream's stalled readers would otherwise stop. */
+  stream: 1000,
   read: 1000,
   change: 1000,
   /** Works through history, with one statement after another. */
@@ -24,7 +26,11 @@ const LAPSE_MS = {
 };
 export type Lane = keyof typeof LAPSE_MS;
 
-/** Over all lanes of all tenants. One lane may take half of each. */
+// The next two limits are for all lanes of all tenants. One lane may take half of each.
+/**
+ * Requests that have not yet left their first turn. Long polls have their own limits, and must not count here: they
+ * would fill the lane of the request that ends their wait, such as an approver's decision.
+ */
 const MAX_OPEN_REQUESTS = 10_000;
 const MAX_UNSENT_BYTES = 32 * 1024 * 1024;
 /** A socket takes this much without the caller reading. */
@@ -63,21 +69,31 @@ export class RequestTurns {
     const owner = `${tenantId} ${lane}`;
     if (this.open.available(owner) === 0)
       throw tryLater('too many requests of this tenant are open at once; try again shortly');
-    const turn = this.newTurn(owner, LAPSE_MS[lane], response);
+    this.open.take(owner, 1);
+    let isOpen = true;
+    const release = (): void => {
+      if (isOpen) this.open.release(owner, 1);
+      isOpen = false;
+    };
+    const turn = this.newTurn(owner, LAPSE_MS[lane], response, release);
     const start = (): void => {
       turn.start();
       begin(turn);
     };
-    this.open.take(owner, 1);
     response.once('close', () => {
-      this.open.release(owner, 1);
+      release();
       this.waiting.get(owner)?.delete(start);
       turn.setUnsent(0);
     });
     this.enqueue(owner, start);
   }
 
-  private newTurn(owner: string, lapseMs: number, response: ServerResponse): Turn & { start(): void } {
+  private newTurn(
+    owner: string,
+    lapseMs: number,
+    response: ServerResponse,
+    onLeave: () => void,
+  ): Turn & { start(): void } {
     let [hasTurn, unsent] = [false, 0];
     let lapse: NodeJS.Timeout | undefined;
     const stopCounting = (): void => {
@@ -102,6 +118,7 @@ export class RequestTurns {
         const had = hasTurn;
         hasTurn = false;
         stopCounting();
+        onLeave();
         return had;
       },
       setUnsent: (given: number): void => {
