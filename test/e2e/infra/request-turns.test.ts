@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { get, type IncomingMessage } from 'node:http';
+import { get, type IncomingMessage, request } from 'node:http';
+import { setTimeout as sleep } from 'node:timers/promises';
 import pg from 'pg';
 import { expect, onTestFinished, test } from 'vitest';
 import { useGateway } from '../../support/gateway.js';
@@ -26,6 +27,25 @@ test("a tenant's erasures take two connections however many wait, and hold up ne
   expect(await blocked()).toBeLessThanOrEqual(2);
   await holder.query('COMMIT');
   expect(new Set((await Promise.all(erasures)).map(({ status }) => status))).toEqual(new Set([204]));
+});
+
+test('a request that waited for its turn is refused if its key was revoked meanwhile', async () => {
+  const tenant = await gateway.addTenant();
+  const { id } = await tenant.send({});
+  const key = (await tenant.request('POST', '/v1/keys', { name: 'leaked', scopes: ['manage'] })).body;
+  // Two manifests whose bodies have not ended hold the lane.
+  const options = { method: 'POST', agent: false, headers: { authorization: `Bearer ${tenant.apiKey}` } };
+  const uploads = [1, 2].map(() => request(`${gateway.url}/v1/manifest`, options, (answer) => answer.resume()));
+  await Promise.all(uploads.map((upload) => new Promise((sent) => upload.write('{', sent))));
+  await tenant.request('GET', '/v1/me');
+  const erasure = tenant.request('DELETE', `/v1/events/${id}`, undefined, { authorization: `Bearer ${key.apiKey}` });
+  // A shorter wait is not checked again.
+  await sleep(1000);
+  expect((await tenant.request('DELETE', `/v1/keys/${key.id}`)).status).toBe(204);
+  for (const upload of uploads) upload.end('}');
+  expect((await erasure).status).toBe(401);
+  expect((await tenant.request('GET', `/v1/events/${id}`)).status).toBe(200);
+  await expect.poll(() => uploads.every((upload) => upload.closed)).toBe(true);
 });
 
 test('large answers are made only as fast as their callers take them', async () => {

@@ -10,7 +10,7 @@ export * from './http/long-poll.js';
 export * from './http/paging.js';
 export * from './http/problems.js';
 export { traceRequests } from './http/request-spans.js';
-export { type Lane, RequestTurns } from './http/request-turns.js';
+export { type Lane, RequestTurns, type Turn } from './http/request-turns.js';
 export { INFRA_ROUTINES, InfraModule } from './infra.module.js';
 export { lateBinding } from './late-binding.js';
 export * from './platform.module.js';

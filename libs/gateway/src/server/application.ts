@@ -15,7 +15,7 @@ import {
   traceRequests,
   UpgradeMessage,
 } from '../infra/index.js';
-import { RequestMiddleware } from '../tenancy/index.js';
+import { Authenticator, RequestMiddleware } from '../tenancy/index.js';
 import { streamLargePages } from './large-pages.js';
 import { ServerModule } from './server.module.js';
 import { takeTurns } from './take-turns.js';
@@ -60,7 +60,7 @@ export async function createApplication(platform: Platform, modules: Type[]): Pr
   app.get(RequestMiddleware).install(fastify, problems);
   sendEtags(fastify);
   streamLargePages(fastify);
-  takeTurns(fastify, platform.settings.databasePoolSize);
+  takeTurns(fastify, platform.settings.databasePoolSize, app.get(Authenticator), problems);
   app.get(SocketServer).install(fastify.server);
   if (platform.tracing.tracer) traceRequests(fastify, platform.tracing.tracer);
   app.useGlobalFilters(problems);

@@ -33,7 +33,8 @@ const setItemsAside: preSerializationHookHandler = (request, _, payload, done) =
 
 const putItemsBack: onSendHookHandler = (request, _, payload, done) => {
   const texts = setAside.get(request);
-  if (!setAside.delete(request) || !texts || !String(payload).startsWith(OPEN)) return done(null, payload);
+  setAside.delete(request);
+  if (!texts || !String(payload).startsWith(OPEN)) return done(null, payload);
   request.turn?.setUnsent(lengthOf(texts));
   done(null, Readable.from(pieces(request, texts, String(payload).slice(OPEN.length)), { objectMode: false }));
 };

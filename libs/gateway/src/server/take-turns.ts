@@ -1,41 +1,64 @@
 import type { FastifyInstance, onRequestHookHandler, onSendHookHandler } from 'fastify';
-import { type Lane, RequestTurns } from '../infra/index.js';
-import type { Access } from '../tenancy/index.js';
+import { type Lane, type ProblemFilter, RequestTurns, type Turn } from '../infra/index.js';
+import type { Access, Authenticator } from '../tenancy/index.js';
 
 /** The share of a pool's connections that one lane of one tenant may keep busy. */
 const POOL_SHARE = 0.2;
 const MIN_TURNS = 2;
+/** A request that has waited for longer is authenticated again: its key or its tenant's settings may have changed. */
+const REAUTHENTICATE_AFTER_MS = 250;
 
 /** Makes authenticated requests take turns. Routes that take in events have their own admission. */
-export function takeTurns(fastify: FastifyInstance, poolSize: number): void {
+export function takeTurns(
+  fastify: FastifyInstance,
+  poolSize: number,
+  authenticator: Authenticator,
+  problems: ProblemFilter,
+): void {
   const turns = new RequestTurns(Math.max(MIN_TURNS, Math.round(poolSize * POOL_SHARE)));
   fastify.decorateRequest('turn', undefined);
   fastify.addHook('onRoute', (route) => {
-    const lane = route.config?.access && laneOf(route.config.access, String(route.method));
+    const lane = route.config?.access && laneOf(route.config.access, String(route.method), route.url);
     if (!lane) return;
-    route.onRequest = [route.onRequest ?? []].flat().concat(waitForTurn(turns, lane));
+    route.onRequest = [route.onRequest ?? []].flat().concat(waitForTurn(turns, lane, authenticator, problems));
     route.onSend = [route.onSend ?? []].flat().concat(leaveTurn);
   });
 }
 
-function laneOf({ requires, ingests, traced, standalone, lane }: Access, method: string): Lane | undefined {
+export function laneOf(
+  { requires, ingests, traced, standalone, lane }: Access,
+  method: string,
+  url: string,
+): Lane | undefined {
   if (ingests || traced || standalone) return undefined;
   if (lane) return lane;
-  if (Array.isArray(requires) && (requires.includes('events') || requires.includes('approve'))) return 'live';
-  return method === 'GET' || method === 'HEAD' ? 'read' : 'change';
+  if (url.endsWith('/stream')) return 'stream';
+  const scopes = typeof requires === 'string' ? [] : requires;
+  if (scopes.includes('events') || scopes.includes('approve')) return 'live';
+  // A key that may only read must not be able to fill the lane in which it is revoked.
+  return method === 'GET' || method === 'HEAD' || scopes.includes('read') ? 'read' : 'change';
 }
 
-function waitForTurn(turns: RequestTurns, lane: Lane): onRequestHookHandler {
-  return (request, { raw }, done) => {
+function waitForTurn(
+  turns: RequestTurns,
+  lane: Lane,
+  authenticator: Authenticator,
+  problems: ProblemFilter,
+): onRequestHookHandler {
+  return (request, reply, done) => {
+    const { raw } = reply;
+    const arrivedAt = performance.now();
+    const refuse = (error: unknown): void => problems.send(error, request, reply);
+    const begin = (turn: Turn): void => {
+      request.turn = turn;
+      if (performance.now() - arrivedAt <= REAUTHENTICATE_AFTER_MS) done();
+      else authenticator.confirm(request).then(() => done(), refuse);
+    };
     const enter = (): void => {
       try {
-        if (raw.destroyed) return;
-        turns.enter(request.caller?.tenantId ?? 'admin', lane, raw, (turn) => {
-          request.turn = turn;
-          done();
-        });
+        if (!raw.destroyed) turns.enter(request.caller?.tenantId ?? 'admin', lane, raw, begin);
       } catch (error) {
-        done(error as Error);
+        refuse(error);
       }
     };
     // A pipelined request hears of no hang-up until the answers before it have gone.

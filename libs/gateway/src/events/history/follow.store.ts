@@ -1,9 +1,9 @@
 import { Injectable } from '@nestjs/common';
-import { Json } from '#contracts';
+import type { Json } from '#contracts';
 import { Pacer } from '#hooks';
 import { Database, type Rows, SharedReads } from '#platform';
 import { DELIVERY_FAILED, EVENT_SIZE } from '../../tenancy/index.js';
-import { eventJson, FollowQuery } from './events.dto.js';
+import { eventJson, type FollowQuery } from './events.dto.js';
 import { EventsStore, MAX_PAGE_BYTES } from './events.store.js';
 import { HorizonStore, KEEP_MS } from './horizon.store.js';
 
