@@ -83,6 +83,57 @@ test('a message that is taken up again after its events were committed repeats n
   expect([await chat.types(), model.requests.length]).toEqual([STAGES, 1]);
 });
 
+test('a message that was reported as failed stays failed, though the cause is gone when it is taken up again', async () => {
+  const chat = await newChat();
+  const model = await chat.addAgent(() => 'Noted.');
+  const { url } = await startReceiver(async () => {
+    await chat.tenant.request('DELETE', '/v1/agents/bot');
+    return 200;
+  });
+  await chat.tenant.addHook({ url, events: ['message.receive'], mode: 'blocking' });
+  await sql(`
+    CREATE FUNCTION public.fail_after_report() RETURNS trigger LANGUAGE plpgsql AS $$ BEGIN
+      PERFORM FROM hookline.events WHERE tenant_id = NEW.tenant_id AND type = 'message.complete';
+      IF FOUND THEN RAISE 'the write fails'; END IF;
+      RETURN NEW;
+    END $$;
+    CREATE TRIGGER fail_after_report BEFORE UPDATE OF progress ON hookline.messages FOR EACH ROW
+      WHEN (NEW.tenant_id = '${chat.tenant.id}') EXECUTE FUNCTION public.fail_after_report()`);
+
+  const { id } = await chat.say('hello', { agent: 'bot' }, 0);
+  const reports = `SELECT 1 FROM hookline.events WHERE tenant_id = $1 AND type = 'message.complete'`;
+  await expect.poll(() => sql(reports, [chat.tenant.id]), { timeout: 20_000 }).toHaveLength(1);
+  await chat.tenant.request('POST', '/v1/agents', { name: 'bot', connection: 'model', model: model.model });
+  await sql('DROP TRIGGER fail_after_report ON hookline.messages');
+
+  expect(await chat.ended(id)).toMatchObject({ status: 'failed', reply: null });
+  expect(await chat.types()).toEqual(['message.receive', 'message.generate', 'message.complete']);
+});
+
+test.each(['blocking', 'sync'] as const)(
+  'a message that is erased during a %s hook goes to no hook again',
+  async (mode) => {
+    const chat = await newChat();
+    const calls: string[] = [];
+    let isErased = false;
+    const { url } = await startReceiver(async ({ sessionKey, type }) => {
+      if (sessionKey !== 'erased') return 200;
+      if (calls.push(type) === 1)
+        isErased = (await chat.tenant.request('DELETE', '/v1/sessions/erased')).status === 204;
+      return 200;
+    });
+    await chat.tenant.addHook({ url, events: ['message.receive'], mode, timeoutMs: 30_000 });
+
+    await chat.say('forget this', { sessionKey: 'erased' }, 0);
+    await expect.poll(() => isErased, { timeout: 20_000 }).toBe(true);
+    // Nothing shows when the worker has let the message go, but these take more commits than it has left.
+    for (const content of ['one', 'two', 'three']) await chat.say(content);
+
+    expect(calls).toEqual(['message.receive']);
+    expect(await storedText(gateway.databaseUrl)).not.toContain('forget this');
+  },
+);
+
 test('a session that is locked, as while it is erased, holds back no other', async () => {
   const chat = await newChat();
   const eraser = new pg.Client(gateway.databaseUrl);

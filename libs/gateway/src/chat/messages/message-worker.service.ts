@@ -16,7 +16,7 @@ import {
   PendingWorkMonitor,
 } from '../../infra/index.js';
 import { ConfigCacheStore } from '../../tenancy/index.js';
-import { ForesightFailed, type JournalServices, MessageJournal } from './message-journal.js';
+import { type JournalServices, MessageJournal, PredictionFailed } from './message-journal.js';
 import type { EnqueueResult } from './message-queue.sql.js';
 import {
   type ClaimedMessage,
@@ -38,7 +38,7 @@ const CROWDED_SLOTS = SLOTS / 4;
  */
 const MAX_STALLS = 5;
 const PAUSE_AFTER_FAULT_MS = 1000;
-/** Polling is fast for a while after a message began to wait here, since its reply, or its run in another process, is likely to end soon. */
+/** Polling is fast for a while after a message began to wait here: its reply or its run is likely to end soon. */
 const FAST_POLL_MS = 20;
 const FAST_POLL_FOR_MS = 10_000;
 const STUCK_POLL_MS = 1000;
@@ -155,14 +155,15 @@ export class MessageWorkerService implements OnModuleDestroy {
     }
   }
 
+  /** Runs the stages a second time if their deferred events were refused. None is deferred then, so there is no third. */
   private async advance(journal: MessageJournal, progress: MessageProgress): Promise<MessageProgress | StageWait> {
     try {
       const end = await runStages(this.hosts.create(journal), progress);
       await journal.commitEvents();
       return end;
     } catch (error) {
-      if (!(error instanceof ForesightFailed)) throw error;
-      return this.advance(journal, journal.rewind());
+      if (!(error instanceof PredictionFailed)) throw error;
+      return this.advance(journal, journal.latest);
     }
   }
 
