@@ -11,7 +11,9 @@ const MAX_REASON_BYTES = 123;
 const MAX_UNANSWERED_PINGS = 2;
 /** Smaller messages are bounded well enough by the number of sockets. */
 const COUNTED_BYTES = 64 * 1024;
-const LOOK_FOR_ROOM_MS = 20;
+const ROOM_POLL_MS = 20;
+/** Of a peer's ping or pong, with its mask. */
+const CONTROL_HEADER_BYTES = 6;
 /** How long a peer has to answer a close frame. */
 const CLOSE_TIMEOUT_MS = 1000;
 
@@ -40,6 +42,8 @@ export class RateLimitedSocket implements OpenSocket {
   private unansweredPings = 0;
   /** Since the last whole message. */
   private bytesArrived = 0;
+  /** The pings and pongs in the chunk that is being read. They are no part of a message, which alone frees room. */
+  private controlBytes = 0;
   /** Set while it has bytes in `incoming`. */
   private countedFor?: string;
 
@@ -58,7 +62,9 @@ export class RateLimitedSocket implements OpenSocket {
       else this.enqueue(data);
     });
     // This runs after the library has read the chunk.
-    tcpSocket.on('data', (chunk: Buffer) => this.count(chunk.length));
+    tcpSocket.on('data', (chunk: Buffer) => this.count(chunk));
+    for (const control of ['ping', 'pong'])
+      webSocket.on(control, (data: Buffer) => (this.controlBytes += CONTROL_HEADER_BYTES + data.length));
     webSocket.on('ping', (data) => this.enqueue(() => this.canSend() && webSocket.pong(data)));
     // After an error, ws has sent the close code that fits it.
     webSocket.on('error', () => this.end());
@@ -139,14 +145,16 @@ export class RateLimitedSocket implements OpenSocket {
   }
 
   /** Stops reading a large message while its tenant has no room for it. */
-  private count(bytes: number): void {
-    if ((this.bytesArrived += bytes) <= COUNTED_BYTES || this.closed.aborted) return;
+  private count(chunk: Buffer): void {
+    const bytes = chunk.length - this.controlBytes;
+    this.controlBytes = 0;
+    if (bytes <= 0 || (this.bytesArrived += bytes) <= COUNTED_BYTES || this.closed.aborted) return;
     const owner = (this.countedFor ??= this.tenantId ?? '');
     this.incoming.add(owner, this, bytes);
     const mustWait = (): boolean => !this.closed.aborted && !this.incoming.mayRead(owner, this);
     if (this.waiting || !mustWait()) return;
     const waitForRoom = async (): Promise<void> => {
-      while (mustWait()) await sleep(LOOK_FOR_ROOM_MS);
+      while (mustWait()) await sleep(ROOM_POLL_MS);
     };
     this.waitFor(waitForRoom());
   }
