@@ -33,9 +33,9 @@ export interface Filter {
 }
 
 /** Compiles a CEL condition for a hook of that mode, or throws an `invalid_request` Problem for the field `filter`. */
-export function compileFilter(source: string, mode: HookMode = 'async'): Filter {
+export function compileFilter(source: string, mode: HookMode = 'async', maxWeight?: number): Filter {
   const isBlocking = mode === 'blocking';
-  const lowering = new Lowering();
+  const lowering = new Lowering(maxWeight);
   const term = lowering.condition(parseFilter(source));
   const lookup = findLookup(term, isBlocking);
   const misses = isBlocking ? compilePrefixCheck(source) : undefined;

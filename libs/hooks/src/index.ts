@@ -16,7 +16,7 @@ export { OpenVikingError } from './kinds/openviking/transport.js';
 export { DEFAULT_REPLACEMENT, CompiledRule, type RuleConfig, type RuleRedaction } from './kinds/rule.kind.js';
 export * from './outcome.js';
 export { LARGE_JSON, Pacer, type Pausable } from './pace.js';
-export { checkPatternWeight } from './pattern.js';
+export { ANY_WEIGHT, checkPatternWeight } from './pattern.js';
 export * from './event-patterns.js';
 export {
   type EventRecord,

@@ -7,6 +7,8 @@ import type { Program } from './redaction/program.js';
 const MAX_INSTRUCTIONS = 5000;
 /** Well above MAX_INSTRUCTIONS, since the weight overlooks what the compiler saves by merging alternatives. */
 export const MAX_PATTERN_WEIGHT = 30_000;
+/** For a pattern that is already saved. It may be older than the limit, and its hook must keep working. */
+export const ANY_WEIGHT = Infinity;
 const TOO_LARGE = 'it is too large; use fewer or smaller repeats and Unicode classes';
 
 export interface CompiledPattern {
@@ -26,8 +28,8 @@ const [EXACT, ALL_OF] = [1, 2];
 const BEGIN_TEXT = 4;
 
 /** Throws if the pattern is malformed or too large. A search takes time in proportion to its instructions. */
-export function compilePattern(source: string): CompiledPattern {
-  checkPatternWeight(source);
+export function compilePattern(source: string, maxWeight = MAX_PATTERN_WEIGHT): CompiledPattern {
+  checkPatternWeight(source, maxWeight);
   const compiled = RE2JS.compile(source).re2();
   const program = compiled.prog as Program;
   if (program.inst.length > MAX_INSTRUCTIONS) throw new Error(TOO_LARGE);
@@ -38,9 +40,9 @@ export function compilePattern(source: string): CompiledPattern {
 }
 
 /** Returns the weight, or throws if compiling the pattern would be too much work. */
-export function checkPatternWeight(source: string): number {
+export function checkPatternWeight(source: string, maxWeight = MAX_PATTERN_WEIGHT): number {
   const weight = weighPattern(source);
-  if (weight > MAX_PATTERN_WEIGHT) throw new Error(TOO_LARGE);
+  if (weight > maxWeight) throw new Error(TOO_LARGE);
   return weight;
 }
 

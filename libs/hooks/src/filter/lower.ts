@@ -82,6 +82,9 @@ export class Lowering {
   /** The variables of the loops around the node at hand, by slot. */
   readonly #locals: string[] = [];
 
+  /** `maxWeight` is for all of the filter's patterns together. */
+  constructor(private readonly maxWeight = MAX_PATTERN_WEIGHT) {}
+
   /** A node takes about as much memory as two of a pattern's instructions. */
   get weight(): number {
     return 2 * this.#nodes + this.#patternWeight;
@@ -220,10 +223,10 @@ export class Lowering {
       );
     }
     this.#patternWeight += weighPattern(pattern);
-    if (this.#regexes.size > 0 && this.#patternWeight > MAX_PATTERN_WEIGHT)
+    if (this.#regexes.size > 0 && this.#patternWeight > this.maxWeight)
       throw invalidFilter('has patterns that are too large together; use fewer or smaller repeats and Unicode classes');
     try {
-      const regex = new Regex(pattern);
+      const regex = new Regex(pattern, this.maxWeight);
       this.#regexes.set(pattern, regex);
       return regex;
     } catch (error) {

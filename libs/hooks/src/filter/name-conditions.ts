@@ -4,6 +4,7 @@
 
 import { type HookEvent, Json } from '#contracts';
 import type { Pausable } from '../pace.js';
+import { ANY_WEIGHT } from '../pattern.js';
 import type { PrefixedTool } from './bindings.js';
 import type { FilterBudget } from './cost-meter.js';
 import { evaluateCondition } from './evaluate.js';
@@ -27,7 +28,7 @@ export function findNameConditions(source: string, paths: string[]): NameConditi
   const mayRead = source.includes('\\') || paths.some((path) => path.split('.').every((key) => source.includes(key)));
   const tests = mayRead ? findConditionsOn(parseFilter(source), ...paths) : [];
   const texts = tests.flatMap(findStringLiterals);
-  const terms = tests.map((test) => new Lowering().condition(test));
+  const terms = tests.map((test) => new Lowering(ANY_WEIGHT).condition(test));
   return {
     texts,
     *differ(before, after): Pausable<boolean> {
@@ -65,7 +66,7 @@ export function compilePrefixCheck(source: string): PrefixCheck | undefined {
     .flatMap((text) => text.toLowerCase().split(/\\.|[^\p{L}\p{N}]/u))
     .filter((word) => word.length > 1);
   if (words.length === 0) return undefined;
-  const naming = tests.map((test) => new Lowering().condition(withoutNegation(test)));
+  const naming = tests.map((test) => new Lowering(ANY_WEIGHT).condition(withoutNegation(test)));
   return function* ({ toolName, name }, budget) {
     const lowerName = name.toLowerCase();
     if (!words.some((word) => lowerName.includes(word))) return false;

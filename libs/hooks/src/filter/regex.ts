@@ -26,8 +26,8 @@ export class Regex {
   readonly #isAnchored: boolean;
 
   /** Throws if the pattern is malformed or too large. */
-  constructor(source: string) {
-    const { program, required, isAnchored } = compilePattern(source);
+  constructor(source: string, maxWeight?: number) {
+    const { program, required, isAnchored } = compilePattern(source, maxWeight);
     this.#automaton = new Automaton(program);
     this.#required = isAnchored ? [] : required.slice(0, MAX_NEEDLES).map((literal) => literal.slice(0, NEEDLE_LENGTH));
     this.#isAnchored = isAnchored;

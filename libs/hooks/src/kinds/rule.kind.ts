@@ -20,7 +20,7 @@ import {
 import { Answer, type AppliedAnswer, applyAnswer, checkChangedEvent, readContext } from '../answer.js';
 import { defineKind, type HookDraft, type Policy } from '../kind.js';
 import { Pacer } from '../pace.js';
-import { MAX_PATTERN_WEIGHT, weighPattern } from '../pattern.js';
+import { ANY_WEIGHT, MAX_PATTERN_WEIGHT, weighPattern } from '../pattern.js';
 import { Re2Pattern } from '../redaction/re2-pattern.js';
 import { type PresetName, PRESETS } from '../redaction/presets.js';
 import { type Redaction, Redactor } from '../redaction/redactor.js';
@@ -143,7 +143,7 @@ const compiledRedactions = new WeakMap<RuleRedaction, Redaction>();
 function compileRedaction(entry: RuleRedaction): Redaction {
   const { pattern = '', preset, replacement = DEFAULT_REPLACEMENT } = entry;
   const compiled = compiledRedactions.get(entry) ?? {
-    finder: preset ? PRESETS[preset] : new Re2Pattern(pattern),
+    finder: preset ? PRESETS[preset] : new Re2Pattern(pattern, ANY_WEIGHT),
     replacement,
   };
   compiledRedactions.set(entry, compiled);

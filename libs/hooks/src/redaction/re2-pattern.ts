@@ -23,8 +23,8 @@ export class Re2Pattern implements Finder {
   readonly #required: string[];
 
   /** Throws if the pattern is malformed or too large. */
-  constructor(source: string) {
-    const { program, required } = compilePattern(source);
+  constructor(source: string, maxWeight?: number) {
+    const { program, required } = compilePattern(source, maxWeight);
     this.#automaton = new Automaton(program);
     this.#required = required;
     this.labelled = createLabelFinder(this, program);

@@ -1,5 +1,6 @@
 import { type HookMode, Json, errorMessage, parseShape, stringify } from '#contracts';
 import {
+  ANY_WEIGHT,
   CircuitBreaker,
   type ChainHook,
   compileFilter,
@@ -25,7 +26,7 @@ export interface SigningSecret {
 export function compileStoredFilter(source: string | null, mode?: HookMode): Filter | undefined {
   if (source === null) return undefined;
   try {
-    return compileFilter(source, mode);
+    return compileFilter(source, mode, ANY_WEIGHT);
   } catch (error) {
     return () => new FilterFailure(errorMessage(error));
   }
