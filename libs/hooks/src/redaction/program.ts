@@ -44,7 +44,8 @@ export class Threads {
   readonly origins: Int32Array;
   /** How many instructions have been visited since `clear`, as a measure of work. */
   steps = 0;
-  readonly #seen: Int32Array;
+  /** The round in which each instruction was last visited. A pattern's rounds over its life can exceed 32 bits. */
+  readonly #seen: Float64Array;
   readonly #stack: number[] = [];
   #round = 1;
 
@@ -52,7 +53,7 @@ export class Threads {
     const { length } = program.inst;
     this.pcs = new Int32Array(length);
     this.origins = new Int32Array(length);
-    this.#seen = new Int32Array(length);
+    this.#seen = new Float64Array(length);
   }
 
   clear(): void {
