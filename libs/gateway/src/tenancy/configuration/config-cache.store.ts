@@ -55,9 +55,10 @@ export class ConfigCacheStore {
   /** Checks the version in the database, so the result has every change that was saved before this call. */
   async current(tenantId: string): Promise<TenantConfig | undefined> {
     const version = await this.versions.add(tenantId);
+    const checkedAt = performance.now();
     if (version === undefined) this.cache.delete(tenantId);
     const config = version === undefined ? undefined : await this.atLeast(tenantId, version);
-    if (config) config.confirmedAt = performance.now();
+    if (config) config.confirmedAt = checkedAt;
     return config;
   }
 
@@ -112,8 +113,12 @@ export class ConfigCacheStore {
       'SELECT id, revision FROM hookline.hooks WHERE tenant_id = $1 ORDER BY priority, id',
       [tenantId],
     );
-    const changed = listed.filter(({ id, revision }) => known?.get(id)?.revision !== revision).map(({ id }) => id);
+    const revisions = new Map(listed.map(({ id, revision }) => [id, revision]));
+    const changed = [...revisions.keys()].filter((id) => known?.get(id)?.revision !== revisions.get(id));
     const rows = changed.length > 0 ? await reader.prisma.hook.findMany({ where: { id: { in: changed } } }) : [];
+    // A change between the two reads could leave out both a guard and the one that replaces it.
+    if (rows.length < changed.length || rows.some(({ id, revision }) => revision !== revisions.get(id)))
+      return this.readHooks(tenantId, reader);
     const pacer = Pacer.forConfig(tenantId);
     const hooks = await pacer.map(rows, (row) => new ActiveHook(row, this.vault).prepare(pacer));
     const fresh = new Map(hooks.map((hook) => [hook.id, hook]));
@@ -125,6 +130,7 @@ export class ConfigCacheStore {
     // The version is read first. If a change is saved after that, the copy gets too old a version and is read again,
     // which is safe.
     const tenant = await prisma.tenant.findUnique({ where: { id: tenantId } });
+    const checkedAt = performance.now();
     const previous = this.cache.get(tenantId);
     if (!tenant) {
       this.cache.delete(tenantId);
@@ -144,6 +150,8 @@ export class ConfigCacheStore {
       }),
     );
     const config = new TenantConfig(tenant, keys, hooks, byName);
+    // Compiling the hooks may have taken seconds, in which a key may have been revoked.
+    config.confirmedAt = checkedAt;
     this.cache.set(tenantId, config);
     return config;
   }
