@@ -86,7 +86,8 @@ export class Planner {
       const message = `a tenant may have ${section.limit} ${key}, and this would make ${count}; remove or prune some`;
       this.errors.push({ path: key, message });
     }
-    await section.checkWrites?.(this.state.tenantId, plan.writes);
+    // It throws, which would hide the errors that have been found.
+    if (this.errors.length === 0) await section.checkWrites?.(this.state.tenantId, plan.writes);
     return plan;
   }
 

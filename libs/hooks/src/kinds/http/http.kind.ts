@@ -63,7 +63,7 @@ async function requestAnswer(call: HookCall<HttpConfig>, transformed?: Transform
     return { ...diagnostics, answer: Json.parse(response.body, jsonDepth, jsonValues) };
   } catch {
     // The parser's message may quote the body, and this one is shown to whoever posted the event.
-    const expected = `JSON in UTF-8, with no key twice and at most ${jsonDepth} levels, or an empty body`;
+    const expected = `JSON in UTF-8, with no key twice and at most ${jsonDepth} levels and ${jsonValues} values, or an empty body`;
     throw new HookFailure(`the answer could not be read; it must be ${expected}`, diagnostics);
   }
 }
