@@ -2,8 +2,9 @@
 //
 // Work is counted in steps, not in time, so that a filter gives the same result on a busy machine. Every field access,
 // call and loop iteration calls `charge` before it does its work. A call's price depends on the size of its operands
-// (`chargeForCall`). Once the evaluation is over its allowance, `charge` throws and the filter fails. A search
-// for a pattern is charged as it goes, since its worst case is far above its usual cost.
+// (`chargeForCall`). Once the evaluation is over its allowance, `charge` throws and the filter fails. A search for a
+// pattern is charged as it goes, since its worst case is far above its usual cost. It is the one price that varies:
+// what the automaton remembers from earlier searches is cheaper.
 //
 // There are two limits. One filter may use MAX_STEPS, and all the filters of one event share SHARED_STEPS through a
 // `FilterBudget`. When that is used up, each remaining filter still gets RESERVED_STEPS.

@@ -39,7 +39,10 @@ export function* evaluateCondition(
   return new FilterFailure(`the filter could not be judged: ${error ?? 'it builds an invalid value'}`);
 }
 
-/** The library's functions for times and durations work only inside its evaluator, so that is asked for `isPaused`. */
+/**
+ * The library's functions for times and durations need a context that only its own evaluator sets. So each slice runs
+ * inside that evaluator, as the getter of a variable: `Run.isPaused`.
+ */
 const readInsideLibrary = plan(celEnv(), parse('isPaused'));
 
 class Run extends Evaluation {
