@@ -18,9 +18,11 @@ interface Posted {
 }
 
 /** `lost`: the events are stored, and the answer does not arrive. */
-type Fate = 'ok' | 'lost' | 429 | 503;
+type Fate = 'ok' | 'lost' | 429 | 500 | 503;
 
 const SLOW_MS = 5000;
+/** A request that holds an event with this data is answered with 500. */
+const CRASHES = -1;
 const problem = (status: number, code: string) => ({ status, code, detail: code });
 const reply = (status: number, body: unknown) =>
   ({ status, ok: status === 200, headers: new Headers(), text: async () => JSON.stringify(body) }) as Response;
@@ -28,7 +30,7 @@ const numbers = (count: number) => Array.from({ length: count }, (_, index) => i
 
 /** A client of a stand-in that refuses the type `a.bad`, and has a slow hook on `a.slow`. */
 function setUp(
-  { fates = [] as Fate[], delays = [] as number[], maxEvents = 500, maxBytes = 1e6 } = {},
+  { fates = [] as Fate[], delays = [] as number[], maxEvents = 500, maxBytes = 1e6, slowTypes = ['a.slow'] } = {},
   options?: HooklineOptions,
 ) {
   const stored = new Map<string, Posted>();
@@ -36,7 +38,7 @@ function setUp(
   function store(event: Posted) {
     if (event.type === 'a.bad') return { error: problem(400, 'invalid_request') };
     if (!stored.has(event.idempotencyKey)) stored.set(event.idempotencyKey, event);
-    return { id: `evt_${event.data}`, hooks: event.type === 'a.slow' ? [{ durationMs: SLOW_MS }] : [] };
+    return { id: `evt_${event.data}`, hooks: slowTypes.includes(event.type) ? [{ durationMs: SLOW_MS }] : [] };
   }
   async function fetch(url: string, { body, headers, signal }: RequestInit) {
     const isBatch = url.endsWith('/batch');
@@ -45,12 +47,13 @@ function setUp(
     const events: Posted[] = isBatch ? parsed.events : [{ ...parsed, idempotencyKey }];
     const number = requests.push({ events, url, signal: signal! }) - 1;
     await new Promise((resolve, reject) => {
-      setTimeout(resolve, events.some(({ type }) => type === 'a.slow') ? SLOW_MS : (delays[number] ?? 10));
+      setTimeout(resolve, events.some(({ type }) => slowTypes.includes(type)) ? SLOW_MS : (delays[number] ?? 10));
       signal!.addEventListener('abort', reject);
     });
     const fate = fates[number] ?? 'ok';
     if (isBatch && (events.length > maxEvents || (body as string).length > maxBytes))
       return reply(413, problem(413, 'too_large'));
+    if (events.some(({ data }) => data === CRASHES)) return reply(500, problem(500, 'internal'));
     if (typeof fate === 'number') return reply(fate, problem(fate, 'unavailable'));
     const results = events.map(store);
     if (fate === 'lost') throw new TypeError('fetch failed');
@@ -90,7 +93,7 @@ test('under any faults and limits, each send gets its own outcome, is stored onc
     afterMs: fc.constantFrom(0, 0, 0, 1, 7, 300),
   });
   const server = fc.record({
-    fates: fc.array(fc.constantFrom<Fate>('ok', 'ok', 'lost', 429, 503), { maxLength: 12, size: 'max' }),
+    fates: fc.array(fc.constantFrom<Fate>('ok', 'ok', 'lost', 429, 500, 503), { maxLength: 12, size: 'max' }),
     delays: fc.array(fc.constantFrom(0, 1, 5, 40, 400), { maxLength: 30, size: 'max' }),
     maxEvents: fc.constantFrom(1, 3, 500),
     maxBytes: fc.constantFrom(300, 1e6),
@@ -160,6 +163,33 @@ test('a request with no answer holds back its session for only a second, since i
   const { send } = setUp();
   const [, inner] = await finish([send(0, { type: 'a.slow', sessionKey: 'x' }), send(1, { sessionKey: 'x' })]);
   expect(inner!.ms).toBe(1012);
+});
+
+test('a batch that fails after more than a second is tried again in order', async () => {
+  const { send, stored } = setUp({ fates: ['ok', 'ok', 503], delays: [10, 10, 3000] });
+  await finish([send(0)]);
+  await finish([send(1), ...numbers(20).map((at) => send(at + 2, { sessionKey: 'x' }))]);
+  expect([...stored.values()].map(({ data }) => data)).toEqual(numbers(22));
+});
+
+test('a hook that becomes slower than the timeout fails no send of another type', async () => {
+  const slowTypes: string[] = [];
+  const { send } = setUp({ slowTypes }, { timeoutMs: 500, retryDelayMs: 0 });
+  const slow = { type: 'a.c' };
+  await finish([send(0), send(1, slow)]);
+  slowTypes.push(slow.type);
+  const first = await finish([send(2), send(3, slow), send(4), send(5)]);
+  expect(first.map(({ outcome }) => outcome)).toEqual(['evt_2', 'timeout', 'evt_4', 'evt_5']);
+  const later = await finish([send(6), send(7, slow), send(8), send(9)]);
+  expect(later.map(({ ms }) => ms < 50)).toEqual([true, false, true, true]);
+});
+
+test('an event that makes the server fail takes no other with it', async () => {
+  const { send } = setUp();
+  const session = { sessionKey: 'x' };
+  await finish([send(0)]);
+  const results = await finish([send(1), send(2, session), send(CRASHES, session), send(3, session)]);
+  expect(results.map(({ outcome }) => outcome)).toEqual(['evt_1', 'evt_2', 'internal', 'evt_3']);
 });
 
 test('a send in a span gets a request of its own, made in that span', async () => {

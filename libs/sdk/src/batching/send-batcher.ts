@@ -38,8 +38,10 @@ interface Send {
   laneKey: string | symbol;
   /** False for a send that never joins a batch, and holds back no other. */
   isBatchable: boolean;
-  /** A batch has refused it. */
+  /** A batch has refused it, or a try has timed out. */
   goesAlone: boolean;
+  /** Its request has had no answer for HOLD_MS. It keeps its place in the lane, for the next try. */
+  isOverdue: boolean;
   /** Set while a try waits for its turn. */
   waiting?: Try;
 }
@@ -80,6 +82,7 @@ export class SendBatcher {
       laneKey: sessionKey == null ? Symbol() : String(sessionKey),
       isBatchable: mayBatch && typeof type === 'string' && PLAIN_KEY.test(call.idempotencyKey) && !isTraced(),
       goesAlone: false,
+      isOverdue: false,
     };
     try {
       for (let failures = 0; ; failures++) {
@@ -88,8 +91,7 @@ export class SendBatcher {
         } catch (error) {
           const pauseMs = this.#transport.pauseOrThrow(call, error, failures);
           // Those behind the head of a lane wait for its pause, and then leave with it.
-          const lane = this.#lanes.get(send.laneKey);
-          if (!lane?.has(send) || lane.values().next().value === send) await sleep(pauseMs, call.signal);
+          if (!this.#isBehindAnother(send)) await sleep(pauseMs, call.signal);
         }
       }
     } finally {
@@ -100,13 +102,13 @@ export class SendBatcher {
   async #attempt(send: Send): Promise<EventAnswer> {
     const deadline = this.#transport.deadline(send.call.timeoutMs, send.call.signal);
     const { signal } = deadline;
+    let current!: Try;
+    signal.addEventListener('abort', () => current.reject(signal.reason));
     try {
       for (;;) {
         signal.throwIfAborted();
-        let current!: Try;
         try {
           const turn = await new Promise<Turn>((resolve, reject) => {
-            signal.addEventListener('abort', () => reject(signal.reason));
             send.waiting = current = { send, signal, resolve, reject };
             this.#joinLane(send);
           });
@@ -123,6 +125,13 @@ export class SendBatcher {
     } finally {
       deadline.dispose();
     }
+  }
+
+  #isBehindAnother(send: Send): boolean {
+    const lane = this.#lanes.get(send.laneKey);
+    if (!lane?.has(send)) return false;
+    for (const first of lane) if (!first.isOverdue) return first !== send;
+    return false;
   }
 
   #joinLane(send: Send): void {
@@ -163,6 +172,7 @@ export class SendBatcher {
     for (const lane of lanes) {
       this.#ready.delete(lane);
       for (const send of lane) {
+        if (send.isOverdue) continue;
         const { waiting, type, call } = send;
         if (!waiting || waiting.signal.aborted) break;
         const speed = this.#speeds.get(type);
@@ -195,7 +205,10 @@ export class SendBatcher {
     const { send } = started;
     send.waiting = undefined;
     this.#inFlight++;
-    const hold = setTimeout(() => this.#leaveLane(send), HOLD_MS);
+    const hold = setTimeout(() => {
+      send.isOverdue = true;
+      this.#wake(this.#lanes.get(send.laneKey));
+    }, HOLD_MS);
     const isProbe = send.isBatchable && this.#speeds.startProbe(send.type);
     const endProbe = (): void => {
       this.#speeds.endProbe(send.type);
@@ -206,6 +219,12 @@ export class SendBatcher {
       this.#inFlight--;
       clearTimeout(hold);
       clearTimeout(probe);
+      send.isOverdue = false;
+      // A hook that takes longer than the sender waits never shows in an answer, and would hold up batch after batch.
+      if (started.signal.aborted) {
+        send.goesAlone = true;
+        this.#speeds.markUnanswered(send.type);
+      }
       if (isProbe) endProbe();
     };
     return started;
@@ -231,8 +250,9 @@ export class SendBatcher {
         this.#limits.characters = Math.min(this.#limits.characters, Math.ceil(call.bodyText.length / 2));
         return batch.forEach((each) => each.resolve('again'));
       }
-      // A rate limit may let some of the events through one by one, so a 429 is not counted as a try.
-      if (isTransient(error) && error.status !== 429)
+      // A rate limit may let some of the events through one by one, and a 500 may be the fault of just one of them.
+      // So neither is counted as a try.
+      if (isTransient(error) && error.status !== 429 && error.status !== 500)
         return batch.forEach((each) => each.reject(new HooklineError(error.code, error.message, error)));
     }
     for (const [index, each] of batch.entries()) {

@@ -6,7 +6,10 @@ const SLOW_HOOKS_MS = 10;
 const STAYS_SLOW_MS = 600_000;
 const MAX_TYPES = 1000;
 
-/** `probing`: the type's first event is on its way. `unanswered`: it has failed, or is taking long. */
+/**
+ * `probing`: the type's first event is on its way. `unanswered`: that one has failed or is taking long, or a later one
+ * got no answer in time.
+ */
 export type Speed = 'probing' | 'unanswered' | 'quick' | 'slow';
 
 /** Learns from the answers which types of event wait for a slow hook. */
@@ -28,6 +31,10 @@ export class TypeSpeeds {
 
   endProbe(type: string): void {
     if (this.get(type) === 'probing') this.#set(type, 'unanswered');
+  }
+
+  markUnanswered(type: string): void {
+    if (this.get(type) === 'quick') this.#set(type, 'unanswered');
   }
 
   learn(type: string, answer: EventAnswer | undefined): void {
