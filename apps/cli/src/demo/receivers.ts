@@ -24,10 +24,7 @@ export async function startReceivers(): Promise<Receivers> {
     '/context': () => [200, { context: 'The customer is on the standard plan.', metadata: { plan: 'standard' } }],
     '/warehouse': () => (++calls % 4 === 0 ? [503, { error: 'busy; try again' }] : [200, { queued: true }]),
     '/billing': () => [200, { booked: true }],
-    '/billing-old': () => [
-      500,
-      { error: "this endpoint has moved; change /billing-old to /billing in the hook's URL" },
-    ],
+    '/billing-old': () => [500, { error: "this endpoint has moved; change the path of the hook's URL to /billing" }],
     '/tools/find-order': ({ toolInput }) => [200, { id: toolInput?.id, status: 'shipped', arrivesInDays: 2 }],
     '/tools/refund-order': ({ toolInput }) => [200, { id: toolInput?.id, refunded: true }],
     '/onebot/get_login_info': () => oneBot({ user_id: BOT_ID, nickname: 'demo bot' }),

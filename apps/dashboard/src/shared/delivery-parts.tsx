@@ -59,7 +59,7 @@ export const LAST_ATTEMPT_COLUMN: Column<Delivery> = {
   secondary: true,
   cell: ({ lastError, lastStatusCode }) => (
     <span className="muted" title={lastError ?? undefined}>
-      {lastError === null ? lastStatusCode && `The receiver answered ${lastStatusCode}` : sentenceCase(lastError)}
+      {lastError === null ? lastStatusCode && `Answered ${lastStatusCode}` : sentenceCase(lastError)}
     </span>
   ),
 };
