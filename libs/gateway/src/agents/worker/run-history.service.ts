@@ -34,9 +34,15 @@ export class RunHistoryService {
   ) {}
 
   /** The messages since the session's last reset, oldest first, except the inputs of this run and of later ones. */
-  load(config: TenantConfig, run: RunRow, maxLength: number, share: RunShare): Promise<HistoryMessage[]> {
+  load(
+    currentConfig: () => Promise<TenantConfig>,
+    run: RunRow,
+    maxLength: number,
+    share: RunShare,
+  ): Promise<HistoryMessage[]> {
     const build = async (newestFirst: HookEvent[]): Promise<HistoryMessage[]> => {
-      // Redacted again, since a rule may be newer than a message.
+      // Redacted again, since a rule may be newer than a message, or than the run's wait for memory.
+      const config = await currentConfig();
       const redacted = await Promise.all(newestFirst.map((event) => this.redaction.history(config, event)));
       const messages: HistoryMessage[] = [];
       let length = 0;

@@ -1,8 +1,8 @@
 // Reads a session's `message.generate` events for a run's history, newest first.
 //
 // Most histories are short, so their first page is all there is, and the first pages of concurrent runs share a
-// statement. The rest of a long one is read in larger pages, for one of a tenant's runs at a time. So a tenant's long
-// histories take one connection and one history's memory, however many of its runs start together.
+// statement. A long one is read again from the start in larger pages, for one of a tenant's runs at a time. So a
+// tenant's long histories take one connection and one history's memory, however many of its runs start together.
 
 import { Injectable } from '@nestjs/common';
 import type { HookEvent } from '#contracts';
@@ -29,9 +29,11 @@ interface PageRequest {
   /** The page ends at this many events, or with the one that takes it past this size. */
   count: number;
   bytes: number;
-  /** It shares its statement, so large events and a long search are left for the next page. */
+  /** It shares its statement, so it ends before a large event or a long search. */
   isFirst?: true;
 }
+
+type HistorySource = Pick<PageRequest, 'tenant' | 'session' | 'eventId'>;
 
 interface HistoryPage {
   /** `body` is in base64, and null for an event that is no part of the history. */
@@ -109,7 +111,7 @@ export class RunHistoryStore {
   private readonly firstPages = this.newBatcher((requests: PageRequest[]) =>
     readHistories.call(this.database, requests),
   );
-  private readonly endings = this.newBatcher(async (requests: { tenant: string; ids: string[] }[]) => {
+  private readonly endedRunIds = this.newBatcher(async (requests: { tenant: string; ids: string[] }[]) => {
     const ended = new Set(
       await endedRuns.call(
         this.database,
@@ -124,18 +126,16 @@ export class RunHistoryStore {
 
   /** Builds the history from the messages since the session's last reset, except those of unfinished runs. */
   async read<History>(run: RunRow, share: RunShare, builder: HistoryBuilder<History>): Promise<History> {
-    const request = { tenant: run.tenantId, session: run.sessionKey, eventId: run.eventId };
-    const first = await this.firstPages.add({
-      ...request,
-      count: MAX_MESSAGES,
-      bytes: FIRST_PAGE_BYTES,
-      isFirst: true,
-    });
-    const readAll = async (): Promise<History> => {
-      const messages = await this.readFrom(first, request, share);
-      return builder.build(await this.withoutUnfinished(run.tenantId, messages, first.unfinished));
+    const source = { tenant: run.tenantId, session: run.sessionKey, eventId: run.eventId };
+    const buildFrom = async (page: HistoryPage): Promise<History> => {
+      const messages = await this.readFrom(page, source, share);
+      return builder.build(await this.withoutUnfinished(run.tenantId, messages, page.unfinished));
     };
-    if (!first.more) return readAll();
+    const first = await this.firstPages.add({ ...source, count: MAX_MESSAGES, bytes: FIRST_PAGE_BYTES, isFirst: true });
+    if (!first.more) return buildFrom(first);
+
+    // The wait for memory can be long, and messages may be erased meanwhile, so the page above is not used.
+    const readAll = async (): Promise<History> => buildFrom(await this.readPage(source, share, MAX_MESSAGES));
     const readInTurn = async (): Promise<History> => {
       const history = await this.longReads.run(run.tenantId, readAll);
       await share.pause();
@@ -144,24 +144,24 @@ export class RunHistoryStore {
     return share.load(builder.maxSize, readInTurn, builder.sizeOf);
   }
 
-  private async readFrom(
-    first: HistoryPage,
-    request: Omit<PageRequest, 'count' | 'bytes'>,
-    share: RunShare,
-  ): Promise<HookEvent[]> {
+  private async readFrom(first: HistoryPage, source: HistorySource, share: RunShare): Promise<HookEvent[]> {
     const messages: HookEvent[] = [];
     let [count, bytes] = [0, 0];
-    for (let page = first, before: string | undefined; ;) {
-      for (const { id, seq, size, userKey, body } of page.events) {
+    for (let page = first; ;) {
+      for (const { id, size, userKey, body } of page.events) {
         if ((bytes += size) > MAX_BYTES) return messages;
-        [count, before] = [count + 1, seq];
         if (body !== null) messages.push(eventFromRow({ id, userKey, body: Buffer.from(body, 'base64') }));
       }
-      if (page !== first) await share.pause();
       if (!page.more) return messages;
-      const next = { ...request, before, count: MAX_MESSAGES - count, bytes: PAGE_BYTES };
-      [page] = (await readHistories.call(this.database, [next])) as [HistoryPage];
+      count += page.events.length;
+      page = await this.readPage(source, share, MAX_MESSAGES - count, page.events.at(-1)?.seq);
     }
+  }
+
+  private async readPage(source: HistorySource, share: RunShare, count: number, before?: string): Promise<HistoryPage> {
+    const [page] = await readHistories.call(this.database, [{ ...source, before, count, bytes: PAGE_BYTES }]);
+    await share.pause();
+    return page as HistoryPage;
   }
 
   /**
@@ -173,7 +173,7 @@ export class RunHistoryStore {
     const isInput = (event: HookEvent): boolean => event.actor.type === 'run' && !isAnswer(event);
     const ids = kept.filter(isInput).map(({ actor }) => actor.id);
     if (ids.length === 0) return kept;
-    const ended = await this.endings.add({ tenant, ids });
+    const ended = await this.endedRunIds.add({ tenant, ids });
     return kept.filter((event) => !isInput(event) || ended.has(event.actor.id));
   }
 

@@ -5,7 +5,7 @@ import { Json, Problem, userIdOf } from '#contracts';
 import { isDatabaseUnavailable, Vault } from '#platform';
 import { ApprovalsStore, decisionOf, EventPublisherService } from '../../events/index.js';
 import { Lease } from '../../infra/index.js';
-import { causesFromRow, ConfigCacheStore, UsersStore } from '../../tenancy/index.js';
+import { causesFromRow, ConfigCacheStore, type TenantConfig, UsersStore } from '../../tenancy/index.js';
 import { AgentModelService } from '../agents/agent-model.service.js';
 import { RunMemoryService } from '../memories/run-memory.service.js';
 import { type LoadedRun, toChainDecision } from '../runs/run-record.js';
@@ -47,10 +47,8 @@ export class RunHostService {
     const { agent, agentId } = task;
     const { signal } = lease;
     const metadata = Json.trusted(task.metadata);
-    let config = await this.configs.recent(tenantId);
-    // The tenant has been deleted, and its runs with it.
-    if (!config) throw lease.lose();
-    const configAtStart = config;
+    let config = await this.configOf(run);
+    const refreshConfig = async (): Promise<TenantConfig> => (config = await this.configOf(run));
     const user = this.users.ofRun(row, task);
     const causes = causesFromRow(row)?.hookIds ?? [];
     return {
@@ -60,33 +58,39 @@ export class RunHostService {
       share,
       complete: async (request, options) => {
         // Reloaded, so that a change to the connection's API key or address applies to the next call.
-        config = await this.configs.recent(tenantId);
+        await refreshConfig();
         return this.models.complete({ tenantId, agentId, agent }, request, options);
       },
       inputLimit: this.models.inputLimit({ tenantId, agentId, agent }),
       startedAt: row.startedAt ?? new Date(),
       tools: async () => {
         const about = { id, sessionKey, userId: userIdOf(metadata), userKey: user?.key, agent: agent.name, metadata };
-        const tools = await this.tools.load(configAtStart, agent, about, signal, this.memory.forTools(run));
+        const tools = await this.tools.load(config, agent, about, signal, this.memory.forTools(run));
         // A sender who is not on the whitelist gets only read-only tools, and the loop can run no others.
         return causesFromRow(row)?.unlistedSender ? tools.filter(({ readOnly }) => readOnly) : tools;
       },
       device: this.devices.forRun(row, agent.tools),
-      // The loop asks for this first, so the configuration need not be checked again.
       loadBackground: async (input) => ({
-        history: await this.history.load(configAtStart, row, agent.contextTokens * CHARACTERS_PER_TOKEN, share),
-        memories: await this.memory.forPrompt(run, configAtStart, input, signal),
+        history: await this.history.load(refreshConfig, row, agent.contextTokens * CHARACTERS_PER_TOKEN, share),
+        memories: await this.memory.forPrompt(run, config, input, signal),
       }),
       raise: (name, type, data) => this.raise(run, metadata, name, type, data),
       approval: (approvalId) => this.readApproval(run, approvalId),
       hasBlockingHooks: (type) =>
         (this.configs.cached(tenantId) ?? config)
-          ?.hooksFor(type)
-          .blocking.some((hook) => !hook.shadow && !causes.includes(hook.id)) ?? true,
+          .hooksFor(type)
+          .blocking.some((hook) => !hook.shadow && !causes.includes(hook.id)),
       emit: (entry) => journal.emit(entry),
       sleep: (ms) => sleep(ms, undefined, { signal }),
       uninterrupted: (work) => lease.uninterrupted(work),
     };
+  }
+
+  private async configOf({ row, lease }: ActiveRun): Promise<TenantConfig> {
+    const config = await this.configs.recent(row.tenantId);
+    // The tenant has been deleted, and its runs with it.
+    if (!config) throw lease.lose();
+    return config;
   }
 
   /** Raises one of the run's events. Retries through a full queue or a database outage, until the run is stopped. */
