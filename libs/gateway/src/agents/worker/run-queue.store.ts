@@ -1,5 +1,5 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { BlobBuilder, Database, Routine, type Settings } from '#platform';
+import { BlobBuilder, Database, isDatabaseUnavailable, Routine, type Settings } from '#platform';
 import { noticeInput, NoticesStore, type PackedNotice, storeNoticeSql } from '../../delivery/index.js';
 import { checkConfigSql, type LeasedRow, SETTINGS } from '../../infra/index.js';
 import { ConfigCacheStore } from '../../tenancy/index.js';
@@ -92,20 +92,30 @@ export class RunQueueStore {
     const blob = new BlobBuilder();
     const notices = new Map<string, PackedNotice>();
     const runs: Claim[] = [];
+    const unprepared: Claim[] = [];
     for (const run of due) {
       const { id, tenantId: tenant, agent } = run;
-      const config = run.hasStarted ? undefined : (this.configs.cached(tenant) ?? (await this.configs.current(tenant)));
-      const notice = config && (await this.notices.pack(config, runNotice(run, 'running')));
-      if (notice) notices.set(id, notice);
-      runs.push({ id, tenant, agent, version: config?.version, notice: notice && noticeInput(notice, blob) });
+      try {
+        const config = run.hasStarted
+          ? undefined
+          : (this.configs.cached(tenant) ?? (await this.configs.current(tenant)));
+        const notice = config && (await this.notices.pack(config, runNotice(run, 'running')));
+        if (notice) notices.set(id, notice);
+        runs.push({ id, tenant, agent, version: config?.version, notice: notice && noticeInput(notice, blob) });
+      } catch (error) {
+        if (isDatabaseUnavailable(error)) throw error;
+        // One tenant's unreadable configuration must not fail the claim of all. Its run meets the error when it starts.
+        unprepared.push({ id, tenant });
+      }
     }
     const results = await claimRuns.call(this.database, { runs, lease, leaseMs: this.settings.leaseMs }, blob.build());
     this.notices.announce(
       runs.flatMap(({ id }, at) => (results[at] === 'started' && notices.get(id)?.subscribers) || []),
     );
     const stale = runs.filter((_, at) => results[at] === 'stale').map(({ id, tenant }) => ({ id, tenant }));
-    // The runs that were claimed must not be lost if this fails. The stale ones are still due.
-    const late = stale.length > 0 ? await this.claimInTransaction(stale, lease).catch(() => []) : [];
+    const left = [...stale, ...unprepared];
+    // The runs that were claimed must not be lost if this fails. The others are still due.
+    const late = left.length > 0 ? await this.claimInTransaction(left, lease).catch(() => []) : [];
     return [...claimedAmong(runs, results, lease), ...late];
   }
 
@@ -136,7 +146,10 @@ export class RunQueueStore {
 
   /** Slower, but it needs no cached configuration, so constant changes to that cannot keep a run from starting. */
   private async claimInTransaction(runs: Claim[], lease: string): Promise<ClaimedRun[]> {
-    await Promise.all([...new Set(runs.map(({ tenant }) => tenant))].map((tenant) => this.configs.current(tenant)));
+    // So that the next claim finds the cache up to date.
+    await Promise.allSettled(
+      [...new Set(runs.map(({ tenant }) => tenant))].map((tenant) => this.configs.current(tenant)),
+    );
     const [results, subscribers] = await this.database.transaction(async (transaction) => {
       const claims = await claimRuns.call(transaction, { runs, lease, leaseMs: this.settings.leaseMs });
       const id = { in: runs.filter((_, at) => claims[at] === 'started').map((run) => run.id) };
