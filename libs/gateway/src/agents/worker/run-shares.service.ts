@@ -12,11 +12,11 @@ import { MemoryGate } from '../../infra/index.js';
 import type { DueRun } from '../runs/run-record.js';
 
 const MIB = 1024 * 1024;
-/** In characters. Each is in memory about three times while the model is asked. */
-const TEXT_OF_ALL_RUNS = 32 * MIB;
+/** For all runs together, in characters. Each is in memory about three times while the model is asked. */
+const MAX_TEXT = 32 * MIB;
 const UNCOUNTED_TEXT = 64 * 1024;
 /** The most that one run counts for, so that a long one cannot keep all of its tenant's others waiting. */
-const MOST_OF_ONE_RUN = 4 * MIB;
+const MAX_TEXT_PER_RUN = 4 * MIB;
 const RESPONSE_BYTES = 16 * MIB;
 const THREAD_TIMEOUT_MS = 30_000;
 
@@ -28,7 +28,7 @@ export interface RunShare extends ProcessShare {
 
 @Injectable()
 export class RunSharesService {
-  private readonly texts = new MemoryGate(TEXT_OF_ALL_RUNS, UNCOUNTED_TEXT);
+  private readonly texts = new MemoryGate(MAX_TEXT, UNCOUNTED_TEXT);
   private readonly responses = new MemoryGate(RESPONSE_BYTES);
   private readonly thread = new ToolThread();
 
@@ -37,11 +37,13 @@ export class RunSharesService {
     const account = this.texts.open(`${tenantId}:${depth}:${judging}`);
     const pacer = new Pacer(tenantId, true);
     const close = (): void => account.close();
-    signal.addEventListener('abort', close);
+    // Closing the account ends its waits.
+    if (signal.aborted) close();
+    else signal.addEventListener('abort', close);
     let held = 0;
 
     async function hold(bytes: number): Promise<void> {
-      const counted = Math.min(bytes, MOST_OF_ONE_RUN - held);
+      const counted = Math.min(bytes, MAX_TEXT_PER_RUN - held);
       held += counted;
       await account.hold(counted);
     }
