@@ -33,6 +33,7 @@ import {
 import {
   type ClaimedRun,
   type DueRun,
+  noticeBatchShare,
   runNotice,
   type RunRow,
   type StoredTask,
@@ -124,7 +125,8 @@ export class NewRunsStore {
   localWorker?: LeaseRunner<DueRun, ClaimedRun>;
   private readonly insertions = new Batcher<Insertion, InsertResult>({
     run: (insertions) => this.insertAll(insertions),
-    share: ({ task }) => Math.max(RUN_BATCH.share, task.length / MAX_BATCH_BYTES),
+    share: ({ task, offer }) =>
+      Math.max(RUN_BATCH.share, task.length / MAX_BATCH_BYTES, noticeBatchShare(offer?.notice)),
     fairness: { owner: ({ row }) => row.tenantId, maxShare: RUN_BATCH.tenantShare },
     isShared: isDatabaseUnavailable,
   });

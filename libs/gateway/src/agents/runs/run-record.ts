@@ -2,6 +2,7 @@ import { type ChainDecision, newProgress, type RunMode, type RunProgress, type T
 import { Json, timeOfId } from '#contracts';
 import type { RuleRedaction } from '#hooks';
 import type { Rows, Vault } from '#platform';
+import type { PackedNotice } from '../../delivery/index.js';
 import type { IngestResult } from '../../events/index.js';
 import type { LeasedRow } from '../../infra/index.js';
 import { causesFromRow, type Notice, type ShownUser, userKeyFromColumn } from '../../tenancy/index.js';
@@ -56,6 +57,13 @@ export type DueRun = Pick<
 
 /** A run takes one more slot for each time that its task has this size. */
 export const TASK_BYTES_PER_SLOT = 64 * 1024;
+
+const DELIVERIES_PER_BATCH = 2000;
+
+/** The share of a commit that a notice fills. A tenant may have a thousand hooks that each get a delivery of it. */
+export function noticeBatchShare(notice: PackedNotice | undefined): number {
+  return (notice?.subscribers.length ?? 0) / DELIVERIES_PER_BATCH;
+}
 
 /** A run that is leased to this process. */
 export interface ClaimedRun extends LeasedRow {

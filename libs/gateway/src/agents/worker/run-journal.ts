@@ -30,7 +30,7 @@ import {
 } from '#platform';
 import { noticeInput, type PackedNotice, storeNoticeSql } from '../../delivery/index.js';
 import { checkConfigSql, Lease } from '../../infra/index.js';
-import type { RunRow } from '../runs/run-record.js';
+import { noticeBatchShare, type RunRow } from '../runs/run-record.js';
 import type { RunShare } from './run-shares.service.js';
 
 /** How long streamed text and repeatable steps are buffered, so that they share a commit. */
@@ -243,12 +243,13 @@ export class RunJournalStore {
   }
 }
 
-function newBatcher<Write extends JournalWrite, Result>(
+function newBatcher<Write extends JournalWrite & Partial<Ending>, Result>(
   run: (writes: Write[]) => Promise<Result[]>,
 ): Batcher<Write, Result> {
   return new Batcher<Write, Result>({
     run,
-    share: (write) => Math.max(1 / MAX_BATCH_WRITES, countBytes(write) / MAX_BATCH_BYTES),
+    share: (write) =>
+      Math.max(1 / MAX_BATCH_WRITES, countBytes(write) / MAX_BATCH_BYTES, noticeBatchShare(write.notice)),
     fairness: { owner: ({ tenant }) => tenant, maxShare: TENANT_SHARE },
     isShared: isDatabaseUnavailable,
   });
@@ -263,8 +264,9 @@ function packWrite({ progress, steps, entries, ...rest }: JournalWrite, blob: Bl
   };
 }
 
-function countBytes({ steps, progress, entries }: JournalWrite): number {
-  return steps.reduce((bytes, { value }) => bytes + value.length, (progress?.length ?? 0) + (entries?.length ?? 0));
+function countBytes({ steps, progress, entries, outcome }: JournalWrite & Partial<Ending>): number {
+  const values = [progress, entries, outcome, ...steps.map(({ value }) => value)];
+  return values.reduce((bytes, value) => bytes + (value?.length ?? 0), 0);
 }
 
 const ADD_TO_FEED = `IF w.last IS NOT NULL THEN
