@@ -13,7 +13,12 @@
 import type { Json } from '#contracts';
 import { type RunHost, RunSuspended, type ChainDecision } from './host.js';
 
-/** Returns the step's stored result, or else does the work and stores its result. */
+const always = (): boolean => true;
+
+/**
+ * Returns the step's stored result, or else does the work and stores its result. It does not wait for the commit of a
+ * result that `isRepeatable`, so a crash may have that work done again.
+ */
 export async function runStep<Value>(
   host: RunHost,
   name: string,
@@ -30,12 +35,7 @@ export async function runStep<Value>(
 
 /** For output with no result, such as a feed entry, which a replay must not repeat. */
 export async function runOnce(host: RunHost, name: string, emit: () => void): Promise<void> {
-  await runStep(
-    host,
-    name,
-    () => (emit(), true),
-    () => true,
-  );
+  await runStep(host, name, () => (emit(), true), always);
 }
 
 /** Never returns the verdict `ask`: the run is suspended until the approval is decided. */
@@ -45,12 +45,7 @@ export async function raiseAndDecide(host: RunHost, name: string, type: string, 
 
 /** The verdict may be `ask`. */
 export function raiseEvent(host: RunHost, name: string, type: string, data: Json): Promise<ChainDecision> {
-  return runStep(
-    host,
-    name,
-    () => host.raise(name, type, data),
-    () => true,
-  );
+  return runStep(host, name, () => host.raise(name, type, data), always);
 }
 
 export async function resolveApproval(host: RunHost, decision: ChainDecision): Promise<ChainDecision> {

@@ -113,8 +113,7 @@ export class AgentsStore {
   /**
    * Records that the agent's runs are still to get its new name. They do not get it in the rename's own commit: that
    * would hold up the tenant's events, and could deadlock with a run that ends, which locks its row before the
-   * tenant's. Call this after updating the agent's row, since that update waits for runs that are being inserted under
-   * the old name.
+   * tenant's. Call this in the change of configuration: its lock keeps runs from being inserted under the old name.
    */
   async recordRename(transaction: Transaction, tenantId: string, name: string, newName: string): Promise<void> {
     await transaction.query(

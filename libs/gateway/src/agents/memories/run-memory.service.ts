@@ -79,7 +79,7 @@ export class RunMemoryService {
     return (transaction) => this.memories.insert(transaction, owner, entry, origin);
   }
 
-  /** The same for a run that has ended. */
+  /** As `prepareKnowledge`, from the stored row of a run that has ended. */
   prepareKnowledgeEntry(row: Rows.Run): Promise<SaveKnowledge | undefined> {
     return this.prepareKnowledge({ row, task: this.vault.decrypt(row.task, row.id) }, decryptProgress(row, this.vault));
   }
