@@ -2,8 +2,12 @@ import type { EventAnswer } from '../event-types.js';
 
 /** Hooks that take this long together would hold up the rest of a batch. */
 const SLOW_HOOKS_MS = 10;
-/** Long, because a slow hook with a filter may show in few of a type's answers. */
-const STAYS_SLOW_MS = 600_000;
+/**
+ * A type stays slow for many times as long as its hooks took, because a slow hook with a filter may show in few answers.
+ * In proportion, so that one stall of a busy server does not end batching for long.
+ */
+const STAYS_SLOW_FACTOR = 500;
+const MAX_STAYS_SLOW_MS = 600_000;
 const MAX_TYPES = 1000;
 
 /**
@@ -40,8 +44,10 @@ export class TypeSpeeds {
   learn(type: string, answer: EventAnswer | undefined): void {
     if (!Array.isArray(answer?.hooks)) return;
     const ms = answer.hooks.reduce((sum, { durationMs }) => sum + durationMs, 0);
-    if (ms >= SLOW_HOOKS_MS) this.#set(type, 'slow', Date.now() + STAYS_SLOW_MS);
-    else if (this.get(type) !== 'slow') this.#set(type, 'quick');
+    const slowUntil = this.get(type) === 'slow' ? (this.#types.get(type)?.until ?? 0) : 0;
+    const staysMs = Math.min(ms * STAYS_SLOW_FACTOR, MAX_STAYS_SLOW_MS);
+    if (ms >= SLOW_HOOKS_MS) this.#set(type, 'slow', Math.max(slowUntil, Date.now() + staysMs));
+    else if (slowUntil === 0) this.#set(type, 'quick');
   }
 
   #set(type: string, speed: Speed, until = Infinity): void {
