@@ -23,7 +23,10 @@ export class NoResponseError extends CommandError {
     url: string,
     readonly reason: string,
   ) {
-    super(`no answer from ${url} (${reason}); start Hookline, or set HOOKLINE_URL to where it runs`, EXIT.unavailable);
+    const advice = /cert/i.test(reason)
+      ? "check the server's certificate, or name its authority's file in NODE_EXTRA_CA_CERTS"
+      : 'start Hookline, or set HOOKLINE_URL to where it runs';
+    super(`no answer from ${url} (${reason}); ${advice}`, EXIT.unavailable);
   }
 }
 

@@ -135,7 +135,7 @@ export class MessageJournal {
     const { tenantId } = this.message;
     const config = this.deferred?.config ?? (await configs.cachedOrLoad(tenantId));
     const event = await publisher.validate(tenantId, internal);
-    const result = ingest.foresee(config, event);
+    const result = ingest.predict(config, event);
     if (!result) return undefined;
     this.deferred ??= { config, before: this.latest, events: [], bytes: 0 };
     this.deferred.events.push(event);

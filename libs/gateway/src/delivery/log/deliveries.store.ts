@@ -47,7 +47,7 @@ export class DeliveriesStore {
     const queued = QUEUED_STATUSES.filter((each) => (status ?? each) === each);
     const parts = queued.map((each) => part(PENDING, queuedAs(tenantId, each)));
     if (status !== 'pending' && status !== 'held') parts.push(part(SETTLED, settledAs(status)));
-    return this.database.query(`SELECT * FROM (${parts.join(' UNION ALL ')}) AS merged ${page}`, values);
+    return this.database.listQuery(`SELECT * FROM (${parts.join(' UNION ALL ')}) AS merged ${page}`, values);
   }
 
   /** In no order, and at most `take` from the queue and as many from history. */
@@ -56,7 +56,7 @@ export class DeliveriesStore {
     const parts = [PENDING, SETTLED].map(
       (select) => `(${select} WHERE event_id = ANY ($1) ORDER BY event_id DESC LIMIT ${take})`,
     );
-    const rows = await this.database.query<DeliveryRow>(parts.join(' UNION ALL '), [eventIds]);
+    const rows = await this.database.listQuery<DeliveryRow>(parts.join(' UNION ALL '), [eventIds]);
     return rows.filter((row) => row.tenantId === tenantId);
   }
 

@@ -59,7 +59,7 @@ export class IngestService {
   }
 
   /** The result that the event will have under this configuration, if no hook runs while its sender waits. */
-  foresee(config: TenantConfig, event: ValidatedEvent): IngestResult | undefined {
+  predict(config: TenantConfig, event: ValidatedEvent): IngestResult | undefined {
     const context = this.createContext(config, event);
     const hasSyncHook = config.hooksFor(event.event.type).delivering.some(({ mode }) => mode === 'sync');
     return hasSyncHook || context.needsChain(config) ? undefined : context.toResult();

@@ -58,7 +58,7 @@ export class Authenticator {
     return this.authenticateKey(request, hashKey(bearerOf(request)), requires, ingests);
   }
 
-  /** For a route that ingests, before an answer that no commit has checked: the caller as the database has it. */
+  /** The caller as the database has it now: after a long wait, or before an answer that no commit has checked. */
   async confirm(request: FastifyRequest): Promise<KeyHolder> {
     await this.authenticate(request, { requires: (request.routeOptions.config.access as Access).requires });
     return request.caller as KeyHolder;

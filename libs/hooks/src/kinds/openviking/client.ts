@@ -138,7 +138,9 @@ export class OpenVikingClient {
     const uri = `${await this.home()}/sessions/${sessionId}/history/${name}/messages.jsonl`;
     const file = (await this.#read<string>(`/content/read?raw=true&uri=${encodeURIComponent(uri)}`)) ?? '';
     try {
-      return requireList(parseUntyped(`[${file.split('\n').filter(Boolean).join(',')}]`) as StoredMessage[]);
+      // Line by line, since the limit on a JSON text's values is meant for one message.
+      const lines = file.split('\n').filter(Boolean);
+      return requireList(lines.map((line) => parseUntyped(line) as StoredMessage));
     } catch {
       throw new OpenVikingError(`OpenViking's ${name} of this session cannot be read`);
     }
