@@ -12,11 +12,11 @@ const stored = async (tenant: Tenant) => (await tenant.request('GET', '/v1/event
 const post = (tenant: Tenant, body: unknown) => tenant.request('POST', '/v1/events', body, { 'idempotency-key': 'k' });
 
 /** A hook that keeps the first event waiting until `release`. */
-async function holdFirst(tenant: Tenant, mode: 'blocking' | 'sync') {
+async function holdFirst(tenant: Tenant, mode: 'blocking' | 'sync', events = ['*']) {
   let release!: () => void;
   const released = new Promise<200>((resolve) => (release = () => resolve(200)));
   const hook = await startReceiver((): 200 | Promise<200> => (hook.requests.length === 1 ? released : 200));
-  await tenant.addHook({ url: hook.url, mode, timeoutMs: 50_000 });
+  await tenant.addHook({ url: hook.url, mode, events, timeoutMs: 50_000 });
   return { release, requests: hook.requests };
 }
 
@@ -136,4 +136,37 @@ test('after a crash, a repeat makes the event if it was not stored, and finds it
     expect(await stored(tenant)).toMatchObject([{ id: body.id, verdict: 'allow' }]);
   }
   expect((await stored(after))[0].id).toBe(hooks[1].requests[0]!.event.id);
+});
+
+test('a batch that is refused between two commits names the events that were stored, and a repeat adds the rest', async () => {
+  const tenant = await gateway.addTenant();
+  const { url } = await startReceiver();
+  for (let made = 0; made < 6; made++) await tenant.addHook({ url, paused: true });
+  const hook = await holdFirst(tenant, 'sync', ['a.first']);
+  const key = (await tenant.request('POST', '/v1/keys', { name: 'bot', scopes: ['events'] })).body;
+  const events = Array.from({ length: 500 }, (_, n) => ({ type: n ? 'a.b' : 'a.first', idempotencyKey: `k${n}` }));
+  const posting = tenantAt(gateway.url, key).request('POST', '/v1/events/batch', { events });
+  await expect.poll(() => hook.requests).toHaveLength(1);
+  await tenant.request('DELETE', `/v1/keys/${key.id}`);
+  hook.release();
+  const first: { id?: string; error?: { status: number } }[] = (await posting).body.results;
+  const count = first.findIndex(({ error }) => error);
+  expect(count).toBeGreaterThan(0);
+  expect(new Set(first.slice(count).map(({ error }) => error?.status))).toEqual(new Set([401]));
+
+  const second: typeof first = (await tenant.request('POST', '/v1/events/batch', { events })).body.results;
+  expect(second.slice(0, count)).toEqual(first.slice(0, count));
+  const { items } = (await tenant.request('GET', '/v1/events?limit=1000')).body;
+  expect(items.map(({ id }: { id: string }) => id).sort()).toEqual(second.map(({ id }) => id).sort());
+  expect(items).toHaveLength(500);
+});
+
+test('the answer that is kept for a repeat does not show what a rule masks in the stored event', async () => {
+  const tenant = await gateway.addTenant();
+  await tenant.addHook({ kind: 'rule', config: { redact: [{ pattern: 'hush-\\d+', recordOnly: true }] } });
+  const event = { type: 'a.b', metadata: { note: 'hush-4711' } };
+  const first = await post(tenant, event);
+  expect(first.body.metadata).toEqual(event.metadata);
+  expect((await post(tenant, event)).text).toBe(first.text);
+  expect(await tablesHolding(gateway.databaseUrl, 'hush-4711')).toEqual([]);
 });
