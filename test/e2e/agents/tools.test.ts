@@ -148,6 +148,25 @@ describe("a tenant's own tool", () => {
     expect(codes).toEqual(['made', 'already_exists', 'made', 'made', 'made', 'made', 'limit_reached']);
   });
 
+  test('has its schema judged and applied, though that is too slow to compile on the event loop', async () => {
+    const tenant = await gateway.addTenant();
+    const { url } = await startReceiver(() => ({ body: 'done' }));
+    const fields = Array.from({ length: 800 }, (_, at) => [`f${at}`, { type: 'integer', minimum: 0 }]);
+    const properties = Object.fromEntries(fields);
+    const broken = { properties: { ...properties, last: { $ref: 'other.json' } } };
+    const refusal = await tenant.request('POST', '/v1/tools', {
+      name: 'a',
+      description: 'A.',
+      url,
+      inputSchema: broken,
+    });
+    expect(refusal.body.detail).toContain('must point inside');
+    await addTool(tenant, { name: 'wide', url, inputSchema: { properties } });
+    const calls = [-1, 1].map((f799) => ({ name: 'wide', input: { f799 } }));
+    const { results } = await runWith(tenant, { tools: ['wide'], calls });
+    expect(results).toEqual([expect.stringContaining('f799 must be >= 0'), 'done']);
+  });
+
   test('can be kept in a manifest, and keeps its secret there', async () => {
     const tenant = await gateway.addTenant();
     const receiver = await startReceiver();

@@ -1,9 +1,11 @@
 import { Worker } from 'node:worker_threads';
 import { ThreadQueue } from '#contracts';
 
-/** What a tool cannot do in short steps: turning a page into text, and checking arguments against a costly schema. */
-export type ToolJob = { html: string; url: string } | { schema: string; input: string };
+/** What a tool cannot do in short steps: turning a page into text, and compiling or applying a costly schema. */
+export type ToolJob = { html: string; url: string } | { schema: string; input?: string };
 
+/** For one job, its wait included. */
+export const THREAD_TIMEOUT_MS = 30_000;
 const IDLE_MS = 30_000;
 
 export class ToolThread extends ThreadQueue<ToolJob, string | undefined> {

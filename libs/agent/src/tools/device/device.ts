@@ -63,7 +63,7 @@ export async function usableOffers(offers: readonly ToolOffer[], patterns: reado
   for (const { name, description, inputSchema: schema, readOnly, timeoutMs } of offers) {
     if (usable.has(name) || !deviceGroupOf(name) || !isToolListed(name, patterns)) continue;
     if ((schema.get('type')?.value ?? 'object') !== 'object') continue;
-    if ((await InputSchemas.load()).schemaError(schema)) continue;
+    if (await (await InputSchemas.load()).schemaErrorFairly(schema)) continue;
     usable.set(name, { name, description, inputSchema: schema.text, readOnly, timeoutMs });
   }
   return [...usable.values()];

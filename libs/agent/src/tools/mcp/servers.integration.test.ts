@@ -117,7 +117,10 @@ test('a schema that cannot be used here is left for the server to apply', async 
   const schema = (pattern: string) => ({ inputSchema: { type: 'object' as const, properties: { a: { pattern } } } });
   const server = await startMcpServer({ plain: schema('^x'), lookahead: schema('^(?=x)') });
   const tools = await startServers().loadTools('tenant', server.connection('crm'), ['*'], 'chat');
-  expect(tools.map((tool) => tool.check(Json.of({ a: 'y' })))).toEqual(['a must match pattern "^x"', undefined]);
+  expect(await Promise.all(tools.map(async (tool) => tool.check(Json.of({ a: 'y' }))))).toEqual([
+    'a must match pattern "^x"',
+    undefined,
+  ]);
 });
 
 test('a refused key is not repeated, and another kind of server is named as such', async () => {

@@ -58,7 +58,8 @@ export class McpServers {
         readOnly: tool.readOnly,
         timeoutMs: callTimeouts(connection).timeoutMs + GRACE_MS,
         // Skip the check if the schema is invalid: the tenant cannot fix it, and the server checks arguments too.
-        check: (input, share) => (schemas.schemaError(schema) ? undefined : schemas.checkFairly(schema, input, share)),
+        check: async (input, share) =>
+          (await schemas.schemaErrorFairly(schema)) ? undefined : schemas.checkFairly(schema, input, share),
         run: (input, invocation) => this.#call(forCalls, tool, input, invocation),
       };
     });

@@ -7,7 +7,6 @@ import { checkPatternWeight } from '#hooks';
 import type { JsonSchema } from '#llm';
 import { runWithTimeLimit } from '../time-limit.js';
 
-const COMPILE_MS = 1000;
 const MAX_PATTERN_LENGTH = 1000;
 const MAX_ERRORS = 5;
 const MAX_ERROR_LENGTH = 300;
@@ -22,12 +21,12 @@ for (const { metaValidator } of [CURRENT, DRAFT_7]) void metaValidator.validateS
 export type Validator = (value: unknown) => string | undefined;
 
 /** Throws an Error that says why the schema cannot be used. Nothing is fetched, so a `$ref` must point inside it. */
-export function compileValidator(given: JsonSchema): Validator {
+export function compileValidator(given: JsonSchema, limitMs: number): Validator {
   // With `$async`, ajv would answer with a promise.
   const { $schema, $async: _, ...schema } = given;
   const isOld = typeof $schema === 'string' && /draft-0\d/.test($schema);
   const preferred = isOld ? DRAFT_7 : CURRENT;
-  const validate = runWithTimeLimit(COMPILE_MS, (): ValidateFunction => {
+  const validate = runWithTimeLimit(limitMs, (): ValidateFunction => {
     const dialect = [preferred, DRAFT_7].find(({ metaValidator }) => metaValidator.validateSchema(schema) === true);
     if (!dialect) throw new Error(formatErrors(preferred.metaValidator.errors?.slice(0, 1)));
     // An instance of its own, since each remembers every `$id` that it has seen.

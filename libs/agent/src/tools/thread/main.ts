@@ -7,7 +7,8 @@ const CONVERT_MS = 3000;
 async function work(job: ToolJob): Promise<string | undefined> {
   if ('html' in job) return (await import('../content/html-to-text.js')).htmlToText(job.html, job.url, CONVERT_MS);
   const [{ Json }, { InputSchemas }] = await Promise.all([import('#contracts'), import('../schema/input-schemas.js')]);
-  return (await InputSchemas.load()).check(Json.trusted(job.schema), Json.trusted(job.input));
+  const [schemas, schema] = [await InputSchemas.load(), Json.trusted(job.schema)];
+  return job.input === undefined ? schemas.schemaError(schema) : schemas.check(schema, Json.trusted(job.input));
 }
 
 // A rejection is left unhandled, which ends the thread and fails the job.

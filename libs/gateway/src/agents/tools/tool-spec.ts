@@ -59,6 +59,6 @@ export async function checkInputSchema(schema: Json | undefined): Promise<void> 
   if (!schema) return;
   if ((schema.get('type')?.value ?? 'object') !== 'object')
     rejectField('inputSchema.type', 'must be "object"; make each argument one of its properties');
-  const fault = (await InputSchemas.load()).schemaError(schema);
+  const fault = await (await InputSchemas.load()).schemaErrorFairly(schema);
   if (fault) rejectField('inputSchema', `is not a usable JSON Schema: ${fault}`);
 }

@@ -5,7 +5,7 @@
 // and its tools' results. A tool's large response is counted apart, for as long as the call lasts.
 
 import { Injectable } from '@nestjs/common';
-import { type ProcessShare, ToolError, ToolThread } from '#agent';
+import { type ProcessShare, THREAD_TIMEOUT_MS, ToolError, ToolThread } from '#agent';
 import { ThreadFailure } from '#contracts';
 import { Pacer } from '#hooks';
 import { MemoryGate } from '../../infra/index.js';
@@ -18,7 +18,6 @@ const UNCOUNTED_TEXT = 64 * 1024;
 /** The most that one run counts for, so that a long one cannot keep all of its tenant's others waiting. */
 const MAX_TEXT_PER_RUN = 4 * MIB;
 const RESPONSE_BYTES = 16 * MIB;
-const THREAD_TIMEOUT_MS = 30_000;
 
 export interface RunShare extends ProcessShare {
   /** Counts `estimate` while a value loads, and from then on its real size. */
