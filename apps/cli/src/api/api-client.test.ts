@@ -37,3 +37,9 @@ test('a server that is silent or gone exits with 3, and the cause is named', asy
   server.close();
   await expect.poll(() => api.get('/v1/me').catch((error) => error.reason)).toBe('ECONNREFUSED');
 });
+
+test('a page may hold more JSON values than one event may', async () => {
+  const server = await startReceiver(() => ({ body: { items: Array(150_000).fill(0) } }));
+  const api = new ApiClient({}, { HOOKLINE_URL: server.url, HOOKLINE_API_KEY: 'key' });
+  expect((await api.get('/v1/events')).items).toHaveLength(150_000);
+});

@@ -65,7 +65,7 @@ export class ApiClient {
         ...(tenant && { 'hookline-tenant': toHeaderBytes(tenant) }),
       },
       timeoutMs: TIMEOUT_MS,
-      parse: (text) => (text === '' ? Json.NULL : Json.parseSyntax(text)),
+      parse: (text) => (text === '' ? Json.NULL : Json.parseSyntax(text, Infinity)),
       stringify,
       fetch: httpFetch,
     });

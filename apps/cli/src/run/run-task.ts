@@ -73,7 +73,7 @@ async function* streamEvents(api: ApiClient, id: string, screen: Screen, signal:
   // Any connection ends an outage, since a run may be silent for hours behind a proxy that cuts idle streams.
   const events = followRun(api.transport, id, { reconnector, signal, onConnect: () => reconnector.reset() });
   try {
-    for await (const { data } of events) yield Json.parseSyntax(data);
+    for await (const { data } of events) yield Json.parseSyntax(data, Infinity);
   } catch (error) {
     if (!isRetryable(error)) throw error instanceof HooklineError ? api.toCommandError(error) : error;
     const advice = `the run goes on, and GET /v1/runs/${id} has its result`;

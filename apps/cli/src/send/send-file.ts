@@ -106,7 +106,7 @@ function parseLine({ number: line, bytes }: Line, { key, defaults }: SendFileOpt
   const text = decodeLine(bytes);
   if (text === '') return undefined;
   try {
-    let event = Json.parse(text, MAX_DEPTH);
+    let event = Json.parse(text, MAX_DEPTH, Infinity);
     if (event.kind !== 'object')
       return { line, content: 'an event is a JSON object, such as {"type":"order.created"}' };
     for (const [field, value] of defaults.with('idempotencyKey', Json.of(`${key}:${line}`)).members()!) {

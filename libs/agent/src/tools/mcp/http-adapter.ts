@@ -1,6 +1,6 @@
 import { type JSONRPCMessage, ProtocolError } from '@modelcontextprotocol/client';
 import { createParser } from 'eventsource-parser';
-import { Json } from '#contracts';
+import { DEFAULT_LIMITS, Json, Problem } from '#contracts';
 import type { Egress } from '#egress';
 import { ToolError } from '../tool-error.js';
 import { SessionLostError } from './remote-tool.js';
@@ -131,7 +131,12 @@ export class McpHttpAdapter {
     try {
       const json = Json.parseSyntax(text);
       for (const message of json.items() ?? [json]) this.#settle(message);
-    } catch {
+    } catch (error) {
+      if (error instanceof Problem && error.code === 'too_large')
+        throw new ToolError(
+          'refused',
+          `the server answered, but with more than ${DEFAULT_LIMITS.jsonValues} JSON values`,
+        );
       // Ignore invalid messages. The request then fails when its stream ends.
     }
   }
@@ -158,7 +163,7 @@ function abortUnanswered({ id, cancel, broken }: PendingRequest): void {
 const MAX_MESSAGE_BYTES = 4 * 1024 * 1024;
 
 export interface MessageObserver {
-  /** The exact text of one JSON-RPC message. */
+  /** The exact text of one JSON-RPC message. What this throws ends the response. */
   onMessage(text: string): void;
   /** `error` is unset if the whole body arrived. */
   onEnd(error?: unknown): void;
@@ -185,23 +190,22 @@ function observeMessages(response: Response, observer: MessageObserver): Respons
     });
   const read = async (): Promise<Uint8Array | undefined> => {
     const { value: chunk } = await reader.read();
-    if ((size += chunk?.length ?? 0) > MAX_MESSAGE_BYTES) {
-      await reader.cancel();
+    if ((size += chunk?.length ?? 0) > MAX_MESSAGE_BYTES)
       throw new ToolError('refused', `the server answered, but with more than ${MAX_MESSAGE_BYTES} bytes`);
-    }
     const text = decoder.decode(chunk, { stream: chunk !== undefined });
     if (events) events.feed(text);
     else whole += text;
+    if (!chunk && whole) observer.onMessage(whole);
     return chunk;
   };
   const body = new ReadableStream<Uint8Array>({
     async pull(controller): Promise<void> {
       const chunk = await read().catch((error: unknown) => {
+        reader.cancel().catch(() => {});
         observer.onEnd(error);
         throw error;
       });
       if (chunk) return controller.enqueue(chunk);
-      if (whole) observer.onMessage(whole);
       observer.onEnd();
       controller.close();
     },

@@ -76,6 +76,11 @@ describe.each([
     const { tool } = await serve({ run: () => 'x'.repeat(5 * 1024 * 1024) });
     expect(await tryTool(tool)).toMatchObject({ kind: 'refused', message: expect.stringContaining('4194304 bytes') });
   });
+
+  test('a result of too many values is refused, and the limit is named', async () => {
+    const { tool } = await serve({ run: () => ({ content: [], structuredContent: { rows: Array(100_000).fill(0) } }) });
+    expect(await tryTool(tool)).toMatchObject({ kind: 'refused', message: expect.stringContaining('100000 JSON') });
+  });
 });
 
 test("a tenant's runs share one list, and a conversation's one session, which no other tenant gets", async () => {
