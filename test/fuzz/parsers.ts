@@ -128,7 +128,7 @@ async function drain(items: AsyncIterable<unknown>): Promise<void> {
 /** The store reads its cursor into a query, which finds nothing. */
 function listing(Store: new (...parts: any[]) => { list(tenantId: string, query: object): Promise<unknown> }) {
   const table = { findMany: async () => [] };
-  const store = new Store({ prisma: { session: table, tokenUsage: table } });
+  const store = new Store({ prisma: { tokenUsage: table }, listQuery: async () => [] });
   return (cursor: string) => store.list('tnt_1', { cursor });
 }
 

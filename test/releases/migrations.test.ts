@@ -31,6 +31,8 @@ test.each([
   'CREATE UNIQUE INDEX "one" ON "hooks"("name")',
   'ALTER TABLE "notes" ADD CONSTRAINT "of" FOREIGN KEY ("hook_id") REFERENCES "hooks"("id") ON DELETE RESTRICT',
   'DELETE FROM "hooks"',
+  'DROP INDEX "hooks_name_idx"',
+  'DO $$ BEGIN DELETE FROM "hooks" END $$',
 ])('%s does more than add', (statement) => {
   expect(migrationBreaks(`-- A note; no more\n${statement};\n`, TABLES)).toEqual([statement]);
 });
@@ -41,4 +43,10 @@ test('a new table, and a new column of an old one, may be constrained', () => {
     CREATE UNIQUE INDEX "slugs" ON "hooks"("id", "slug");
     ALTER TABLE "notes" DROP COLUMN "draft";`;
   expect(migrationBreaks(sql, TABLES)).toEqual([]);
+});
+
+test('a plain index may be rebuilt under its name, and a unique one may not', () => {
+  const rebuild = (name) => migrationBreaks(`DROP INDEX "${name}"; CREATE INDEX "${name}" ON "hooks"("id");`, TABLES);
+  expect(rebuild('hooks_name_idx')).toEqual([]);
+  expect(rebuild('hooks_name_key')).toEqual(['DROP INDEX "hooks_name_key"']);
 });

@@ -3,31 +3,56 @@
 -- None of this blocks reads or writes, and the analysis reads 3,000 pages of a table at most.
 SET LOCAL default_statistics_target = 10;
 
-DO $$
-DECLARE
-  name text;
-  columns jsonb;
-  setting record;
-  has_rows boolean;
-BEGIN
-  FOR name, columns IN SELECT * FROM jsonb_each('{
-    "events": {"tenant_id": 10, "verdict": 10, "type": 50, "user_key": 1000, "session_key": 10000, "parent_id": -0.5},
-    "sessions": {"tenant_id": 10, "key": -0.5},
-    "settled_deliveries": {"tenant_id": 10, "status": 10, "hook_id": 2000, "event_id": -0.5},
-    "pending_deliveries": {"tenant_id": 200, "status": 10, "hook_id": 2000, "event_id": -0.5},
-    "approvals": {"tenant_id": 200, "status": 10},
-    "runs": {"tenant_id": 200, "status": 10, "agent": 50, "user_key": 1000, "session_key": 10000, "origin_key": 10000},
-    "messages": {"tenant_id": 200, "status": 10, "owner_id": 50, "user_key": 1000, "session_key": 10000},
-    "memories": {"tenant_id": 200, "user_key": 1000, "session_key": 10000},
-    "hooks": {"tenant_id": 200}
-  }') LOOP
-    FOR setting IN SELECT * FROM jsonb_each_text(columns) LOOP
-      EXECUTE format('ALTER TABLE %I ALTER COLUMN %I SET (n_distinct = %s)', name, setting.key, setting.value);
-    END LOOP;
-    -- The values hold from the next analysis. An empty table is left as it is, or it would be planned for as empty.
-    EXECUTE format('SELECT EXISTS (SELECT FROM %I)', name) INTO has_rows;
-    IF has_rows THEN
-      EXECUTE format('ANALYZE %I', name);
-    END IF;
-  END LOOP;
-END $$;
+ALTER TABLE "events"
+  ALTER COLUMN "tenant_id" SET (n_distinct = 10),
+  ALTER COLUMN "verdict" SET (n_distinct = 10),
+  ALTER COLUMN "type" SET (n_distinct = 50),
+  ALTER COLUMN "user_key" SET (n_distinct = 1000),
+  ALTER COLUMN "session_key" SET (n_distinct = 10000),
+  ALTER COLUMN "parent_id" SET (n_distinct = -0.5);
+ALTER TABLE "sessions"
+  ALTER COLUMN "tenant_id" SET (n_distinct = 10),
+  ALTER COLUMN "key" SET (n_distinct = -0.5);
+ALTER TABLE "settled_deliveries"
+  ALTER COLUMN "tenant_id" SET (n_distinct = 10),
+  ALTER COLUMN "status" SET (n_distinct = 10),
+  ALTER COLUMN "hook_id" SET (n_distinct = 2000),
+  ALTER COLUMN "event_id" SET (n_distinct = -0.5);
+ALTER TABLE "pending_deliveries"
+  ALTER COLUMN "tenant_id" SET (n_distinct = 200),
+  ALTER COLUMN "status" SET (n_distinct = 10),
+  ALTER COLUMN "hook_id" SET (n_distinct = 2000),
+  ALTER COLUMN "event_id" SET (n_distinct = -0.5);
+ALTER TABLE "approvals"
+  ALTER COLUMN "tenant_id" SET (n_distinct = 200),
+  ALTER COLUMN "status" SET (n_distinct = 10);
+ALTER TABLE "runs"
+  ALTER COLUMN "tenant_id" SET (n_distinct = 200),
+  ALTER COLUMN "status" SET (n_distinct = 10),
+  ALTER COLUMN "agent" SET (n_distinct = 50),
+  ALTER COLUMN "user_key" SET (n_distinct = 1000),
+  ALTER COLUMN "session_key" SET (n_distinct = 10000),
+  ALTER COLUMN "origin_key" SET (n_distinct = 10000);
+ALTER TABLE "messages"
+  ALTER COLUMN "tenant_id" SET (n_distinct = 200),
+  ALTER COLUMN "status" SET (n_distinct = 10),
+  ALTER COLUMN "owner_id" SET (n_distinct = 50),
+  ALTER COLUMN "user_key" SET (n_distinct = 1000),
+  ALTER COLUMN "session_key" SET (n_distinct = 10000);
+ALTER TABLE "memories"
+  ALTER COLUMN "tenant_id" SET (n_distinct = 200),
+  ALTER COLUMN "user_key" SET (n_distinct = 1000),
+  ALTER COLUMN "session_key" SET (n_distinct = 10000);
+ALTER TABLE "hooks"
+  ALTER COLUMN "tenant_id" SET (n_distinct = 200);
+
+-- The values hold from the next analysis. An empty table is left as it is, or it would be planned for as empty.
+DO $$ BEGIN IF EXISTS (SELECT FROM "events") THEN ANALYZE "events"; END IF; END $$;
+DO $$ BEGIN IF EXISTS (SELECT FROM "sessions") THEN ANALYZE "sessions"; END IF; END $$;
+DO $$ BEGIN IF EXISTS (SELECT FROM "settled_deliveries") THEN ANALYZE "settled_deliveries"; END IF; END $$;
+DO $$ BEGIN IF EXISTS (SELECT FROM "pending_deliveries") THEN ANALYZE "pending_deliveries"; END IF; END $$;
+DO $$ BEGIN IF EXISTS (SELECT FROM "approvals") THEN ANALYZE "approvals"; END IF; END $$;
+DO $$ BEGIN IF EXISTS (SELECT FROM "runs") THEN ANALYZE "runs"; END IF; END $$;
+DO $$ BEGIN IF EXISTS (SELECT FROM "messages") THEN ANALYZE "messages"; END IF; END $$;
+DO $$ BEGIN IF EXISTS (SELECT FROM "memories") THEN ANALYZE "memories"; END IF; END $$;
+DO $$ BEGIN IF EXISTS (SELECT FROM "hooks") THEN ANALYZE "hooks"; END IF; END $$;
