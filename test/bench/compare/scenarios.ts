@@ -15,6 +15,7 @@ interface Scenario {
 }
 
 const WARM_UP_SECONDS = 1.5;
+const LONE_WARM_UP_SECONDS = 3;
 /** So that even a slow gateway's rate is not mostly the wait for its first poll. */
 const MIN_DELIVERIES = 1000;
 const FIRST_DELIVERIES = 300;
@@ -71,7 +72,11 @@ export async function runScenario(trial: Trial, name: string, scale: number, isF
   await trial.contestant.settle?.(trial);
   const openLoop = (length: number) =>
     trial.deliver(account, { perSecond: perSecond!, seconds: length, connections: OPEN_LOOP_CONNECTIONS });
-  if (perSecond) await openLoop(0.5);
+  if (perSecond) {
+    // Under load requests share their work, so the code that serves a lone one has not yet been optimised.
+    await trial.deliver(account, { perSecond: Infinity, seconds: LONE_WARM_UP_SECONDS * Math.min(1, scale), connections: 1 });
+    await openLoop(0.5);
+  }
 
   const before = trial.cpu();
   const deliveries = Math.max(MIN_DELIVERIES * scale, warmRate * seconds);
