@@ -15,8 +15,11 @@ const HAND_BACK_MS = 3000;
 const POLL_MS = 10;
 /** How many attempts a hook may have in flight until it has shown that it answers. A receiver that hangs ties up no more. */
 const INITIAL_WINDOW = 128;
-/** Attempts start in slices this long, with other work between: one claim can bring hundreds, each opening a connection. */
-const START_SLICE_MS = 3;
+/**
+ * Attempts start in slices this long, with other work between. One claim can bring hundreds, each opening a connection.
+ * And requests that are read in between can begin their commit, so that the database works while the rest are sent.
+ */
+const START_SLICE_MS = 0.5;
 /** How long a success may wait to be recorded, so that it shares a commit with others even when there is little to do. */
 const LINGER_MS = 20;
 
