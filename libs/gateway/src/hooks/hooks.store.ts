@@ -19,6 +19,9 @@ import { BacklogDto, MAX_COUNTED } from './editor/hook-aids.dto.js';
 import { decryptHook, draftHook, hookColumns, type StoredHook } from './hook-row.js';
 import type { CheckedHook } from './validation/check-hook.js';
 
+/** Prisma holds the event loop for about half a millisecond a row while it builds the statement. */
+const INSERTED_AT_ONCE = 25;
+
 interface CreatedHook {
   id: string;
   secret?: string;
@@ -131,10 +134,13 @@ export class HooksStore {
       spec,
       secret: getKind(spec.kind).signs ? (secret ?? newSecret()) : undefined,
     }));
-    await transaction.prisma.hook.createMany({
-      data: created.map(({ id, spec, secret }) => ({ ...hookColumns(this.vault, id, spec, secret), id, tenantId })),
-    });
-    await transaction.prisma.hookState.createMany({ data: created.map(({ id }) => ({ hookId: id })) });
+    for (let at = 0; at < created.length; at += INSERTED_AT_ONCE) {
+      const some = created.slice(at, at + INSERTED_AT_ONCE);
+      await transaction.prisma.hook.createMany({
+        data: some.map(({ id, spec, secret }) => ({ ...hookColumns(this.vault, id, spec, secret), id, tenantId })),
+      });
+      await transaction.prisma.hookState.createMany({ data: some.map(({ id }) => ({ hookId: id })) });
+    }
     for (const { id, spec } of created)
       transaction.changed({ resource: 'hook', action: 'created', id, name: spec.name });
     return created;
