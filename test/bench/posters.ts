@@ -1,4 +1,5 @@
-import { connect } from 'node:net';
+import { connect, type Socket } from 'node:net';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { onMessages } from './framing.js';
 import type { Account } from './ledger.js';
 import type { Rig } from './rig.js';
@@ -38,12 +39,14 @@ export async function postInTurn(
   async function call() {
     const socket = connect({ host: hostname, port: +port, noDelay: true });
     let sentAt = 0;
+    let writing = Promise.resolve();
     function post() {
       if (signal.aborted) return void socket.destroy();
       const text = body(next++);
       sentAt = performance.now();
       const start = `${head}content-type: application/json\r\ncontent-length: ${text.length}\r\n\r\n`;
-      for (const part of typeof text === 'string' ? [start + text] : [start, text]) socket.write(part, 'latin1');
+      if (typeof text === 'string') socket.write(start + text, 'latin1');
+      else writing = writing.then(() => writeInPieces(socket, start, text));
     }
     onMessages(socket, (answerHead, answer) => {
       const status = answerHead.slice(9, 12);
@@ -64,4 +67,15 @@ export async function postInTurn(
   const startedAt = performance.now();
   await Promise.all(Array.from({ length: callers }, call));
   return { times, perSecond: (times.length * 1000) / (performance.now() - startedAt), refused };
+}
+
+const PIECE_BYTES = 64 * 1024;
+
+/** Writing megabytes to many sockets at once would hold up this process, which also times the quiet tenant. */
+async function writeInPieces(socket: Socket, head: string, body: Buffer): Promise<void> {
+  socket.write(head, 'latin1');
+  for (let at = 0; at < body.length && !socket.destroyed; at += PIECE_BYTES) {
+    await new Promise((resolve) => socket.write(body.subarray(at, at + PIECE_BYTES), resolve));
+    await nextTurn();
+  }
 }
