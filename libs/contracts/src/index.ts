@@ -18,6 +18,7 @@ export * from './problem.js';
 export * from './read-at-most.js';
 export * from './reply.js';
 export * from './schema/index.js';
+export * from './contention.js';
 export * from './thread-queue.js';
 export * from './time.js';
 export * from './version.js';

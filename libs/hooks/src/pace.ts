@@ -7,14 +7,17 @@
 //
 // A step that cannot be paused may run far past FREE_MS. Once a tenant's tasks have overrun by a slice, its other tasks
 // get no free time in that turn, so that many such steps cannot run back to back. After a long step the tenant also
-// rests for as long as it took, since an event of another tenant needs several turns to get through.
+// rests for as long as it took, since an event of another tenant needs several turns to get through. It rests for longer
+// while other tenants are known to be active.
 
 import { clearTimeout, setImmediate, setTimeout } from 'node:timers';
+import { processContention } from '#contracts';
 import { HookFailure } from './outcome.js';
 
 const FREE_MS = 0.5;
 const SLICE_MS = 2;
 const LONG_STEP_MS = 4;
+const CONTENDED_REST_FACTOR = 3;
 const MAX_REST_MS = 100;
 
 /** JSON of more characters or bytes than this is parsed or compared only in a slice, since neither can be paused. */
@@ -182,8 +185,10 @@ function endStep(tenantId: string, until: number, before: NodeJS.CpuUsage): void
   if (overrun < LONG_STEP_MS) return;
   // On a busy machine the time may have gone to another process.
   const { user, system } = process.cpuUsage(before);
-  const restMs = Math.min(overrun, (user + system) / 1000, MAX_REST_MS);
-  if (restMs < LONG_STEP_MS) return;
+  const stepMs = Math.min(overrun, (user + system) / 1000);
+  if (stepMs < LONG_STEP_MS) return;
+  processContention.note(tenantId);
+  const restMs = Math.min(stepMs * (processContention.isContended ? CONTENDED_REST_FACTOR : 1), MAX_REST_MS);
   resting.add(tenantId);
   // One timer for all, or two tenants would each take a long step during the other's rest.
   clearTimeout(restTimer);

@@ -27,6 +27,6 @@ function startThread(): Worker {
     // Reading the machine's fonts takes time, and the card brings its own.
     env: { DISABLE_SYSTEM_FONTS_LOAD: '1' },
     execArgv: [],
-    resourceLimits: { maxOldGenerationSizeMb: 128 },
+    resourceLimits: { maxOldGenerationSizeMb: 128, maxYoungGenerationSizeMb: 4 },
   });
 }

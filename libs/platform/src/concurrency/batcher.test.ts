@@ -65,3 +65,20 @@ test("an owner's share is smaller once another has been active", async () => {
   for (const items of [['a1', 'a2'], ['b1'], ['a3', 'a4']]) await Promise.all(items.map((item) => batcher.add(item)));
   expect(batches).toEqual(['a1,a2', 'b1', 'a3', 'a4']);
 });
+
+test('heavy batches rest between one another while several owners are active', async () => {
+  const times = [];
+  const batcher = new Batcher({
+    async run(items) {
+      const began = performance.now();
+      await new Promise((resolve) => setTimeout(resolve, 20));
+      times.push({ began, ended: performance.now() });
+      return items;
+    },
+    share: () => 1,
+    fairness: { owner: (item) => item, maxShare: 1, restFactor: 2 },
+    isShared: () => false,
+  });
+  await Promise.all(['a', 'b'].map((item) => batcher.add(item)));
+  expect(times[1].began - times[0].ended).toBeGreaterThan(30);
+});

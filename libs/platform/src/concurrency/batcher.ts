@@ -1,3 +1,6 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { Contention, processContention } from '#contracts';
+
 export interface BatcherOptions<Item, Result> {
   /** Handles the items together, all or nothing, and returns one result for each. */
   run(items: Item[]): Promise<Result[]>;
@@ -9,6 +12,8 @@ export interface BatcherOptions<Item, Result> {
     maxShare: number;
     /** In place of that while other owners are active too. All that a batch sets off delays the next batch's owners. */
     contendedShare?: number;
+    /** For heavy batches. While the process serves several owners, each is followed by a pause of this many times its length. */
+    restFactor?: number;
   };
   /** Whether every item would fail in this way, as in an outage. After any other error the batch is retried in halves. */
   isShared(error: unknown): boolean;
@@ -20,16 +25,14 @@ interface Waiter<Item, Result> {
   reject(error: unknown): void;
 }
 
-/** Owners count as active together for this long after one's item has followed another's. */
-const CONTENTION_MS = 5000;
+const MAX_REST_MS = 200;
 
 /** Lets concurrent callers share one round trip: whatever arrives while a batch runs forms the next. */
 export class Batcher<Item, Result> {
   private waiting: Waiter<Item, Result>[] = [];
   private running = false;
   private batchStartedAt = 0;
-  private lastOwner?: string;
-  private contendedUntil = 0;
+  private readonly contention = new Contention();
 
   constructor(private readonly options: BatcherOptions<Item, Result>) {}
 
@@ -37,8 +40,10 @@ export class Batcher<Item, Result> {
     return new Promise((resolve, reject) => {
       this.waiting.push({ item, resolve, reject });
       const owner = this.options.fairness?.owner(item);
-      if (owner !== (this.lastOwner ?? owner)) this.contendedUntil = performance.now() + CONTENTION_MS;
-      this.lastOwner = owner;
+      if (owner !== undefined) {
+        this.contention.note(owner);
+        processContention.note(owner);
+      }
       if (this.running) return;
       this.running = true;
       this.batchStartedAt = performance.now();
@@ -56,6 +61,8 @@ export class Batcher<Item, Result> {
     while (this.waiting.length > 0) {
       this.batchStartedAt = performance.now();
       await this.runBatch(this.takeBatch());
+      const restFactor = this.options.fairness?.restFactor;
+      if (restFactor && processContention.isContended) await sleep(Math.min(this.busyMs * restFactor, MAX_REST_MS));
     }
     this.running = false;
   }
@@ -64,7 +71,7 @@ export class Batcher<Item, Result> {
     const { fairness } = this.options;
     const batch: Waiter<Item, Result>[] = [];
     const askedBy = new Map<string, number>();
-    const contendedShare = this.batchStartedAt < this.contendedUntil ? fairness?.contendedShare : undefined;
+    const contendedShare = this.contention.isContended ? fairness?.contendedShare : undefined;
     let filled = 0;
     this.waiting = this.waiting.filter((waiter) => {
       const share = this.options.share(waiter.item);

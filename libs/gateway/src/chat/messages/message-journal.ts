@@ -20,6 +20,9 @@ import { Lease } from '../../infra/index.js';
 import { ConfigCacheStore, TenantConfig } from '../../tenancy/index.js';
 import { type ClaimedMessage, MessageQueueStore, weightOf } from './message-queue.store.js';
 
+/** Past this they are committed at once: a large message's events would each be in memory several times over. */
+const MAX_DEFERRED_BYTES = 128 * 1024;
+
 /** The deferred events could not be committed as predicted. */
 export class PredictionFailed extends Error {}
 
@@ -80,6 +83,7 @@ export class MessageJournal {
   }
 
   async raise(event: InternalEvent): Promise<IngestResult> {
+    if (this.deferred && this.deferred.bytes > MAX_DEFERRED_BYTES) await this.commitEvents();
     const predicted = this.mayDefer && (await this.defer(event));
     if (predicted) return predicted;
     await this.save();

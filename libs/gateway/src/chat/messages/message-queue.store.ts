@@ -59,6 +59,8 @@ const MAX_BATCH_BYTES = 4 * 1024 * 1024;
 const TENANT_SHARE = 1 / 8;
 /** The same while other tenants have messages too. */
 const CONTENDED_SHARE = 1 / 32;
+/** Then, too, large messages are written for a third of the time at most. */
+const LARGE_REST_FACTOR = 2;
 const LOCKED_BACKOFF: Backoff = { firstMs: 1, maxMs: 100, jitter: [0.5, 1.5] };
 /** How long a reply that its platform has not taken holds back the session's later messages. */
 const MAX_REPLY_WAIT_MS = 10_000;
@@ -69,7 +71,7 @@ const STUCK_LIMIT = 200;
 export class MessageQueueStore implements DataEraser {
   private readonly small = this.newBatcher();
   /** Large messages queue apart, so that a small one never waits for them. */
-  private readonly large = this.newBatcher();
+  private readonly large = this.newBatcher(LARGE_REST_FACTOR);
 
   constructor(
     private readonly database: Database,
@@ -202,7 +204,7 @@ export class MessageQueueStore implements DataEraser {
     }
   }
 
-  private newBatcher(): Batcher<PendingWrite, WriteResult | null> {
+  private newBatcher(restFactor?: number): Batcher<PendingWrite, WriteResult | null> {
     return new Batcher<PendingWrite, WriteResult | null>({
       run: (pending) => {
         const { leaseMs, limits } = this.settings;
@@ -215,7 +217,12 @@ export class MessageQueueStore implements DataEraser {
         return writeMessages.call(this.database, input, blob.build());
       },
       share: ({ size }) => Math.max(1 / MAX_BATCH_WRITES, size / MAX_BATCH_BYTES),
-      fairness: { owner: ({ write }) => write.tenant, maxShare: TENANT_SHARE, contendedShare: CONTENDED_SHARE },
+      fairness: {
+        owner: ({ write }) => write.tenant,
+        maxShare: TENANT_SHARE,
+        contendedShare: CONTENDED_SHARE,
+        restFactor,
+      },
       isShared: isDatabaseUnavailable,
     });
   }

@@ -38,6 +38,8 @@ const MAX_BYTES = 8 * 1024 * 1024;
 const TENANT_SHARE = 0.05;
 /** The same while other tenants post too. Their events wait until those of a commit have been answered. */
 const CONTENDED_SHARE = 0.0125;
+/** Small commits wait for the flush of all that large ones have written, so those take a third of the time at most. */
+const LARGE_REST_FACTOR = 2;
 /** The most deliveries that one commit offers to start at once, since each hook among them costs a lock. */
 const MAX_OFFERS = 1000;
 
@@ -49,7 +51,7 @@ const MAX_OFFERS = 1000;
 export class CommitService {
   private readonly small = this.newBatcher();
   /** Large batches queue apart, so that a single event never waits for one. */
-  private readonly large = this.newBatcher();
+  private readonly large = this.newBatcher(LARGE_REST_FACTOR);
   /** How many commits each tenant has among the large ones. */
   private readonly largeByTenant = new Map<string, number>();
   private readonly waiting = new FairShareLimiter(MAX_WAITING_DELIVERIES, INGEST_SHARE_FACTOR);
@@ -96,11 +98,16 @@ export class CommitService {
     else this.largeByTenant.set(tenantId, count);
   }
 
-  private newBatcher(): Batcher<Commit, CommitResult> {
+  private newBatcher(restFactor?: number): Batcher<Commit, CommitResult> {
     return new Batcher<Commit, CommitResult>({
       run: (commits) => this.write(commits),
       share: shareOf,
-      fairness: { owner: ({ tenantId }) => tenantId, maxShare: TENANT_SHARE, contendedShare: CONTENDED_SHARE },
+      fairness: {
+        owner: ({ tenantId }) => tenantId,
+        maxShare: TENANT_SHARE,
+        contendedShare: CONTENDED_SHARE,
+        restFactor,
+      },
       isShared: isDatabaseUnavailable,
     });
   }

@@ -8,6 +8,8 @@ import { overloaded } from './problems.js';
 export const INGEST_SHARE_FACTOR = 3;
 /** Smaller bodies are bounded well enough by the number of connections. */
 const COUNTED_BYTES = 64 * 1024;
+/** An event stays as its text. Other bodies, such as a chat message, are also decoded and encrypted. */
+const COPIES_OFF_INGEST = 4;
 
 /** About what a JSON value takes once a filter or a pattern has read it, which may be a hundred times its text. */
 const BYTES_PER_VALUE = 300;
@@ -56,10 +58,10 @@ export class LargeBodies {
 
   private async admitValues(request: FastifyRequest, reply: FastifyReply, body: Buffer): Promise<void> {
     const pacer = new Pacer(request.caller?.tenantId);
-    const values = await pacer.run(estimateValues(body));
     // No one body takes more than a quarter, so that a tenant that overdraws its half still leaves some.
-    if (values > COUNTED_VALUES)
-      await this.waitForRoom(request, reply, Math.min(values * BYTES_PER_VALUE, this.bytes / 4));
+    const maxBytes = this.bytes / 4;
+    const values = await pacer.run(estimateValues(body, Math.max(maxBytes / BYTES_PER_VALUE, COUNTED_VALUES)));
+    if (values > COUNTED_VALUES) await this.waitForRoom(request, reply, Math.min(values * BYTES_PER_VALUE, maxBytes));
     await pacer.pause();
   }
 
@@ -93,8 +95,9 @@ export class LargeBodies {
     const owner = request.caller?.tenantId ?? '';
     if (hasEnded(request, reply)) return true;
     if (this.limiter.available(owner) === 0) return false;
-    this.limiter.take(owner, bytes);
-    onceEnded(request, reply, () => this.limiter.release(owner, bytes));
+    const counted = request.routeOptions.config.access?.ingests ? bytes : bytes * COPIES_OFF_INGEST;
+    this.limiter.take(owner, counted);
+    onceEnded(request, reply, () => this.limiter.release(owner, counted));
     return true;
   }
 }
@@ -116,11 +119,11 @@ function onceEnded({ raw: { socket } }: FastifyRequest, { raw: response }: Fasti
 const [QUOTE, BACKSLASH, COMMA, OPEN_OBJECT, OPEN_LIST] = Buffer.from('"\\,{[');
 const BYTES_BETWEEN_YIELDS = 128 * 1024;
 
-/** In JSON, a comma or an opening bracket comes before each value. */
-function* estimateValues(body: Buffer): Pausable<number> {
+/** In JSON, a comma or an opening bracket comes before each value. Stops counting soon after `enough`. */
+function* estimateValues(body: Buffer, enough: number): Pausable<number> {
   let values = 0;
   let inString = false;
-  for (let at = 0; at < body.length; yield) {
+  for (let at = 0; at < body.length && values <= enough; yield) {
     for (const end = Math.min(at + BYTES_BETWEEN_YIELDS, body.length); at < end; at++) {
       const byte = body[at];
       if (byte === QUOTE) inString = !inString;
