@@ -74,7 +74,11 @@ export async function runScenario(trial: Trial, name: string, scale: number, isF
     trial.deliver(account, { perSecond: perSecond!, seconds: length, connections: OPEN_LOOP_CONNECTIONS });
   if (perSecond) {
     // Under load requests share their work, so the code that serves a lone one has not yet been optimised.
-    await trial.deliver(account, { perSecond: Infinity, seconds: LONE_WARM_UP_SECONDS * Math.min(1, scale), connections: 1 });
+    await trial.deliver(account, {
+      perSecond: Infinity,
+      seconds: LONE_WARM_UP_SECONDS * Math.min(1, scale),
+      connections: 1,
+    });
     await openLoop(0.5);
   }
 

@@ -4,6 +4,12 @@ import { ThreadQueue } from '#contracts';
 /** What a tool cannot do in short steps: turning a page into text, and compiling or applying a costly schema. */
 export type ToolJob = { html: string; url: string } | { schema: string; input?: string };
 
+/** A tenant's access to the thread. */
+export interface ThreadShare {
+  /** Throws a ToolError if the thread fails. */
+  runInThread(job: ToolJob): Promise<string | undefined>;
+}
+
 /** For one job, its wait included. */
 export const THREAD_TIMEOUT_MS = 30_000;
 const IDLE_MS = 30_000;

@@ -6,7 +6,7 @@ import type { UserMemory } from '../memory/entry.js';
 import type { RunProgress } from '../progress.js';
 import { offeredSchema } from './schema/offered-schema.js';
 import type { ToolError } from './tool-error.js';
-import type { ToolJob } from './tool-thread.js';
+import type { ThreadShare } from './tool-thread.js';
 
 export const TOOL_CATEGORIES = ['browser', 'local', 'plan', 'system'] as const;
 export type ToolCategory = (typeof TOOL_CATEGORIES)[number];
@@ -17,15 +17,13 @@ export const DEFAULT_TOOL_TIMEOUT_MS = 30_000;
 export const MAX_TOOLS = 128;
 
 /** A run's fair share of its process, which it has in common with other tenants' runs and events. */
-export interface ProcessShare {
+export interface ProcessShare extends ThreadShare {
   /** Waits for the tenant's turn on the event loop. Call it before work that grows with the size of a text. */
   pause(): Promise<void>;
   /** Counts text that the run keeps until it ends. Waits while the tenant's runs hold their share of memory. */
   hold(bytes: number): Promise<void>;
   /** Memory for one tool's response, until `close`. */
   openResponse(): { hold(bytes: number): Promise<void>; close(): void };
-  /** Throws a ToolError if the thread fails. */
-  runInThread(job: ToolJob): Promise<string | undefined>;
 }
 
 export interface ToolInvocation {

@@ -32,7 +32,7 @@ import { ToolsStore } from './tools/tools.store.js';
 import { RunHistoryService } from './worker/run-history.service.js';
 import { endedRuns, readHistories, RunHistoryStore } from './worker/run-history.store.js';
 import { RunHostService } from './worker/run-host.service.js';
-import { endRuns, RunJournalStore, writeRuns } from './worker/run-journal.js';
+import { endRuns, RunJournalStore, writeRuns } from './worker/run-journal.store.js';
 import { claimRuns, dueRuns, RunQueueStore } from './worker/run-queue.store.js';
 import { RunSharesService } from './worker/run-shares.service.js';
 import { RunWorkerService } from './worker/run-worker.service.js';

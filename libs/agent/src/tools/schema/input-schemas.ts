@@ -4,8 +4,7 @@ import { Pacer } from '#hooks';
 import type { JsonSchema } from '#llm';
 import { runWithTimeLimit, TimeLimitError } from '../time-limit.js';
 import { ToolError } from '../tool-error.js';
-import { THREAD_TIMEOUT_MS, ToolThread } from '../tool-thread.js';
-import type { ProcessShare } from '../tool.js';
+import { THREAD_TIMEOUT_MS, type ThreadShare, ToolThread } from '../tool-thread.js';
 import type { Validator } from './compile.js';
 
 export const MAX_SCHEMA_BYTES = 64 * 1024;
@@ -76,7 +75,7 @@ export class InputSchemas {
   }
 
   /** As `check`, but a slow one leaves the event loop. */
-  checkFairly(schema: Json, input: Json, share?: ProcessShare): string | undefined | Promise<string | undefined> {
+  checkFairly(schema: Json, input: Json, share?: ThreadShare): string | undefined | Promise<string | undefined> {
     if (!share) return this.check(schema, input);
     const fault = this.#slow.has(schema.text) ? null : this.#checkWithin(QUICK, schema, input);
     if (fault !== null) return fault;

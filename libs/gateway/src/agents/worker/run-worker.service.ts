@@ -37,7 +37,8 @@ import { RunStarterService } from '../runs/run-starter.service.js';
 import { RunWatchStore } from '../runs/run-watch.store.js';
 import { RUN_QUEUE, RunsStore } from '../runs/runs.store.js';
 import { type ActiveRun, RunHostService } from './run-host.service.js';
-import { RunJournal, RunJournalStore } from './run-journal.js';
+import { RunJournal } from './run-journal.js';
+import { RunJournalStore } from './run-journal.store.js';
 import { RunQueueStore } from './run-queue.store.js';
 import { type RunShare, RunSharesService } from './run-shares.service.js';
 
@@ -138,7 +139,7 @@ export class RunWorkerService implements OnApplicationBootstrap, OnModuleDestroy
         stored.task,
       );
       share = this.shares.open(row, lease.signal);
-      journal = await this.journals.open(row, lease, share);
+      journal = new RunJournal(row, lease, await this.journals.readSteps(row, share), share, this.journals, this.vault);
       const run = { row, task, lease, journal, share };
       return await this.leave(claimed, run, await this.advance(claimed, run));
     } catch (error) {

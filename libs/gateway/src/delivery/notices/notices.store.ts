@@ -41,7 +41,10 @@ export function noticeInput({ input, blob }: PackedNotice, blobs: BlobBuilder): 
   return { input, blob: blobs.add(blob) };
 }
 
-/** SQL that stores a `noticeInput`. First check with `checkConfigSql` that it was packed under the current configuration. */
+/**
+ * SQL that stores a `noticeInput`. First check with `checkConfigSql` that it was packed under the current configuration.
+ * The notice must have no session: its ordering lock would be taken after the tenant's, which is out of order.
+ */
 export function storeNoticeSql(column: string): string {
   return `PERFORM ${accept.name}(${column}->'input', ${sliceOf(`${column}->'blob'`)});`;
 }

@@ -5,7 +5,8 @@
 // So a statement that looks at a hook's deliveries also reports where the live ones begin, and the next starts there. Both
 // indexes are ordered by `due_at`, which a delivery gets afresh when it is leased and when it goes back to the queue.
 //
-// The floor of the leased deliveries is exact, since they are leased under the hook's lock. A due delivery may be committed
+// The floor of the leased deliveries is exact, since they are leased under the hook's lock. A sync hook's are the exception:
+// one may go uncounted, but its sender does not wait for a free place anyway. A due delivery may be committed
 // some time after it got its `due_at`, so that floor stays a second behind. If a commit takes even longer, the sweeper, which
 // uses no floors, finds the delivery and lowers the floor.
 //
