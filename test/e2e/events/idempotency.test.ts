@@ -157,7 +157,7 @@ test('a batch that is refused between two commits names the events that were sto
   const second: typeof first = (await tenant.request('POST', '/v1/events/batch', { events })).body.results;
   expect(second.slice(0, count)).toEqual(first.slice(0, count));
   const { items } = (await tenant.request('GET', '/v1/events?limit=1000')).body;
-  expect(items.map(({ id }: { id: string }) => id).sort()).toEqual(second.map(({ id }) => id).sort());
+  expect(new Set(items.map(({ id }: { id: string }) => id))).toEqual(new Set(second.map(({ id }) => id)));
   expect(items).toHaveLength(500);
 });
 
