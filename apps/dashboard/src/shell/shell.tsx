@@ -1,5 +1,14 @@
 import { KeyRound, Menu } from 'lucide-react';
-import { Fragment, type ReactNode, type RefObject, Suspense, useEffect, useRef, useState } from 'react';
+import {
+  Fragment,
+  type ReactNode,
+  type RefObject,
+  Suspense,
+  useDeferredValue,
+  useEffect,
+  useRef,
+  useState,
+} from 'react';
 import { Link, Navigate, NavigationType, NavLink, Route, Routes, useLocation, useNavigationType } from 'react-router';
 import { Button, Empty, Loading, Page } from '../ui/index.js';
 import { NotFound } from './area-routes.js';
@@ -20,6 +29,8 @@ export function Shell(): ReactNode {
   const first = areas[0];
   const main = useFocusOnNavigation();
   const { pathname } = useLocation();
+  // React shows a fallback for 300 ms at least. The first page is rendered in the background, which needs none.
+  const hasStarted = useDeferredValue(true, false);
   return (
     <div className="shell">
       <a className="skip" href="#main">
@@ -57,13 +68,17 @@ export function Shell(): ReactNode {
       <main ref={main} id="main" tabIndex={-1}>
         <ErrorBoundary key={me.tenant?.id} resetKey={pathname}>
           <Suspense fallback={<Loading />}>
-            <Routes>
-              {areas.map(({ path, Pages }) => (
-                <Route key={path} path={path === '/' ? path : `${path}/*`} element={<Pages />} />
-              ))}
-              {first && first.path !== '/' && <Route path="/" element={<Navigate to={first.path} replace />} />}
-              <Route path="*" element={first ? <NotFound /> : <NothingToSee />} />
-            </Routes>
+            {hasStarted ? (
+              <Routes>
+                {areas.map(({ path, Pages }) => (
+                  <Route key={path} path={path === '/' ? path : `${path}/*`} element={<Pages />} />
+                ))}
+                {first && first.path !== '/' && <Route path="/" element={<Navigate to={first.path} replace />} />}
+                <Route path="*" element={first ? <NotFound /> : <NothingToSee />} />
+              </Routes>
+            ) : (
+              <Loading />
+            )}
           </Suspense>
         </ErrorBoundary>
       </main>
