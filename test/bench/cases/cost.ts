@@ -28,13 +28,15 @@ export const cost: Case = async (rig) => {
 };
 
 async function usedSoFar(rig: Rig): Promise<Figure[]> {
-  const [used] = await rig.sql<{ disk: number; wal: number }>(
-    `SELECT pg_database_size(current_database())::float8 AS disk, (pg_current_wal_lsn() - '0/0')::float8 AS wal`,
+  const [used] = await rig.sql<{ disk: number; queue: number; wal: number }>(
+    `SELECT pg_database_size(current_database())::float8 AS disk,
+       pg_total_relation_size('hookline.pending_deliveries')::float8 AS queue, (pg_current_wal_lsn() - '0/0')::float8 AS wal`,
   );
-  const { disk, wal } = used!;
+  const { disk, queue, wal } = used!;
   return [
     ...(await cpuSoFar(rig, 'an event')),
     { name: 'disk, an event', unit: 'bytes', value: disk, target: { atMost: 2200 } },
+    { name: "of that in the queue's table, which is used again", unit: 'bytes', value: queue },
     { name: 'write-ahead log, an event', unit: 'bytes', value: wal, target: { atMost: 3500 } },
   ];
 }
