@@ -16,10 +16,11 @@ const POLL_MS = 10;
 /** How many attempts a hook may have in flight until it has shown that it answers. A receiver that hangs ties up no more. */
 const INITIAL_WINDOW = 128;
 /**
- * Attempts start in slices this long, with other work between. One claim can bring hundreds, each opening a connection.
- * And requests that are read in between can begin their commit, so that the database works while the rest are sent.
+ * Attempts start in slices, with other work between: requests that are read meanwhile begin their commit, and the
+ * database works while the rest are sent. The more wait, the longer the slice. Else ingest would outrun the attempts,
+ * and the backlog would have to be claimed, which costs the database twice as much.
  */
-const START_SLICE_MS = 0.5;
+const START_SLICE = { minMs: 0.5, maxMs: 4, msPerWaiting: 0.015 };
 /** How long a success may wait to be recorded, so that it shares a commit with others even when there is little to do. */
 const LINGER_MS = 20;
 
@@ -28,7 +29,7 @@ const LINGER_MS = 20;
 export class WorkerPoolService implements OnModuleDestroy, BeforeApplicationShutdown {
   readonly slots: Slots;
   private graceEndsAt = 0;
-  private readonly starts = new SlicedQueue<LeasedDelivery>(START_SLICE_MS, (work) => void this.run(work));
+  private readonly starts = new SlicedQueue<LeasedDelivery>(startSliceMs, (work) => void this.run(work));
 
   private lingering?: Promise<void>;
 
@@ -102,4 +103,9 @@ export class WorkerPoolService implements OnModuleDestroy, BeforeApplicationShut
     const deadline = performance.now() + withinMs;
     while (this.leases.deliveryCount > 0 && performance.now() < deadline) await sleep(POLL_MS);
   }
+}
+
+function startSliceMs(waiting: number): number {
+  const { minMs, maxMs, msPerWaiting } = START_SLICE;
+  return Math.min(Math.max(waiting * msPerWaiting, minMs), maxMs);
 }
