@@ -9,10 +9,11 @@ const BYTES = 1024 * 1024;
 const body = Buffer.from(`[${'0,'.repeat(20_000)}0]`);
 
 /** Pipelined requests on one connection, none of them answered. Only the first one's response has the socket. */
-async function pipeline(count: number) {
+async function pipeline(count: number, { ingests = true } = {}) {
+  const routeOptions = { config: { access: { ingests } } };
   const exchanges: [FastifyRequest, FastifyReply][] = [];
   const server = createServer((request: IncomingMessage, response: ServerResponse) => {
-    exchanges.push([{ raw: request, body } as FastifyRequest, { raw: response } as FastifyReply]);
+    exchanges.push([{ raw: request, body, routeOptions } as FastifyRequest, { raw: response } as FastifyReply]);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   const client = connect((server.address() as AddressInfo).port, '127.0.0.1');
@@ -54,3 +55,12 @@ test('a body of many values waits for room, and gets that of pipelined requests 
   await hangUp();
   await expect(started).resolves.toBe(true);
 }, 15_000);
+
+test('a body that is no event counts for its copies', async () => {
+  async function admitTwo(ingests: boolean) {
+    const bodies = new LargeBodies(BYTES);
+    for (const exchange of (await pipeline(2, { ingests })).exchanges) bodies.admit(...exchange, BYTES / 4);
+  }
+  await expect(admitTwo(true)).resolves.toBeUndefined();
+  await expect(admitTwo(false)).rejects.toThrow('too many large requests');
+});
