@@ -25,6 +25,8 @@ interface Waiter<Item, Result> {
   reject(error: unknown): void;
 }
 
+/** Small commits wait for the flush of all that large ones have written, so those take a third of the time at most. */
+export const LARGE_REST_FACTOR = 2;
 const MAX_REST_MS = 200;
 
 /** Lets concurrent callers share one round trip: whatever arrives while a batch runs forms the next. */

@@ -7,6 +7,7 @@ import {
   BlobBuilder,
   Database,
   isDatabaseUnavailable,
+  LARGE_REST_FACTOR,
   isUniqueViolation,
   type Settings,
   Vault,
@@ -59,8 +60,6 @@ const MAX_BATCH_BYTES = 4 * 1024 * 1024;
 const TENANT_SHARE = 1 / 8;
 /** The same while other tenants have messages too. */
 const CONTENDED_SHARE = 1 / 32;
-/** Then, too, large messages are written for a third of the time at most. */
-const LARGE_REST_FACTOR = 2;
 const LOCKED_BACKOFF: Backoff = { firstMs: 1, maxMs: 100, jitter: [0.5, 1.5] };
 /** How long a reply that its platform has not taken holds back the session's later messages. */
 const MAX_REPLY_WAIT_MS = 10_000;

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Batcher, FairShareLimiter, isDatabaseUnavailable } from '#platform';
+import { Batcher, FairShareLimiter, isDatabaseUnavailable, LARGE_REST_FACTOR } from '#platform';
 import {
   DeliveryAnnouncer,
   DeliveryQueueStore,
@@ -38,8 +38,6 @@ const MAX_BYTES = 8 * 1024 * 1024;
 const TENANT_SHARE = 0.05;
 /** The same while other tenants post too. Their events wait until those of a commit have been answered. */
 const CONTENDED_SHARE = 0.0125;
-/** Small commits wait for the flush of all that large ones have written, so those take a third of the time at most. */
-const LARGE_REST_FACTOR = 2;
 /** The most deliveries that one commit offers to start at once, since each hook among them costs a lock. */
 const MAX_OFFERS = 1000;
 
