@@ -9,7 +9,7 @@ import { evaluateCondition, type FilterResult } from './filter/evaluate.js';
 import { findLookup, isQuickToRead, type Lookup, rulesOut } from './filter/lookup.js';
 import { Lowering } from './filter/lower.js';
 import { type PrefixCheck, compilePrefixCheck } from './filter/name-conditions.js';
-import { findFieldPaths, parseFilter } from './filter/syntax.js';
+import { parseFilter } from './filter/syntax.js';
 import { type Pacer, type Pausable, runToCompletion } from './pace.js';
 
 export { FilterBudget };
@@ -22,17 +22,14 @@ export { findSchemaMistakes, type TypeSchemas } from './filter/schema-mistakes.j
 export { MAX_FILTER_LENGTH } from './filter/syntax.js';
 export { type PrefixCheck, compilePrefixCheck };
 
-/** The parts of an event that a filter reads, such as `data` and `metadata`. The filter must compile. */
-export function findVariables(source: string): Set<string> {
-  return new Set(findFieldPaths(parseFilter(source)).map(([variable]) => variable as string));
-}
-
 /** Never throws. Give all the filters of one event the same budget. */
 export interface Filter {
   /** Holds the event loop until it is done. */
   (event: HookEvent, budget?: FilterBudget): FilterResult;
   /** Returns a promise only if it had to pause. */
   (event: HookEvent, budget: FilterBudget | undefined, pacer: Pacer): FilterResult | Promise<FilterResult>;
+  /** The variables that it names, such as `type`, `data` and `metadata`. */
+  reads: ReadonlySet<string>;
   lookup?: Lookup;
   /** The memory that it takes, in the unit of a pattern's weight. */
   weight?: number;
@@ -62,5 +59,9 @@ export function compileFilter(source: string, mode: HookMode = 'async', maxWeigh
     return pacer ? pacer.run(judge(event, budget)) : runToCompletion(judge(event, budget));
   };
   // A prefix check holds a second copy of some conditions.
-  return Object.assign(filter as Filter, { lookup, weight: lowering.weight * (misses ? 2 : 1) });
+  return Object.assign(filter as Filter, {
+    reads: lowering.variables,
+    lookup,
+    weight: lowering.weight * (misses ? 2 : 1),
+  });
 }

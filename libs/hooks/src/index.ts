@@ -37,6 +37,7 @@ export {
   redactTexts,
   WITHHELD,
 } from './redaction/record.js';
+export { type TextStream, UNCHANGED_STREAM } from './redaction/text-stream.js';
 export { type CrossStageRule, DEFAULT_PRIORITY, bypassesRule, isRedactingRule } from './redaction/tracker.js';
 export * from './retry-schedule.js';
 export { SCRIPT_LIMITS } from './sandbox/protocol.js';

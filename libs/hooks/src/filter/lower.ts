@@ -75,6 +75,8 @@ function identifierName(expr: Expr | undefined): string | undefined {
 
 /** Checks a parsed filter, and turns it into terms. */
 export class Lowering {
+  /** The event's variables that the filter names. */
+  readonly variables = new Set<string>();
   readonly #regexes = new Map<string, Regex>();
   #patternWeight = 0;
   #depth = 0;
@@ -118,7 +120,7 @@ export class Lowering {
         const { name } = kind.value;
         const [type, slot] = [typeOfName(name, scope), this.#locals.lastIndexOf(name)];
         if (slot >= 0) return { term: { kind: 'local', slot }, type };
-        return { term: scope.has(name) ? { kind: 'variable', name: name as keyof Bindings } : constantOf(expr), type };
+        return { term: scope.has(name) ? this.#variable(name as keyof Bindings) : constantOf(expr), type };
       }
       case 'selectExpr': {
         const { operand, field: key, testOnly } = kind.value;
@@ -153,7 +155,12 @@ export class Lowering {
   /** `data.tool.name` is read from a variable of its own, which also has it for events that only give `toolName`. */
   #container(expr: Expr | undefined, key: string | undefined, scope: Scope, lenient: boolean): Term {
     const isToolName = key === 'name' && fieldPath(expr)?.join('\n') === 'data\ntool' && !this.#locals.includes('data');
-    return isToolName ? { kind: 'variable', name: '@tool' } : this.#lower(expr, scope, lenient).term;
+    return isToolName ? this.#variable('@tool') : this.#lower(expr, scope, lenient).term;
+  }
+
+  #variable(name: keyof Bindings): Term {
+    for (const each of name === '@tool' ? ['type', 'data'] : [name]) this.variables.add(each);
+    return { kind: 'variable', name };
   }
 
   #lowerLoop(loop: Node<'comprehensionExpr'>, outer: Scope): Lowered {

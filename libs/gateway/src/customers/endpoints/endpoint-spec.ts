@@ -2,7 +2,7 @@
 // checks what holds only for an endpoint.
 import { invalidFields, Json, Problem, rejectField } from '#contracts';
 import type { Egress } from '#egress';
-import { checkHttpConfig, compileFilter, findVariables, type HttpConfig } from '#hooks';
+import { checkHttpConfig, compileFilter, type HttpConfig } from '#hooks';
 import type { Rows } from '#platform';
 import {
   changedHook,
@@ -69,9 +69,8 @@ export function checkEndpoint(spec: EndpointSpec, rules: EndpointRules, stored?:
 }
 
 function checkFilter(filter: string): void {
-  compileFilter(filter, 'async', MAX_FILTER_WEIGHT);
-  const variables = findVariables(filter);
-  const hidden = HIDDEN_VARIABLES.find((name) => variables.has(name));
+  const { reads } = compileFilter(filter, 'async', MAX_FILTER_WEIGHT);
+  const hidden = HIDDEN_VARIABLES.find((name) => reads.has(name));
   if (hidden) rejectField('filter', `reads ${hidden}, which an endpoint does not get; use type, sessionKey and data`);
 }
 

@@ -29,7 +29,7 @@ export function compileStoredFilter(source: string | null, mode?: HookMode): Fil
   try {
     return compileFilter(source, mode, ANY_WEIGHT);
   } catch (error) {
-    return () => new FilterFailure(errorMessage(error));
+    return Object.assign(() => new FilterFailure(errorMessage(error)), { reads: new Set<string>() });
   }
 }
 

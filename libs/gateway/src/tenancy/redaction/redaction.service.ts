@@ -8,6 +8,8 @@ import {
   redactEvent,
   isRedactingRule,
   redactTexts,
+  type TextStream,
+  UNCHANGED_STREAM,
   WITHHELD,
 } from '#hooks';
 import type { Settings } from '#platform';
@@ -85,6 +87,20 @@ export class RedactionService {
     const rules = await rulesFor(await this.configs.required(hook.tenantId), event);
     const applicable = isBlocking ? rules.filter((rule) => !bypassesRule(hook, rule)) : rules;
     return this.apply(applicable, event, isBlocking && !hook.stores ? 'use' : 'record');
+  }
+
+  /**
+   * Redacts a text while it is being written. `about` is its event but for the text, and `types` are the stages that it
+   * will pass, in order. Undefined if a hook needs the whole text first.
+   */
+  openStream(
+    config: TenantConfig,
+    _about: HookEvent,
+    types: readonly string[],
+    skipHookIds: readonly string[] = [],
+  ): TextStream | undefined {
+    const hooks = types.flatMap((type) => config.hooksFor(type).blocking);
+    return hooks.some(({ id, shadow }) => !shadow && !skipHookIds.includes(id)) ? undefined : UNCHANGED_STREAM;
   }
 
   private async apply(rules: ActiveHook[], event: HookEvent, purpose: RedactionPurpose): Promise<HookEvent> {
