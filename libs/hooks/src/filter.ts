@@ -35,6 +35,10 @@ export interface Filter {
   weight?: number;
 }
 
+export function constantFilter(result: FilterResult): Filter {
+  return Object.assign(() => result, { reads: new Set<string>() });
+}
+
 /** Compiles a CEL condition for a hook of that mode, or throws an `invalid_request` Problem for the field `filter`. */
 export function compileFilter(source: string, mode: HookMode = 'async', maxWeight?: number): Filter {
   const isBlocking = mode === 'blocking';

@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Envelope, type HookEvent, invalidField, invalidFields, isNotice, Problem } from '#contracts';
-import { Chain, type Decision, FilterFailure, Pacer } from '#hooks';
+import { constantFilter, Chain, type Decision, FilterFailure, Pacer } from '#hooks';
 import { type Rows, Vault } from '#platform';
 import { storedToolCall, withToolName } from '../../adapters/index.js';
 import { findRecipients, KindCallerService } from '../../delivery/index.js';
@@ -200,7 +200,7 @@ async function simulateBlocking(
     kinds.askForAnswer(hook, envelope, leftMs, { dryRun: true });
   const host = { limits: kinds.limits, decide, called(): void {}, filterFailed(): void {} };
   const chain = new Chain({ ...event, verdict: null }, host, tool?.reconcile.bind(tool));
-  const result = await chain.run([{ ...enforced, filter: (): true | FilterFailure => matched }], pacer);
+  const result = await chain.run([{ ...enforced, filter: constantFilter(matched) }], pacer);
   const { verdict, reason, trace } = result;
   const after = (result.stored ?? result).event;
   return { before: event, after, verdict, reason, error: trace[0]?.error ?? null, delivered: false };

@@ -5,6 +5,7 @@ import {
   type ChainHook,
   compileFilter,
   compileEventPatterns,
+  constantFilter,
   type Filter,
   FilterFailure,
   type Kind,
@@ -29,7 +30,7 @@ export function compileStoredFilter(source: string | null, mode?: HookMode): Fil
   try {
     return compileFilter(source, mode, ANY_WEIGHT);
   } catch (error) {
-    return Object.assign(() => new FilterFailure(errorMessage(error)), { reads: new Set<string>() });
+    return constantFilter(new FilterFailure(errorMessage(error)));
   }
 }
 
