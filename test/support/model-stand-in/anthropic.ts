@@ -14,10 +14,14 @@ import {
 const FIELDS =
   'model max_tokens messages system stream tools tool_choice thinking output_config metadata stop_sequences cache_control service_tier';
 
+const APP_FIELDS = 'temperature top_p top_k mcp_servers';
+const APP_BLOCK_FIELDS = 'citations caller';
+
 const BLOCK_FIELDS: Record<string, Record<string, string>> = {
   user: {
     text: 'type text cache_control',
     image: 'type source cache_control',
+    document: 'type source title context cache_control',
     tool_result: 'type tool_use_id content is_error cache_control',
   },
   assistant: {
@@ -51,6 +55,17 @@ const prefixOf = (body: any) => [
   ...blocksOf(body.system ?? []),
   ...body.messages.flatMap(({ content }: any) => blocksOf(content)),
 ];
+/** The service reads messages of one role in a row as one. */
+function joinTurns(messages: any[]) {
+  const turns: any[] = [];
+  for (const message of messages) {
+    const last = turns.at(-1);
+    if (last?.role === message.role) last.content = [...blocksOf(last.content), ...blocksOf(message.content)];
+    else turns.push({ ...message });
+  }
+  return turns;
+}
+
 const error = ({ status, message }: Failure) => ({
   type: 'error',
   error: { type: ERROR_TYPES[status] ?? 'api_error', message },
@@ -63,7 +78,7 @@ const error = ({ status, message }: Failure) => ({
  */
 export type ThinkingBinding = 'beta' | 'refused' | 'ignored' | 'unbound';
 
-export function anthropicDialect(binding: ThinkingBinding = 'beta'): Dialect {
+export function anthropicDialect(binding: ThinkingBinding = 'beta', forApps = false): Dialect {
   const signatureOf = (thinking: string, before: any[]) => {
     const bound = binding === 'unbound' ? [] : before.map((block) => ({ ...block, cache_control: undefined }));
     return digest(JSON.stringify([thinking, bound]));
@@ -93,7 +108,7 @@ export function anthropicDialect(binding: ThinkingBinding = 'beta'): Dialect {
   function checkBlock(block: any, role: string, where: string) {
     const fields = BLOCK_FIELDS[role]?.[block.type];
     demand(fields, `${where}: a ${role} message cannot hold a ${block.type} block`);
-    onlyFields(block, where, fields);
+    onlyFields(block, where, forApps ? `${fields} ${APP_BLOCK_FIELDS}` : fields);
     if (block.type === 'text') {
       demand(block.text.trim() !== '', `${where}: text must not be blank`);
       demand(block.text.isWellFormed(), `${where}: text has a lone surrogate`);
@@ -111,7 +126,7 @@ export function anthropicDialect(binding: ThinkingBinding = 'beta'): Dialect {
 
   function checkMessages(messages: any[]) {
     demand(Array.isArray(messages) && messages.length > 0, 'messages: at least one is required');
-    demand(messages.at(-1).role === 'user', "messages: the last one must be the user's");
+    demand(forApps || messages.at(-1).role === 'user', "messages: the last one must be the user's");
     messages.forEach((message, index) => {
       const where = `messages.${index}`;
       onlyFields(message, where, 'role content');
@@ -212,18 +227,23 @@ export function anthropicDialect(binding: ThinkingBinding = 'beta'): Dialect {
   return {
     read(body, headers) {
       demand(headers['anthropic-version'], 'anthropic-version: header is required');
-      onlyFields(body, 'body', FIELDS);
+      onlyFields(body, 'body', forApps ? `${FIELDS} ${APP_FIELDS}` : FIELDS);
       demand(Number.isInteger(body.max_tokens) && body.max_tokens >= 0, 'max_tokens: required');
       demand(body.max_tokens > 0 || !(body.stream || body.output_config?.format), 'max_tokens: 0 gives no output');
       for (const block of blocksOf(body.system ?? [])) checkBlock(block, 'user', 'system');
       for (const tool of body.tools ?? []) {
-        onlyFields(tool, 'tools', 'name description input_schema cache_control strict');
+        onlyFields(
+          tool,
+          'tools',
+          'name description input_schema cache_control strict' + (forApps ? ' type eager_input_streaming' : ''),
+        );
         demand(/^[\w-]{1,128}$/.test(tool.name), 'tools.name: has characters that are not allowed');
         demand(tool.input_schema?.type === 'object', 'tools.input_schema: must be of an object');
       }
       demand(!body.tool_choice || body.tools, 'tool_choice: needs tools');
       demandClosed(body.output_config?.format?.schema, false);
-      checkMessages(body.messages);
+      const messages = forApps && Array.isArray(body.messages) ? joinTurns(body.messages) : body.messages;
+      checkMessages(messages);
       checkBinding(body, headers['anthropic-beta'] as string | undefined);
       demand(
         prefixOf(body).filter((block) => block.cache_control).length <= 4,
@@ -240,7 +260,7 @@ export function anthropicDialect(binding: ThinkingBinding = 'beta'): Dialect {
         toolResults: body.messages
           .flatMap((message: any) => ofType(message, 'tool_result'))
           .map((result: any) => ({ id: result.tool_use_id, text: textIn(result.content) })),
-        turn: (body.messages.length - 1) / 2,
+        turn: Math.floor((messages.length - 1) / 2),
       };
     },
     whole,

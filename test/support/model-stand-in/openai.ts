@@ -16,6 +16,10 @@ import {
 const FIELDS =
   'model messages max_tokens max_completion_tokens stream stream_options tools tool_choice response_format reasoning_effort stop user';
 
+const APP_FIELDS =
+  'temperature top_p seed n logprobs top_logprobs parallel_tool_calls metadata store modalities audio prediction prompt_cache_key';
+const APP_MESSAGE_FIELDS = 'name refusal annotations audio function_call parsed';
+
 const MESSAGE_FIELDS: Record<string, string> = {
   system: 'role content',
   user: 'role content',
@@ -39,17 +43,18 @@ function isJson(text: string) {
   }
 }
 
-function checkMessages(messages: any[], service: Service | undefined) {
+function checkMessages(messages: any[], service: Service | undefined, forApps: boolean) {
   demand(Array.isArray(messages) && messages.length > 0, 'messages: at least one is required');
   let owed = new Set<string>();
   messages.forEach((message, index) => {
     const where = `messages.${index}`;
-    const { role, content, tool_calls: calls } = message;
+    const { content, tool_calls: calls } = message;
+    const role = forApps && message.role === 'developer' ? 'system' : message.role;
     demand(MESSAGE_FIELDS[role], `${where}: unknown role`);
     const own = role === 'assistant' ? SERVICES[service ?? 'plain'].fields : undefined;
-    onlyFields(message, where, `${MESSAGE_FIELDS[role]} ${own ?? ''}`);
+    onlyFields(message, where, `${MESSAGE_FIELDS[role]} ${own ?? ''} ${forApps ? APP_MESSAGE_FIELDS : ''}`);
     checkCalls(calls ?? [], service, `${where}.tool_calls`);
-    demand(role !== 'system' || index === 0, `${where}: the system message must be first`);
+    demand(role !== 'system' || index === 0 || forApps, `${where}: the system message must be first`);
     demand(content != null || calls, `${where}: content is required`);
     for (const part of Array.isArray(content) ? content : []) {
       demand(
@@ -116,11 +121,11 @@ function events(turn: Turn, body: any, rules: ServiceRules) {
 }
 
 /** `unsupported` names fields and response formats that this server refuses. */
-export function openaiDialect(unsupported: string[], service?: Service): Dialect {
+export function openaiDialect(unsupported: string[], service?: Service, forApps = false): Dialect {
   const rules = SERVICES[service ?? 'plain'];
   return {
     read(body) {
-      onlyFields(body, 'body', FIELDS);
+      onlyFields(body, 'body', forApps ? `${FIELDS} ${APP_FIELDS}` : FIELDS);
       const { messages, response_format: format } = body;
       const field = unsupported.find((name) => name in body);
       demand(!field, `${field} is not supported${field === 'max_tokens' ? '; use max_completion_tokens' : ''}`);
@@ -134,7 +139,7 @@ export function openaiDialect(unsupported: string[], service?: Service): Dialect
       }
       if (format?.json_schema?.strict) demandClosed(format.json_schema.schema, true);
       demand(format?.type !== 'json_object' || /json/i.test(JSON.stringify(messages)), 'messages must mention JSON');
-      checkMessages(messages, service);
+      checkMessages(messages, service, forApps);
       rules.check?.(body);
       const from = (role: string): any[] => messages.filter((message: any) => message.role === role);
       return {

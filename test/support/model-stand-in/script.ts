@@ -8,6 +8,10 @@ export interface Asked {
   headers: IncomingHttpHeaders;
   /** Without the messages that the server dropped to fit its window. */
   body: any;
+  /** The exact text of the request. */
+  text: string;
+  /** The exact text of the answer, once it is being sent. */
+  answer?: string;
   system: string;
   /** The text of the last user message. */
   user: string;
@@ -34,6 +38,8 @@ export interface Turn {
   fragment?: number;
   /** The pause after each event of a stream. */
   paceMs?: number;
+  /** A stream stops halfway, until this settles. */
+  pause?: Promise<unknown>;
   /** Ends the answer halfway: by breaking the connection, by closing it cleanly, with an error event, or never. */
   cut?: 'reset' | 'end' | 'overloaded' | 'hang';
   fail?: 'rate_limit' | 'overloaded' | 'context_too_long' | 'server' | Failure;
@@ -53,7 +59,7 @@ export type Script = Turn | string | (Turn | string)[] | ((asked: Asked) => Turn
 
 export interface Dialect {
   /** Throws a Refusal where the real service would refuse. */
-  read(body: any, headers: IncomingHttpHeaders): Omit<Asked, 'protocol' | 'headers' | 'body'>;
+  read(body: any, headers: IncomingHttpHeaders): Omit<Asked, 'protocol' | 'headers' | 'body' | 'text'>;
   whole(turn: Turn, body: any): object;
   /** Server-sent events, each with its blank line. */
   events(turn: Turn, body: any): string[];
