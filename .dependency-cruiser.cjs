@@ -8,7 +8,7 @@ const PLAIN = '^libs/(?!platform/|gateway/)';
 const GATEWAY = '^libs/gateway/src/';
 /** From the top. A room imports only those after it. */
 const ROOMS =
-  'server manifest chat agents devices schedules customers catalog hooks adapters events delivery tenancy infra'.split(
+  'server manifest chat agents devices schedules customers catalog hooks proxy adapters events delivery tenancy infra'.split(
     ' ',
   );
 const packages = (...names) => `(^|/)node_modules/(${names.join('|')})/`;

@@ -1,6 +1,7 @@
 export * from './attempt.js';
 export * from './connection.js';
 export * from './customer.js';
+export * from './cut.js';
 export * from './devices/context.js';
 export * from './devices/frames.js';
 export * from './event-types.js';

@@ -3,6 +3,7 @@ export interface Limits {
   eventBytes: number;
   batchEvents: number;
   batchBytes: number;
+  proxyBytes: number;
   jsonDepth: number;
   jsonValues: number;
   sessionKeyBytes: number;
@@ -32,6 +33,7 @@ export const DEFAULT_LIMITS: Limits = {
   eventBytes: 1024 * 1024,
   batchEvents: 500,
   batchBytes: 8 * 1024 * 1024,
+  proxyBytes: 32 * 1024 * 1024,
   jsonDepth: 64,
   jsonValues: 100_000,
   sessionKeyBytes: 512,

@@ -28,9 +28,18 @@ export interface EgressRequest {
   beforeSend?: () => void;
   /** Called with `maxBytes` once the body proves large or compressed. No more of it is taken in until this resolves. */
   admitLargeBody?: (bytes: number) => Promise<void>;
+  /** Is given a function that stops the request. Cheaper than a `signal` made for one request. */
+  onStart?: (abort: () => void) => void;
+  /**
+   * May return a reader, which then gets the body as it comes, and leaves the response's own empty. No more comes until
+   * a promise that the reader returns has resolved. A compressed body is never read this way.
+   */
+  streamBody?: (status: number, headers: EgressResponse['headers']) => BodyReader | undefined;
   /** Only for requests that may arrive twice: the receiver could have read the first before it closed. */
   resendOnStaleConnection?: boolean;
 }
+
+export type BodyReader = (chunk: Buffer) => Promise<void> | undefined;
 
 export interface EgressResponse extends Content {
   status: number;
@@ -59,6 +68,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
   readonly #chunks: Buffer[] = [];
   #size = 0;
   #admission?: Promise<void>;
+  #reader?: BodyReader;
 
   constructor(
     readonly request: EgressRequest,
@@ -76,6 +86,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
     this.running.add(this);
     this.#timer = setTimeout(() => this.#timeOut(), timeoutMs);
     this.#send(connection);
+    this.request.onStart?.(() => this.#ended || this.abort());
   }
 
   abort(): void {
@@ -97,16 +108,20 @@ export class Exchange implements Dispatcher.DispatchHandler {
     if (status < 200 || this.#ended) return;
     this.#status = status;
     this.#headers = headers;
+    if ((headers['content-encoding'] ?? 'identity') === 'identity')
+      this.#reader = this.request.streamBody?.(status, headers);
   }
 
   onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
     if (this.#ended) return;
-    this.#chunks.push(chunk);
+    if (!this.#reader) this.#chunks.push(chunk);
     this.#size += chunk.length;
     if (this.#size > this.request.maxBytes && this.#end()) return this.#succeed(true);
-    if (this.#size <= LARGE_BODY_BYTES || this.#admission || !this.request.admitLargeBody) return;
+    const isLarge = this.#size > LARGE_BODY_BYTES && !this.#admission && this.request.admitLargeBody;
+    const waiting = this.#reader ? this.#reader(chunk) : isLarge && this.#admit();
+    if (!waiting) return;
     controller.pause();
-    this.#admit().then(
+    waiting.then(
       () => this.#ended || controller.resume(),
       () => this.abort(),
     );
@@ -176,7 +191,7 @@ export class Exchange implements Dispatcher.DispatchHandler {
 
   #readBody(truncated: boolean, then: (content: Content) => void): void {
     const { maxBytes } = this.request;
-    const body = this.#size === 0 ? NO_BYTES : Buffer.concat(this.#chunks, Math.min(this.#size, maxBytes));
+    const body = this.#chunks.length === 0 ? NO_BYTES : Buffer.concat(this.#chunks, Math.min(this.#size, maxBytes));
     const encoding = this.#headers['content-encoding'];
     if (typeof encoding !== 'string' || body.length === 0) then({ body, truncated });
     else

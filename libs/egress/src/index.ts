@@ -2,7 +2,7 @@ export { EchoMask } from './echo-mask.js';
 export { Egress } from './egress.js';
 export { EgressError, type EgressErrorKind } from './egress-error.js';
 export { EgressProxy } from './egress-proxy.js';
-export type { EgressResponse } from './exchange.js';
+export type { BodyReader, EgressRequest, EgressResponse } from './exchange.js';
 export { DEFAULT_FETCH_LIMITS } from './guarded-fetch.js';
 export { LOOPBACK_NETWORKS, type Network, parseNetworks } from './networks.js';
 export { retryAfterMs } from './retry-after.js';

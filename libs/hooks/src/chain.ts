@@ -14,6 +14,7 @@
 // hook's `Step`, so that an unchanged hook is not called twice with the same event.
 
 import {
+  DEFAULT_LIMITS,
   encodeEvent,
   Envelope,
   type HookEvent,
@@ -24,6 +25,7 @@ import {
   VERDICTS,
 } from '#contracts';
 import { type AppliedAnswer, checkChangedEvent, applyAnswerJson } from './answer.js';
+import { withAttachmentsCut } from './attachments.js';
 import { FilterBudget, FilterFailure, type FilterIndex } from './filter.js';
 import type { Decision } from './kind.js';
 import { HookFailure } from './outcome.js';
@@ -292,7 +294,8 @@ export class Chain<Hook extends ChainHook> {
         return { ...answer, event: restored };
       });
     };
-    const pending = hook.local ? undefined : this.tracker?.passesBefore(hook, event);
+    if (hook.local) return ask(event.data.text.length > DEFAULT_LIMITS.eventBytes ? withAttachmentsCut(event) : event);
+    const pending = this.tracker?.passesBefore(hook, event);
     return pending ? pending.then((passes) => this.redactForHook(event, passes)).then(ask) : ask(event);
   }
 

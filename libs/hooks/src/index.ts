@@ -1,4 +1,5 @@
 export * from './answer.js';
+export { findAttachments } from './attachments.js';
 export * from './breaker.js';
 export * from './chain.js';
 export * from './filter.js';

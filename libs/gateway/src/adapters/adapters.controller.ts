@@ -28,7 +28,7 @@ const DESCRIPTION = `Waits for the approval if a hook asks for one. What cannot 
 function AdapterRoute(adapter: Adapter, bodyLimit?: keyof Limits): MethodDecorator {
   return applyDecorators(
     Post(adapter.name),
-    Requires('events', { ingests: true, traced: true, bodyLimit, fallback: failClosed(adapter) }),
+    Requires(['adapter', 'events'], { ingests: true, traced: true, bodyLimit, fallback: failClosed(adapter) }),
     ApiBody({ schema: { allOf: [refTo(AgentHookEventDto)], additionalProperties: true } }),
     ApiHeader({ name: 'Hookline-User', required: false, description: 'Becomes `metadata.userId`.' }),
     Refuses('invalid_request'),

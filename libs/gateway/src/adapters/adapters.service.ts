@@ -1,31 +1,18 @@
 import { Inject, Injectable } from '@nestjs/common';
-import { Json, checkShape, Problem, textOfContent } from '#contracts';
-import { type Settings, ShutdownController } from '#platform';
-import {
-  ApprovalsStore,
-  eventFrom,
-  IngestService,
-  PostEventDto,
-  reasonOf,
-  type ValidatedEvent,
-} from '../events/index.js';
+import { Json, Problem, textOfContent } from '#contracts';
+import type { Settings } from '#platform';
+import { type Exchange, GateService } from '../events/index.js';
 import { SETTINGS } from '../infra/index.js';
 import { type KeyHolder, placeholderEvent, RedactionService } from '../tenancy/index.js';
 import { type Adapter, type AdapterDecision, type AdapterEvent, isPreToolEvent, parseAdapterEvent } from './adapter.js';
 import { blankOutput } from './claude-code.js';
 import type { ToolCall } from './tool-call.js';
 
-interface AdapterRequest {
-  caller: KeyHolder;
-  /** The signal is made only for a request that waits, since it costs more than the rest of the translation. */
-  gone: () => AbortSignal;
-  traceparent?: string;
-}
+type AdapterRequest = Pick<Exchange, 'caller' | 'gone' | 'traceparent'>;
 
 /** The state of one request. It may raise several events, which share one deadline for approvals. */
-interface DecisionContext extends AdapterRequest {
+interface DecisionContext extends Exchange {
   event: AdapterEvent;
-  deadline: number;
   context: Set<string>;
 }
 
@@ -44,10 +31,8 @@ const MAX_PATCHED_FILES = 200;
 @Injectable()
 export class AdaptersService {
   constructor(
-    private readonly ingest: IngestService,
+    private readonly gate: GateService,
     private readonly redaction: RedactionService,
-    private readonly approvals: ApprovalsStore,
-    private readonly stopping: ShutdownController,
     @Inject(SETTINGS) private readonly settings: Settings,
   ) {}
 
@@ -57,6 +42,8 @@ export class AdaptersService {
       gone,
       traceparent,
       event,
+      sessionKey: event.sessionKey,
+      metadata: event.metadata,
       deadline: Date.now() + this.settings.approvalWaitMs,
       context: new Set(),
     };
@@ -137,48 +124,10 @@ export class AdaptersService {
     return isPrompt ? { ...second, data: first.data.merge(second.data) } : first;
   }
 
-  private async raise(request: DecisionContext, toRaise: EventToRaise): Promise<RaiseResult> {
-    const { caller, event, traceparent } = request;
-    const { type, data, tool } = toRaise;
-    const posted = { type, sessionKey: event.sessionKey, data, metadata: event.metadata };
-    checkShape(PostEventDto, posted);
-    const hookEvent = eventFrom(posted, caller.actor, this.settings.limits);
-    const waitsUntil = toRaise.canBlock ? request.deadline : 0;
-    const validated: ValidatedEvent = {
-      event: hookEvent,
-      traceparent,
-      waitsUntil,
-      isStage: true,
-      reconcile: tool?.reconcile.bind(tool),
-    };
-    const { approvalId, result } = await this.ingest.acceptWithContext(caller, validated, data.text.length);
-    for (const text of result.context) request.context.add(text);
-    const { blocked, approved }: AdapterDecision = approvalId
-      ? await this.awaitApproval(request, approvalId, waitsUntil).catch(blockIfErased)
-      : { blocked: result.verdict === 'block' ? result.reason || 'blocked by a Hookline hook' : undefined };
-    return { blocked, approved, data: result.event.data };
+  private async raise(request: DecisionContext, { type, data, canBlock, tool }: EventToRaise): Promise<RaiseResult> {
+    const reconcile = tool?.reconcile.bind(tool);
+    const decision = await this.gate.decide(request, { type, data, canBlock, reconcile });
+    for (const text of decision.context) request.context.add(text);
+    return decision;
   }
-
-  /** The approval is of use to this request only, so it is closed when the request stops waiting. */
-  private async awaitApproval({ caller, gone }: AdapterRequest, id: string, until: number): Promise<AdapterDecision> {
-    const { tenantId } = caller;
-    const waitMs = until - Date.now();
-    let row = await this.approvals.find(tenantId, id);
-    try {
-      if (waitMs > 0) await this.approvals.wait(tenantId, id, waitMs, gone());
-    } finally {
-      // This does nothing if someone has decided already.
-      row = (await this.approvals.settle(row, { status: 'expired' })) ?? (await this.approvals.find(tenantId, id));
-    }
-    if (row.status === 'approved') return { approved: reasonOf(row) };
-    const cutShort = row.status === 'expired' && this.stopping.signal.aborted;
-    const reason = cutShort ? 'Hookline stopped before anyone decided; try again' : reasonOf(row);
-    return { blocked: row.question ? `${reason} (asked: ${row.question})` : reason };
-  }
-}
-
-/** A coding agent may go ahead after a 404, so an approval that was erased is answered as a block. */
-function blockIfErased(error: unknown): AdapterDecision {
-  if (!(error instanceof Problem) || error.code !== 'not_found') throw error;
-  return { blocked: 'the approval was erased before anyone decided; try again' };
 }

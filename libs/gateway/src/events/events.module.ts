@@ -8,6 +8,7 @@ import { DeletedTenantsStore } from './erasure/deleted-tenants.store.js';
 import { ErasureService } from './erasure/erasure.service.js';
 import { ErasureStore } from './erasure/erasure.store.js';
 import { UsersController } from './erasure/users.controller.js';
+import { GateService } from './gate/gate.service.js';
 import { EventsController } from './history/events.controller.js';
 import { EventsStore } from './history/events.store.js';
 import { FollowService } from './history/follow.service.js';
@@ -33,6 +34,7 @@ const EXPORTED = [
   DeletedTenantsStore,
   ErasureService,
   EventsStore,
+  GateService,
   HistoryStore,
   IngestService,
   EventPublisherService,

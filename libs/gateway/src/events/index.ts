@@ -6,6 +6,7 @@ export * from './erasure/data-eraser.js';
 export { DeletedTenantsStore } from './erasure/deleted-tenants.store.js';
 export { ErasureService } from './erasure/erasure.service.js';
 export { EVENTS_ROUTINES, EventsApiModule, EventsModule } from './events.module.js';
+export * from './gate/gate.service.js';
 export { EventRangeDto, PostEventDto, TestEventDto } from './history/events.dto.js';
 export { EventsStore } from './history/events.store.js';
 export { HorizonStore } from './history/horizon.store.js';

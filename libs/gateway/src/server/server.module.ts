@@ -10,6 +10,7 @@ import { EventsApiModule } from '../events/index.js';
 import { HooksApiModule } from '../hooks/index.js';
 import { HousekeepingRunner, InfraModule } from '../infra/index.js';
 import { ManifestModule } from '../manifest/index.js';
+import { ProxyModule } from '../proxy/index.js';
 import { SchedulesApiModule, SchedulesWorkerModule } from '../schedules/index.js';
 import { TenancyApiModule } from '../tenancy/index.js';
 import { OperationsController } from './monitoring/operations.controller.js';
@@ -32,6 +33,7 @@ export class ServerModule {}
     DeliveryApiModule,
     EventsApiModule,
     AdaptersModule,
+    ProxyModule,
     HooksApiModule,
     CatalogApiModule,
     CustomersApiModule,

@@ -3,6 +3,7 @@
 // JSON is not split into fields for this: its text is used whole, with its strings decoded in place.
 
 import { endOfString, type HookEvent, syncReplyAndContent, Json, tryParseJson } from '#contracts';
+import { findAttachments } from '../attachments.js';
 import { type Pausable, WorkMeter } from '../pace.js';
 import { findMedia, NO_MEDIA, withoutStaleMedia } from '../reply-media.js';
 import { mayHaveEscapes } from './escapes.js';
@@ -46,7 +47,7 @@ export class TextSet {
   }
 }
 
-/** An event's data, metadata and reply (without its media) as a TextSet, decoded once and shared by all rules. */
+/** An event's data, metadata and reply (without their media) as a TextSet, decoded once and shared by all rules. */
 export class EventTextCache {
   #event?: HookEvent;
   #texts?: TextSet;
@@ -55,8 +56,8 @@ export class EventTextCache {
   of(event: HookEvent): TextSet {
     if (event !== this.#event) {
       this.#event = event;
-      const sources = [this.#read(event.data), this.#read(event.metadata)];
-      if (event.reply) sources.push(this.#read(event.reply, findMedia(event.reply)));
+      const sources = [this.#read(event.data, findAttachments), this.#read(event.metadata)];
+      if (event.reply) sources.push(this.#read(event.reply, findMedia));
       this.#texts = new TextSet(sources);
     }
     return this.#texts as TextSet;
@@ -78,9 +79,9 @@ export class EventTextCache {
     return withoutStaleMedia(syncReplyAndContent(this.#event, event), event);
   }
 
-  #read(part: Json, media = NO_MEDIA): LayeredText {
+  #read(part: Json, mediaIn?: (part: Json) => readonly string[]): LayeredText {
     let source = this.#sources.get(part);
-    if (!source) this.#sources.set(part, (source = new LayeredText(part.text, media)));
+    if (!source) this.#sources.set(part, (source = new LayeredText(part.text, mediaIn?.(part) ?? NO_MEDIA)));
     return source;
   }
 }

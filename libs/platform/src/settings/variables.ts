@@ -80,6 +80,7 @@ export const LIMIT_VARIABLES: { [Name in keyof Limits]: Variable<number> } = {
   eventBytes: setting('HOOKLINE_MAX_EVENT_BYTES', bodyBytes, DEFAULT_LIMITS.eventBytes),
   batchEvents: setting('HOOKLINE_MAX_BATCH_EVENTS', count, DEFAULT_LIMITS.batchEvents),
   batchBytes: setting('HOOKLINE_MAX_BATCH_BYTES', bodyBytes, DEFAULT_LIMITS.batchBytes),
+  proxyBytes: setting('HOOKLINE_MAX_PROXY_BYTES', bodyBytes, DEFAULT_LIMITS.proxyBytes),
   jsonDepth: setting('HOOKLINE_MAX_JSON_DEPTH', integer(2, 1000), DEFAULT_LIMITS.jsonDepth),
   jsonValues: setting('HOOKLINE_MAX_JSON_VALUES', count, DEFAULT_LIMITS.jsonValues),
   // A session key is indexed, and an index entry holds about 2,700 bytes.

@@ -2914,7 +2914,7 @@ export interface components {
              */
             name: string;
             /** @description What it may do. */
-            scopes: ("events" | "read" | "manage" | "approve" | "device")[];
+            scopes: ("events" | "read" | "manage" | "approve" | "device" | "proxy" | "adapter")[];
         };
         CreateMemory: {
             /**
@@ -3953,7 +3953,7 @@ export interface components {
              */
             name: string;
             /** @description What it may do. */
-            scopes: ("events" | "read" | "manage" | "approve" | "device")[];
+            scopes: ("events" | "read" | "manage" | "approve" | "device" | "proxy" | "adapter")[];
             /** @description Starts with `key_`. */
             id: string;
             /** @description The last four characters of the key. */
@@ -4211,7 +4211,7 @@ export interface components {
              */
             name: string;
             /** @description What it may do. */
-            scopes: ("events" | "read" | "manage" | "approve" | "device")[];
+            scopes: ("events" | "read" | "manage" | "approve" | "device" | "proxy" | "adapter")[];
             /** @description Starts with `key_`. */
             id: string;
             /** @description The last four characters of the key. */
@@ -5887,7 +5887,7 @@ export interface components {
              */
             name?: string;
             /** @description What it may do. */
-            scopes?: ("events" | "read" | "manage" | "approve" | "device")[];
+            scopes?: ("events" | "read" | "manage" | "approve" | "device" | "proxy" | "adapter")[];
         };
         UpdatePortalSettings: {
             /** @description What your customers know you as. Null: the tenant's name. */

@@ -25,6 +25,8 @@ export interface CallContext {
   traceparent?: string;
   causes?: EventLineage;
   dryRun?: boolean;
+  /** For an event that may be larger than the usual limits allow. */
+  limits?: Limits;
 }
 
 /** Calls a hook's kind. Whatever goes wrong in there comes out as that hook's failure. */
@@ -49,7 +51,7 @@ export class KindCallerService implements ChainHost<ActiveHook> {
   /** This service as the chain of one event sees it, with that event's context filled in. */
   within(context: CallContext): ChainHost<ActiveHook> {
     return {
-      limits: this.limits,
+      limits: context.limits ?? this.limits,
       decide: (hook, envelope, timeoutMs) => this.decide(hook, envelope, timeoutMs, context),
       called: (hook, error, eventId) => this.called(hook, error, eventId),
       filterFailed: (hook, error, eventId) => this.filterFailed(hook, error, eventId),
@@ -67,13 +69,15 @@ export class KindCallerService implements ChainHost<ActiveHook> {
     hook: ActiveHook,
     envelope: Envelope,
     timeoutMs: number,
-    { traceparent, causes, dryRun }: CallContext = {},
+    { traceparent, causes, dryRun, limits }: CallContext = {},
   ): Promise<Decision> {
     if (dryRun) envelope = Envelope.of({ ...envelope.event, dryRun });
     const span = this.startSpan('blocking call', hook, envelope, traceparent);
     try {
       if (!hook.kind.decide) throw new HookFailure(`a ${hook.kind.name} hook cannot give answers`);
-      const decision = await hook.kind.decide(this.callOf(hook, envelope, timeoutMs, span, causes));
+      const call = this.callOf(hook, envelope, timeoutMs, span, causes);
+      if (limits) call.services = { ...call.services, limits };
+      const decision = await hook.kind.decide(call);
       span?.end(false, { 'http.response.status_code': decision.statusCode });
       return decision;
     } catch (error) {

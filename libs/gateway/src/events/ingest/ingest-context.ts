@@ -1,4 +1,4 @@
-import { Envelope, type HookEvent, Json, newId, Problem, storedSessionKey } from '#contracts';
+import { Envelope, type HookEvent, Json, type Limits, newId, Problem, storedSessionKey } from '#contracts';
 import {
   Chain,
   type ChainResult,
@@ -22,6 +22,7 @@ import {
 } from '../../delivery/index.js';
 import type { ActiveHook, CustomerConfig, TenantConfig } from '../../tenancy/index.js';
 import type { Commit } from './commit.service.js';
+import { cutEvent } from './cut-event.js';
 import type { IdempotencyClaim } from './idempotency.service.js';
 import type { IngestResult } from './ingest-result.js';
 import { mayReachCustomer } from './publishing.js';
@@ -40,6 +41,8 @@ export interface ValidatedEvent extends IngestOptions {
   isStage?: boolean;
   /** When its sender stops waiting for an approval, which then lapses even if this process is killed. */
   waitsUntil?: number;
+  /** Larger limits, under which hooks judge it whole. It is stored cut to the usual ones. */
+  limits?: Limits;
   /** Only its blocking hooks run. */
   dryRun?: boolean;
   /** `body` is what a repeat of the request must equal. */
@@ -70,7 +73,7 @@ export class IngestContext {
     private readonly vault: Vault,
     readonly claim?: IdempotencyClaim,
   ) {
-    const isPlain = !validated.traceparent && !validated.causes && !validated.dryRun;
+    const isPlain = !validated.traceparent && !validated.causes && !validated.dryRun && !validated.limits;
     const reconcile = validated.offRecord ? restoringMember(validated.offRecord) : validated.reconcile;
     this.chain = new Chain<ActiveHook>(validated.event, isPlain ? host : host.within(validated), reconcile, identify);
     const { event, refusal: reason = null } = validated;
@@ -108,9 +111,10 @@ export class IngestContext {
     const { reason } = stored;
     const { offRecord } = this.validated;
     const data = offRecord ? stored.event.data.without(offRecord) : stored.event.data;
-    const event: HookEvent = { ...stored.event, data, verdict };
+    const whole: HookEvent = { ...stored.event, data, verdict };
+    const event = this.validated.limits ? cutEvent(whole, this.host.limits.eventBytes) : whole;
     const first = commit.deliveries.length;
-    const recipients = await this.recipientsOf(event, config, pacer);
+    const recipients = await this.recipientsOf(whole, config, pacer);
     const { customer } = this;
     const isPublished = customer && !this.isOverruled && mayReachCustomer(event, config, this.validated);
     if (isPublished)
@@ -122,7 +126,8 @@ export class IngestContext {
     this.approvalId = verdict === 'ask' ? newId('apr') : undefined;
     if (this.approvalId) {
       row.approval = this.newApproval(this.approvalId, this.validated.ownerId ?? event.actor.id, reason);
-      const isWhole = stored.event === this.result.event && data === stored.event.data && reason === this.result.reason;
+      const isWhole =
+        stored.event === this.result.event && event.data === stored.event.data && reason === this.result.reason;
       if (!isWhole) row.approval.original = sealedOriginal(this.approvalId, this.result, this.vault);
       const notice = approvalNotice(row.approval, event);
       this.addEvent(commit, notice, await this.recipientsOf(notice, config, pacer), false).parentId = event.id;

@@ -1,6 +1,6 @@
 import { Inject, Injectable } from '@nestjs/common';
 import { type Json, notFound, Problem } from '#contracts';
-import { Pacer } from '#hooks';
+import { type ChainResult, Pacer } from '#hooks';
 import { type Log, Metrics, Vault } from '#platform';
 import { KindCallerService } from '../../delivery/index.js';
 import { LOG } from '../../infra/index.js';
@@ -87,6 +87,46 @@ export class IngestService {
     return context;
   }
 
+  /**
+   * The same for an event and the stage that follows it, which share a commit. `follow` makes that stage from what the
+   * hooks made of the event, and is asked again if those change before the commit.
+   */
+  async acceptStages(
+    sender: EventSender,
+    event: ValidatedEvent,
+    bytes: number,
+    follow?: (result: ChainResult) => ValidatedEvent | undefined,
+  ): Promise<[IngestContext, IngestContext?]> {
+    if (!follow) return [await this.acceptWithContext(sender, event, bytes)];
+    const first = this.createContext(sender.config, event);
+    let second: IngestContext | undefined;
+    let followed: ChainResult | undefined;
+    const withFollower = async (config: TenantConfig): Promise<IngestContext[]> => {
+      const { result } = first;
+      // Its own hooks have just run again, so a follower that still fits is not asked about twice.
+      if (followed?.verdict !== result.verdict || followed.event.data.text !== result.event.data.text) {
+        const next = follow(result);
+        second =
+          next && this.createContext(config, { ...next, event: { ...next.event, userKey: result.event.userKey } });
+        if (second) second.customer = first.customer;
+        if (second?.needsChain(config)) await second.decide(config, new Pacer(config.tenantId));
+      }
+      followed = result;
+      return second ? [first, second] : [first];
+    };
+    await this.admission.admit(sender.config, 2, bytes, () => this.decideAndCommit(sender, [first], withFollower));
+    const problem = first.problem ?? second?.problem;
+    if (problem) throw problem;
+    return [first, second];
+  }
+
+  /** Runs one event's blocking hooks as a dry run, for a caller that has itself been admitted. */
+  async decideOnly(config: TenantConfig, event: ValidatedEvent): Promise<IngestContext> {
+    const context = this.createContext(config, { ...event, dryRun: true });
+    if (context.needsChain(config)) await context.decide(config, new Pacer(config.tenantId));
+    return context;
+  }
+
   /** The event that an earlier request with this key and body stored, if any. */
   async firstEventId(sender: EventSender, { key, body }: { key: string; body: string }): Promise<string | undefined> {
     const eventId = await this.idempotency.eventIdOf(this.idempotency.newClaim(sender.config.tenantId, key, body));
@@ -129,7 +169,11 @@ export class IngestService {
    * new hooks run. If an idempotency key is in use, the keys are claimed, which finds the repeats. And if the events
    * have too many deliveries for one commit, the rest follow in the next.
    */
-  private async decideAndCommit(sender: EventSender, contexts: IngestContext[]): Promise<void> {
+  private async decideAndCommit(
+    sender: EventSender,
+    contexts: IngestContext[],
+    withFollower?: (config: TenantConfig) => Promise<IngestContext[]>,
+  ): Promise<void> {
     let { config } = sender;
     let remaining = contexts;
     let hasClaimed = false;
@@ -158,6 +202,7 @@ export class IngestService {
         }
         if (decidedBy !== config && remaining.some((context) => context.needsChain(current)))
           await decideAll(remaining, config);
+        if (withFollower && decidedBy !== config && !hasStored) remaining = await withFollower(config);
         decidedBy = config;
         const commit: Commit = { tenantId: config.tenantId, configVersion: config.version, events: [], deliveries: [] };
         const count = await addSome(remaining, commit, config);

@@ -24,6 +24,13 @@ export const PROBLEM_TYPE = 'application/problem+json';
 /** The body of a 200 to send in place of a refusal, or undefined to refuse as usual. */
 export type Fallback = (problem: Problem, caller: FastifyRequest['caller']) => Promise<object | undefined>;
 
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** Makes the body of a refusal, on a route whose clients expect another service's errors. */
+    errorBody?: (problem: Problem, request: FastifyRequest) => object;
+  }
+}
+
 export class FieldErrorDto {
   @Text({ description: 'Where in the request, such as `config.url`.' })
   path!: string;
@@ -92,6 +99,14 @@ function problemOf(error: unknown, request: FastifyRequest): Problem | undefined
   return isDatabaseUnavailable(error) ? databaseUnavailable(faultOf(error)) : undefined;
 }
 
+/** What the caller is told of an error. One that is not expected is logged. */
+export function toProblem(error: unknown, request: FastifyRequest, log: Log): Problem {
+  const problem = problemOf(error, request);
+  if (problem) return problem;
+  log.error({ err: error, requestId: request.id, tenantId: request.caller?.tenantId }, 'a request failed');
+  return new Problem('internal', `the server failed; its log has the cause under request ${request.id}`);
+}
+
 export function pathOf(request: FastifyRequest): string {
   return request.url.split('?', 1)[0] as string;
 }
@@ -110,11 +125,7 @@ export class ProblemFilter implements ExceptionFilter {
   }
 
   send(error: unknown, request: FastifyRequest, reply: FastifyReply): void {
-    let problem = problemOf(error, request);
-    if (!problem) {
-      this.log.error({ err: error, requestId: request.id, tenantId: request.caller?.tenantId }, 'a request failed');
-      problem = new Problem('internal', `the server failed; its log has the cause under request ${request.id}`);
-    }
+    const problem = toProblem(error, request, this.log);
     this.metrics.refusals.inc({ code: problem.code });
     if (reply.sent || reply.raw.headersSent) return void reply.raw.destroy();
     if (request.fallback) void sendFallback(problem, request, reply);
@@ -129,7 +140,9 @@ function problemHeaders({ code, retryAfterSeconds }: Problem): Record<string, st
 
 function sendProblem(problem: Problem, request: FastifyRequest, reply: FastifyReply): void {
   reply.headers(problemHeaders(problem));
-  sendRefusal(request, reply.code(problem.status).type(PROBLEM_TYPE), Buffer.from(JSON.stringify(problemDto(problem))));
+  const foreign = request.routeOptions.config.errorBody?.(problem, request);
+  reply.code(problem.status).type(foreign ? 'application/json' : PROBLEM_TYPE);
+  sendRefusal(request, reply, Buffer.from(JSON.stringify(foreign ?? problemDto(problem))));
 }
 
 async function sendFallback(problem: Problem, request: FastifyRequest, reply: FastifyReply): Promise<void> {

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { applyDecorators, createParamDecorator, type ExecutionContext, UseGuards } from '@nestjs/common';
 import { RouteConfig } from '@nestjs/platform-fastify';
 import { ApiBearerAuth, ApiExtension, ApiHeader } from '@nestjs/swagger';
-import type { FastifyRequest } from 'fastify';
+import type { FastifyContextConfig, FastifyRequest } from 'fastify';
 import type { Limits } from '#contracts';
 import { type Fallback, type Lane, Refuses, refuseUnexpectedQuery } from '../../infra/index.js';
 import type { Caller } from '../configuration/config-changes.store.js';
@@ -12,7 +12,7 @@ import type { PortalLink } from '../customers/portal-links.store.js';
 /** What a route does for a portal token. Each has a rate limit, and a read-only link may only read. */
 export type PortalUse = 'read' | 'change' | 'test' | 'replay';
 
-export interface RouteOptions {
+export interface RouteOptions extends Pick<FastifyContextConfig, 'errorBody'> {
   /** Opens the route to portal tokens. If its path has `:id`, that must be the token's customer. */
   portal?: PortalUse;
   /** The route takes in events. It checks the configuration's version when it commits, so a cached key will do. */
@@ -23,6 +23,8 @@ export interface RouteOptions {
   lane?: Lane;
   /** The limit on its body. Unset: that of one event, or on a route for portals that of an endpoint. */
   bodyLimit?: keyof Limits;
+  /** The key may also come in the header `x-api-key`, where Anthropic's clients and LiteLLM put it. */
+  takesApiKeyHeader?: boolean;
   /** The route works while the database is unavailable. */
   standalone?: boolean;
   /** Its requests are logged at the level `debug`, since monitoring makes many. */
@@ -93,7 +95,12 @@ function Authenticated(access: Access): MethodDecorator {
   // The ingest routes read their query themselves, and a guard would add a step to each event.
   const guards = access.ingests ? [] : [UseGuards(refuseUnexpectedQuery)];
   const forPortals = access.portal ? [ApiExtension('x-portal', access.portal), Refuses('rate_limited')] : [];
-  return applyDecorators(RouteConfig({ access }), ApiBearerAuth(), ...guards, ...forPortals);
+  return applyDecorators(
+    RouteConfig({ access, errorBody: access.errorBody }),
+    ApiBearerAuth(),
+    ...guards,
+    ...forPortals,
+  );
 }
 
 export function Public(options: RouteOptions = {}): MethodDecorator {

@@ -58,7 +58,7 @@ export class Authenticator {
     if (headers.authorization === undefined && headers[DASHBOARD_HEADER])
       return this.authenticateCookie(request, requires);
     // Comparing hashes, not keys, gives a timing attack nothing to learn.
-    const key = bearerOf(request);
+    const key = apiKeyHeaderOf(request) ?? bearerOf(request);
     const hash = hashKey(key);
     if (key.startsWith(PORTAL_TOKEN_PREFIX) && hash !== this.adminHash) return this.authenticatePortal(request, hash);
     return this.authenticateKey(request, hash, requires, ingests);
@@ -136,6 +136,11 @@ export class Authenticator {
     if (!config) throw notFound('tenant', name);
     request.caller = { tenantId: config.tenantId, actor: ADMIN, scopes: SCOPES, config, recheck(): void {} };
   }
+}
+
+function apiKeyHeaderOf(request: FastifyRequest): string | undefined {
+  const mayUse = request.headers.authorization === undefined && request.routeOptions.config.access?.takesApiKeyHeader;
+  return mayUse ? headerText(request, 'x-api-key') : undefined;
 }
 
 export function bearerOf({ headers }: Pick<FastifyRequest, 'headers'>): string {

@@ -97,7 +97,10 @@ export class RequestMiddleware implements OnApplicationBootstrap {
       if (DOCUMENTATION_ROUTES.test(url)) return;
       throw new Problem('forbidden', 'this route does not say who may use it, so nobody may');
     }
-    if (access.fallback && request.headers.authorization)
+    if (
+      access.fallback &&
+      (request.headers.authorization || (access.takesApiKeyHeader && request.headers['x-api-key']))
+    )
       request.fallback = this.withConfirmedCaller(request, access.fallback(request.raw));
     if (this.database.isUnavailable && !access.standalone) throw databaseUnavailable(this.database.fault);
     const pending = this.authenticator.authenticate(request, access);

@@ -5,7 +5,7 @@ import type { Rows, Vault } from '#platform';
 import type { ActiveHook } from './active-hook.js';
 import type { Catalog } from './catalog.js';
 
-export const SCOPES = ['events', 'read', 'manage', 'approve', 'device'] as const;
+export const SCOPES = ['events', 'read', 'manage', 'approve', 'device', 'proxy', 'adapter'] as const;
 export type Scope = (typeof SCOPES)[number];
 
 export interface ActiveKey {

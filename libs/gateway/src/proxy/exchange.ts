@@ -1,0 +1,50 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { type Connection, type ConnectionKind, customerIdFault, Json, Problem, rejectField } from '#contracts';
+import type { Exchange } from '../events/index.js';
+import { callerGone, headerText } from '../infra/index.js';
+import type { KeyHolder, TenantConfig } from '../tenancy/index.js';
+
+/** What a request's body says of it. The Hookline headers win. */
+export interface ExchangeFacts {
+  source: string;
+  connection?: string;
+  model?: string;
+  userId?: string;
+  sessionKey?: string;
+  onWait?(): void;
+}
+
+/** Call `CustomerCacheStore.admit` for its customer before raising an event. */
+export function exchangeOf(request: FastifyRequest, reply: FastifyReply, facts: ExchangeFacts): Exchange {
+  const { source, connection, model, onWait } = facts;
+  const customerId = headerText(request, 'hookline-customer');
+  // An empty header is refused too: going on without the customer would mix its sessions with others'.
+  const fault = customerId === undefined ? undefined : customerIdFault(customerId);
+  if (fault) rejectField('Hookline-Customer', fault);
+  const userId = headerText(request, 'hookline-user') || facts.userId;
+  let gone: AbortSignal | undefined;
+  return {
+    caller: request.caller as KeyHolder,
+    sessionKey: headerText(request, 'hookline-session') || facts.sessionKey,
+    customerId,
+    metadata: Json.of({ source, connection, model, userId }),
+    traceparent: request.traceparent,
+    gone: (): AbortSignal => (gone ??= callerGone(reply)),
+    onWait,
+    isLarge: true,
+  };
+}
+
+/** The connection that a proxied path names. Throws a Problem unless it is of a kind that serves that path. */
+export function proxiedConnection(config: TenantConfig, name: string, kinds: readonly ConnectionKind[]): Connection {
+  const connection = config.connections.get(name);
+  const quoted = JSON.stringify(name.slice(0, 200));
+  if (!connection)
+    throw new Problem('not_found', `there is no connection ${quoted}; the base URL must end in one's name`);
+  if (kinds.includes(connection.kind)) return connection;
+  const wanted = kinds.join(' or ');
+  throw new Problem(
+    'not_found',
+    `this path needs a connection of the kind ${wanted}, and ${quoted} is ${connection.kind}`,
+  );
+}
