@@ -30,7 +30,7 @@ function scale(text: string): number {
   throw new InvalidArgumentError('Give a number from 0.01 to 10.');
 }
 
-/** The command line of an npm script, with the options that both benchmarks have. */
+/** The command line of an npm script, with the options that all benchmarks have. */
 export function benchmarkCommand(script: string): Command {
   return new Command(`npm run ${script} --`)
     .option('--rounds <count>', 'how often to run each; medians are reported', rounds, 1)

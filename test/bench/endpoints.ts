@@ -16,7 +16,7 @@ const OK = Buffer.from('HTTP/1.1 200 OK\r\ncontent-length: 0\r\n\r\n');
 const PATH = /^POST \/(\w+)\/(\d+) /;
 const NUMBER = /"number":(\d+)/;
 
-async function listen(serve: (socket: Socket) => void) {
+export async function listen(serve: (socket: Socket) => void) {
   const sockets = new Set<Socket>();
   const server = createServer({ noDelay: true }, (socket) => {
     sockets.add(socket);

@@ -3,6 +3,7 @@ import { randomBytes } from 'node:crypto';
 import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { CLI } from '../support/processes.js';
 import { removeScratch, scratchFolder } from '../support/scratch.js';
 import { peakMemory } from './cpu.js';
@@ -28,6 +29,7 @@ export interface Program {
 }
 
 export const HOOKLINE = [process.execPath, CLI];
+const ROOT = fileURLToPath(new URL('../..', import.meta.url));
 const LOG_SHOWN = 4000;
 
 const printedAddress = (log: string) => /is ready at (\S+)\n/.exec(log)?.[1];
@@ -43,6 +45,11 @@ export function hooklineSettings(databaseUrl: string, redisUrl: string | undefin
     HOOKLINE_CUSTOMER_ALLOW_NETWORKS: '127.0.0.1/32',
     HOOKLINE_STOP_GRACE_MS: '500',
   };
+}
+
+/** What runs a file of this repository without a build. */
+export function typeScriptCommand(file: string): string[] {
+  return [process.execPath, join(ROOT, 'node_modules/jiti/lib/jiti-cli.mjs'), join(ROOT, file)];
 }
 
 /** Runs one service of the built product, or all in one. */

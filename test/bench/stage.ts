@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { query, withDatabase } from '../support/postgres.js';
 import { startRedis, type TestRedis } from '../support/redis.js';
+import { removeScratch, scratchFolder } from '../support/scratch.js';
 import { type Endpoint, type Inspect, startReceiver } from './endpoints.js';
 import { Ledger } from './ledger.js';
 import type { Product } from './product.js';
@@ -50,6 +51,20 @@ export class Stage {
   own<Owned extends Pick<Endpoint, 'close'>>(endpoint: Owned): Owned {
     this.cleanUps.push(() => endpoint.close());
     return endpoint;
+  }
+
+  /** A folder that is removed with the stage. */
+  folder(): string {
+    const folder = scratchFolder('bench');
+    const remove = () => removeScratch(folder);
+    process.once('exit', remove);
+    this.cleanUps.push(() => process.off('exit', remove), remove);
+    return folder;
+  }
+
+  /** Every contestant's Redis is the same: it evicts nothing, and flushes its log to disk once a second. */
+  addDurableRedis(): Promise<TestRedis> {
+    return this.addRedis({ dir: this.folder(), appendonly: 'yes', appendfsync: 'everysec' });
   }
 
   protected async addRedis(settings?: Record<string, string>): Promise<TestRedis> {

@@ -5,7 +5,8 @@ import { type Figure, table } from '../figures.js';
 import type { Contestant } from './contestant.js';
 import { CUSTOMERS_SCENARIO, runCustomersScenario } from './customers-scenario.js';
 import { chooseContestants, type Options, PEERS, readOptions } from './options.js';
-import { judge, resultsOf, type Round, sideBySide } from './report.js';
+import { judge, resultsOf, sideBySide } from './report.js';
+import { runRounds } from './rounds.js';
 import { runScenario, SCENARIOS } from './scenarios.js';
 import { Trial } from './trial.js';
 
@@ -32,23 +33,9 @@ async function main(): Promise<void> {
   const contestants = chooseContestants(options);
   if (!hasRedis) throw new Error('Install redis-server');
   const { postgres, machine } = await prepareMachine();
-  const rounds: Round[] = [];
-  const failures: string[] = [];
-  for (let number = 1; number <= options.rounds; number++) {
-    const round: Round = {};
-    // Every other round runs backwards, so that a steady drift favours nobody.
-    for (const [name, contestant] of number % 2 ? contestants : contestants.toReversed()) {
-      const startedAt = performance.now();
-      try {
-        round[name] = await runTrial(contestant, options, postgres);
-        console.error(`Round ${number}: ${name} took ${Math.round((performance.now() - startedAt) / 1000)} s`);
-      } catch (error) {
-        failures.push(`${name} FAILED in round ${number}: ${(error as Error).message}`);
-        console.error(failures.at(-1));
-      }
-    }
-    rounds.push(round);
-  }
+  const { rounds, failures } = await runRounds(options.rounds, contestants, (each) =>
+    runTrial(each, options, postgres),
+  );
   await postgres.remove();
 
   const results = Object.fromEntries(contestants.map(([name]) => [name, resultsOf(rounds, name)]));

@@ -23,10 +23,11 @@ const TARGETS: [contestant: string, figure: string, against: string, target: Tar
   ['hookline', 'blocking: answer, p99', BASELINE, { atMost: 1.25 }],
 ];
 
-const find = (round: Round, contestant: string, name: string) => round[contestant]?.find((each) => each.name === name);
+export const find = (round: Round, contestant: string, name: string) =>
+  round[contestant]?.find((each) => each.name === name);
 
 /** Over the rounds in which both have the figure. */
-function against(rounds: Round[], contestant: string, name: string, other: string, target?: Target) {
+export function against(rounds: Round[], contestant: string, name: string, other: string, target?: Target) {
   const pairs = rounds.flatMap((round) => {
     const [own, theirs] = [find(round, contestant, name), find(round, other, name)];
     return own && theirs?.value ? [[{ ...own, baseline: theirs.value, target }]] : [];

@@ -1,6 +1,5 @@
 import { randomBytes } from 'node:crypto';
 import { query, type TestPostgres } from '../../support/postgres.js';
-import { removeScratch, scratchFolder } from '../../support/scratch.js';
 import { cpuSeconds, peakMemory, sumOverTree } from '../cpu.js';
 import type { Figure } from '../figures.js';
 import type { Account } from '../ledger.js';
@@ -48,15 +47,6 @@ export class Trial extends Stage {
     return [{ name: 'start: on an empty database', unit: 's', value }, this.memory('start')[0]!];
   }
 
-  /** A folder that is removed with the trial. */
-  folder(): string {
-    const folder = scratchFolder('compare');
-    const remove = () => removeScratch(folder);
-    process.once('exit', remove);
-    this.cleanUps.push(() => process.off('exit', remove), remove);
-    return folder;
-  }
-
   async addAccount(hooks: number, mode: Mode): Promise<Account> {
     const tenant = await this.gateway.addTenant();
     const account: Account = { id: tenant.id, apiKey: tenant.apiKey, hooks: [] };
@@ -101,8 +91,7 @@ export class Trial extends Stage {
   }
 
   private async startBroker(name: Broker) {
-    // Every contestant's Redis is the same: it evicts nothing, and flushes its log to disk once a second.
-    if (name === 'Redis') return this.addRedis({ dir: this.folder(), appendonly: 'yes', appendfsync: 'everysec' });
+    if (name === 'Redis') return this.addDurableRedis();
     const rabbitMq = await startRabbitMq(this.folder());
     this.cleanUps.push(() => rabbitMq.stop());
     return rabbitMq;

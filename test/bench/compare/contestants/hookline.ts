@@ -1,15 +1,11 @@
 import { randomBytes } from 'node:crypto';
-import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import type { NewCustomer } from '../../customers.js';
-import { hooklineSettings, startProduct, startProgram } from '../../product.js';
+import { hooklineSettings, startProduct, startProgram, typeScriptCommand } from '../../product.js';
 import { customerEnvelope, seedCustomers } from '../../seed-customers.js';
 import { EVENT_TYPE } from '../../sender.js';
 import { callApi } from '../../stage.js';
 import type { Contestant, Gateway, Sender } from '../contestant.js';
 import { standardSignature } from '../signatures.js';
-
-const ROOT = fileURLToPath(new URL('../../../..', import.meta.url));
 
 /** Hookline's API, which the two designs speak too. */
 function gatewayAt(url: string, adminKey = ''): Gateway {
@@ -55,8 +51,7 @@ export function hookline(command: string[], queue: 'redis' | 'postgres', split: 
 }
 
 export function design(name: 'textbook' | 'relay'): Contestant {
-  const files = ['node_modules/jiti/lib/jiti-cli.mjs', `test/bench/compare/designs/${name}.ts`];
-  const command = [process.execPath, ...files.map((file) => join(ROOT, file))];
+  const command = typeScriptCommand(`test/bench/compare/designs/${name}.ts`);
   return {
     hasBlockingHooks: true,
     brokers: name === 'textbook' ? ['Redis'] : [],

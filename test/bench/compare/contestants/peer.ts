@@ -5,6 +5,7 @@ import { promisify } from 'node:util';
 import { query } from '../../../support/postgres.js';
 import type { NewCustomer } from '../../customers.js';
 import { startProgram } from '../../product.js';
+import type { Stage } from '../../stage.js';
 import { type Broker, type Contestant, type Gateway, shellCommand } from '../contestant.js';
 import type { Trial } from '../trial.js';
 
@@ -50,10 +51,7 @@ export function definePeer(peer: Peer): (commandOrAddress: string) => Contestant
       const gateway = peer.connect(given.replace(/\/$/, ''));
       return { hasBlockingHooks: false, brokers: [], start: async () => gateway };
     }
-    const addresses = Object.values(networkInterfaces()).flat();
-    if (peer.listensEverywhere && addresses.some((address) => !address!.internal)) {
-      throw new Error(`${peer.name} listens on every address; use a network namespace, as docs/benchmarks.md shows`);
-    }
+    if (peer.listensEverywhere) requireOnlyLoopback(peer.name);
     const start = (trial: Trial) => peer.start(commandOf(peer.name, given, trial), trial);
     // Autovacuum does not come within a trial, and plans that were made for empty tables would read them whole.
     const settle = (trial: Trial) => query(trial.databaseUrl, 'ANALYZE');
@@ -61,7 +59,15 @@ export function definePeer(peer: Peer): (commandOrAddress: string) => Contestant
   };
 }
 
-function commandOf(name: string, line: string, trial: Trial): PeerCommand {
+/** For a peer that has no setting for the address that it listens on. */
+export function requireOnlyLoopback(name: string): void {
+  const addresses = Object.values(networkInterfaces()).flat();
+  if (addresses.some((address) => !address!.internal)) {
+    throw new Error(`${name} listens on every address; use a network namespace, as docs/benchmarks.md shows`);
+  }
+}
+
+export function commandOf(name: string, line: string, trial: Stage): PeerCommand {
   const [file, ...first] = shellCommand(line);
   return {
     async run(args, env) {
