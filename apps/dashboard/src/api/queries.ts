@@ -50,6 +50,8 @@ export const queryClient: QueryClient = new QueryClient({
 
 export interface ReadOptions<Data = never> {
   enabled?: boolean;
+  /** For `useGet`: the answer does not change by itself, so coming back to the tab does not read it again. */
+  isFixed?: boolean;
   /** The polling interval while the tab is visible. `useGet` also takes a function of the latest data. */
   everyMs?: number | false | ([Data] extends [never] ? never : (data: Data) => number | false);
 }
@@ -73,7 +75,7 @@ function isSameQuery(last: { queryHash: string } | undefined, key: unknown[]): b
 export function useGet<P extends PathOf<'get'>>(
   path: P,
   params?: GetParameters<P>,
-  { enabled, everyMs }: ReadOptions<Answer<'get', P>> = {},
+  { enabled, everyMs, isFixed }: ReadOptions<Answer<'get', P>> = {},
 ): UseQueryResult<Answer<'get', P>> {
   const isChanging = useIsChanging();
   const query = useQuery<Answer<'get', P>>({
@@ -81,6 +83,7 @@ export function useGet<P extends PathOf<'get'>>(
     placeholderData: (shown, last) => (isSameQuery(last, [path, params]) ? shown : undefined),
     queryFn: ({ signal }) => read('get', path, { params, signal }) as Promise<Answer<'get', P>>,
     enabled,
+    refetchOnWindowFocus: !isFixed,
     refetchInterval: ({ state: { data, error } }) =>
       !isChanging &&
       !(data !== undefined && isGone(error)) &&

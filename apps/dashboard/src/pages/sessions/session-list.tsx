@@ -22,6 +22,7 @@ import {
   Time,
   useFilters,
 } from '../../ui/index.js';
+import { SessionLine } from './session-line.js';
 
 const REFRESH_MS = 5000;
 
@@ -29,7 +30,11 @@ const buildColumns = (
   nameOf: (sessionKey: string) => string,
   items?: Schemas['Session'][],
 ): Column<Schemas['Session']>[] => [
-  { title: 'Session', grow: true, cell: ({ sessionKey }) => nameOf(sessionKey) },
+  {
+    title: 'Session',
+    grow: true,
+    cell: (session) => <SessionLine session={session} name={nameOf(session.sessionKey)} />,
+  },
   ...customerColumn(items),
   { title: 'Began', secondary: true, cell: ({ createdAt }) => <Time exact value={createdAt} /> },
   { title: 'Last active', right: true, cell: ({ activeAt }) => <Time value={activeAt} /> },

@@ -1,8 +1,12 @@
 import { MessagesSquare } from 'lucide-react';
-import { type ReactNode, useMemo } from 'react';
-import { useGet, usePages } from '../../api/queries.js';
+import { Fragment, type ReactNode, useMemo } from 'react';
+import { Link } from 'react-router';
+import { previewLine } from '#contracts/display';
+import type { Schemas } from '#sdk';
+import { MAX_PAGE, type Pages, useGet, usePages } from '../../api/queries.js';
 import { CustomerLink } from '../../shared/customer-parts.js';
 import { withCustomer } from '../../shared/customer-paths.js';
+import { readStringField } from '../../shared/event-fields.js';
 import { DeleteButton } from '../../shared/resource-actions.js';
 import { useSessionName } from '../../shared/session-names.js';
 import { usePathId } from '../../shared/use-path-id.js';
@@ -19,7 +23,7 @@ import {
   Time,
   useFilters,
 } from '../../ui/index.js';
-import { groupEntries } from './timeline.js';
+import { type Entry, groupEntries } from './timeline.js';
 import { TimelineRow } from './timeline-row.js';
 
 const PAGE_SIZE = 100;
@@ -55,35 +59,61 @@ export function SessionPage(): ReactNode {
       back={{ to: '/sessions', label: 'Sessions' }}
       actions={actions}
     >
-      <Loaded query={query}>
-        {(found) => (
-          <div className="split">
-            <Card flush title="Timeline">
-              <Timeline id={found.id} />
-            </Card>
-            <FactsCard
-              facts={{
-                ID: <Id value={found.id} />,
-                Key: <Id value={found.sessionKey} />,
-                Customer: found.customerId && <CustomerLink id={found.customerId} />,
-                Began: <Time exact value={found.createdAt} />,
-                'Last active': <Time exact value={found.activeAt} />,
-              }}
-            />
-          </div>
-        )}
-      </Loaded>
+      <Loaded query={query}>{(found) => <SessionDetails session={found} />}</Loaded>
     </Page>
   );
 }
 
-/** Shows the latest events, oldest at the top, like a chat. */
-function Timeline({ id }: { id: string }): ReactNode {
+function SessionDetails({ session }: { session: Schemas['Session'] }): ReactNode {
+  const { id, sessionKey, customerId, createdAt, activeAt } = session;
   const pages = usePages(
     '/v1/sessions/{id}/timeline',
     { path: { id }, query: { limit: PAGE_SIZE } },
     { everyMs: REFRESH_MS },
   );
+  /** The values that a field of the metadata has in the events that are loaded. */
+  const valuesOf = (name: string): string[] => [
+    ...new Set(pages.items?.flatMap(({ event }) => readStringField(event.metadata, name) || [])),
+  ];
+  const listOf = (name: string): string | undefined => previewLine(valuesOf(name).join(', ')) || undefined;
+  const connections = valuesOf('connection');
+  return (
+    <div className="split">
+      <Card flush title="Timeline">
+        <Timeline pages={pages} />
+      </Card>
+      <FactsCard
+        facts={{
+          ID: <Id value={id} />,
+          Key: <Id value={sessionKey} />,
+          Customer: customerId && <CustomerLink id={customerId} />,
+          Source: listOf('source'),
+          Connection: connections.length > 0 && <ConnectionLinks names={connections} />,
+          Model: listOf('model'),
+          Began: <Time exact value={createdAt} />,
+          'Last active': <Time exact value={activeAt} />,
+        }}
+      />
+    </div>
+  );
+}
+
+/** An event has the name that its connection had at the time, which may no longer lead anywhere. */
+function ConnectionLinks({ names }: { names: string[] }): ReactNode {
+  const connections = useGet('/v1/connections', MAX_PAGE).data?.items;
+  return names.map((name, at) => {
+    const id = connections?.find((each) => each.name === name)?.id;
+    return (
+      <Fragment key={name}>
+        {at > 0 && ', '}
+        {id ? <Link to={`/connections/${id}`}>{previewLine(name)}</Link> : previewLine(name)}
+      </Fragment>
+    );
+  });
+}
+
+/** Shows the latest events, oldest at the top, like a chat. */
+function Timeline({ pages }: { pages: Pages<Entry> }): ReactNode {
   const { items, more, isFetchingMore } = pages;
   const timeline = useMemo(() => items && groupEntries(items.toReversed()), [items]);
   return (

@@ -1,102 +1,127 @@
-import { Brain, CircleDot, Wrench } from 'lucide-react';
+import { Brain, CircleDot, CornerDownRight, Wrench } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
-import { previewLine } from '#contracts/display';
+import { contentText, previewLine } from '#contracts/display';
 import { receiverName, displayStatus } from '../../shared/delivery-parts.js';
-import { readField, formatField, summarizeEvent, readStringField } from '../../shared/event-fields.js';
-import { Badge, Button, Code, pluralize, sentenceCase, Status, Time, statusTone } from '../../ui/index.js';
-import { type Entry, findEvent, type TimelineItem, finalText } from './timeline.js';
-
-const PREVIEW_LENGTH = 2000;
+import { type Event, readField, formatField, summarizeEvent, readStringField } from '../../shared/event-fields.js';
+import { Badge, Code, pluralize, Status, Time, statusTone } from '../../ui/index.js';
+import { HookEffects } from './hook-effects.js';
+import { MessageContent } from './message-content.js';
+import { changedBy, type Entry, finalStage, findEvent, isMessage, type TimelineItem } from './timeline.js';
 
 export function TimelineRow({ item }: { item: TimelineItem }): ReactNode {
   const { kind, entries } = item;
-  const [{ event }] = entries;
-  const sender = formatField(event, 'metadata', 'senderName') ?? formatField(event, 'metadata', 'userId');
-  const agent = entries.find((entry) => entry.event.actor.type === 'run')?.event.actor;
-  const Icon = kind === 'tool' ? Wrench : event.type === 'agent.think' ? Brain : CircleDot;
-  const tool = readStringField(event.data, 'toolName');
-  // Ungrouped stages of one message repeat its text, so each shows its event type.
-  const isLoneStage =
-    (kind === 'user' || kind === 'assistant') && entries.length === 1 && event.type !== 'message.generate';
+  const [{ event, deliveries }] = entries;
+  const content = readField(finalStage(item).data, 'content');
   return (
-    <li className="stack moment" data-kind={kind}>
-      <div className="bar moment-head">
-        {kind === 'user' && <strong>{sender ? previewLine(sender) : 'User'}</strong>}
-        {kind === 'assistant' && (
-          <strong>{agent ? <Link to={`/agents/runs/${agent.id}`}>{agent.name}</Link> : 'Assistant'}</strong>
+    <>
+      <li className="stack moment" data-kind={kind}>
+        {kind === 'thinking' ? (
+          <Thinking event={event} />
+        ) : (
+          <div className="bar moment-head">
+            {isMessage(item) ? <Speaker item={item} /> : <Subject item={item} />}
+            <ReceivedAt event={event} />
+          </div>
         )}
-        {(kind === 'tool' || kind === 'other') && (
-          <>
-            <Icon />
-            <Link to={`/events/${event.id}`}>
-              <code>{kind === 'tool' && tool ? previewLine(tool) : event.type}</code>
-            </Link>
-            <span className="muted truncate moment-glimpse">
-              {kind === 'tool' ? previewLine(formatField(event, 'data', 'toolInput') ?? '') : summarizeEvent(event)}
-            </span>
-          </>
-        )}
-        {isLoneStage && <code className="muted">{event.type}</code>}
-        <span className="muted moment-time">
-          <Time value={event.receivedAt} />
-        </span>
-      </div>
-      {(kind === 'user' || kind === 'assistant') && <Bubble text={finalText(item) ?? ''} />}
-      <HookEffects item={item} />
-      {(kind !== 'other' || entries[0].deliveries.length > 0) && <Stages item={item} />}
-    </li>
+        {isMessage(item) && <MessageContent className="moment-text" content={content} />}
+        {kind === 'tool' && <ToolResult item={item} />}
+        <HookEffects item={item} />
+        {(isMessage(item) || kind === 'tool' || deliveries.length > 0) && <Stages item={item} />}
+      </li>
+      {kind === 'user' && <HookReply item={item} />}
+    </>
   );
 }
 
-function Bubble({ text }: { text: string }): ReactNode {
-  const [whole, setWhole] = useState(false);
-  const cut = !whole && text.length > PREVIEW_LENGTH;
+function ReceivedAt({ event }: { event: Event }): ReactNode {
   return (
-    <div className="moment-text">
-      {cut ? `${text.slice(0, PREVIEW_LENGTH)}… ` : text}
-      {cut && (
-        <Button small onClick={() => setWhole(true)}>
-          Show all
-        </Button>
-      )}
+    <Link className="moment-time" to={`/events/${event.id}`}>
+      <Time value={event.receivedAt} />
+    </Link>
+  );
+}
+
+function Speaker({ item: { kind, entries } }: { item: TimelineItem }): ReactNode {
+  const [{ event }] = entries;
+  const name =
+    kind === 'user'
+      ? (formatField(event, 'metadata', 'senderName') ?? formatField(event, 'metadata', 'userId') ?? 'User')
+      : readStringField(event.metadata, 'model') || 'Assistant';
+  const run = kind === 'assistant' && entries.find((entry) => entry.event.actor.type === 'run')?.event.actor;
+  // Ungrouped stages of one message repeat its text, so each shows its event type.
+  const isLoneStage = entries.length === 1 && event.type !== 'message.generate';
+  return (
+    <>
+      <strong>{run ? <Link to={`/agents/runs/${run.id}`}>{run.name}</Link> : previewLine(name)}</strong>
+      {isLoneStage && <code className="muted">{event.type}</code>}
+    </>
+  );
+}
+
+/** The heading of a tool call, or of an event that is no message. */
+function Subject({ item: { kind, entries } }: { item: TimelineItem }): ReactNode {
+  const [{ event }] = entries;
+  const tool = kind === 'tool' && readStringField(event.data, 'toolName');
+  return (
+    <>
+      {kind === 'tool' ? <Wrench /> : <CircleDot />}
+      <Link to={`/events/${event.id}`}>
+        <code>{tool ? previewLine(tool) : event.type}</code>
+      </Link>
+      <span className="muted truncate moment-glimpse">
+        {kind === 'tool' ? previewLine(formatField(event, 'data', 'toolInput') ?? '') : summarizeEvent(event)}
+      </span>
+    </>
+  );
+}
+
+function Thinking({ event }: { event: Event }): ReactNode {
+  return (
+    <div className="bar moment-head moment-thinking">
+      <Brain />
+      <details>
+        <summary>Thinking</summary>
+        <MessageContent className="muted" content={readField(event.data, 'content')} />
+      </details>
+      <ReceivedAt event={event} />
     </div>
   );
 }
 
-/** What hooks did to the item (verdicts, changes and masking), and any failure. */
-function HookEffects({ item }: { item: TimelineItem }): ReactNode {
-  const events = item.entries.map(({ event }) => event);
-  const notable = events.filter(({ verdict, approvalId }) => verdict !== 'allow' || approvalId);
-  const changers = events
-    .flatMap(({ hooks }) => hooks)
-    .filter(({ shadow, changed }) => !shadow && changed.includes('data'));
-  const maskers = new Set(events.flatMap(({ maskedBy = [] }) => maskedBy.map(({ name }) => name)));
-  const failure = readStringField(findEvent(item, 'message.complete')?.data, 'error');
-  const notes = notable
-    .filter((event, at) => notable[at - 1]?.verdict !== event.verdict)
-    .map(({ id, verdict, reason, approvalId, hooks }) => {
-      const by = hooks.find((hook) => !hook.shadow && hook.verdict === verdict && verdict !== 'allow')?.name;
-      return (
-        <div key={id} className="row">
-          <Status value={verdict === 'allow' ? 'approved' : verdict} />
-          <span className="muted">{[by, reason].filter(Boolean).join(': ')}</span>
-          {approvalId && <Link to={`/approvals?id=${approvalId}`}>Approval</Link>}
-        </div>
-      );
-    });
+/** The start of the result. It may be text, a provider's parts, MCP's object around such parts, or any other JSON. */
+function ToolResult({ item }: { item: TimelineItem }): ReactNode {
+  const result = findEvent(item, 'tool.post_execute');
+  if (!result) return null;
+  const output = readField(result.data, 'toolOutput');
+  const parts = [output, readField(output, 'content')].find(
+    (each) => Array.isArray(each) && each.length > 0 && each.every((part) => readStringField(part, 'type')),
+  );
+  const text = contentText(parts) ?? formatField(result, 'data', 'toolOutput') ?? '';
   return (
-    <>
-      {notes}
-      {changers.length > 0 && (
-        <p className="muted">Changed by {[...new Set(changers.map(({ name }) => name))].join(', ')}</p>
-      )}
-      {maskers.size > 0 && <p className="muted">Masked by {[...maskers].join(', ')}</p>}
-      {failure && <p className="field-error">{sentenceCase(failure)}</p>}
-      {readField(findEvent(item, 'tool.post_execute')?.data, 'isError') === true && (
-        <p className="field-error">The tool failed.</p>
-      )}
-    </>
+    <div className="bar moment-head">
+      <CornerDownRight role="img" aria-label="Result" />
+      <span className="truncate moment-glimpse moment-result">{previewLine(text) || 'No output'}</span>
+      <ReceivedAt event={result} />
+    </div>
+  );
+}
+
+/** The proxy gives a hook's reply to its client as the model's answer, and raises no event for that. */
+function HookReply({ item }: { item: TimelineItem }): ReactNode {
+  const events = item.entries.map(({ event }) => event);
+  const event = events.findLast(({ reply }) => reply?.text);
+  const isStopped = events.some(({ verdict }) => verdict === 'block' || verdict === 'ask');
+  if (!event || isStopped || readField(event.metadata, 'source') !== 'proxy') return null;
+  return (
+    <li className="stack moment" data-kind="assistant">
+      <div className="bar moment-head">
+        <strong>{changedBy(event, 'reply')[0] ?? 'A hook'}</strong>
+        <ReceivedAt event={event} />
+      </div>
+      <MessageContent className="moment-text" content={event.reply?.text} />
+      <p className="muted">A hook replied, so the model was not called.</p>
+    </li>
   );
 }
 

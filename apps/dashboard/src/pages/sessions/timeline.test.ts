@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { type Entry, groupEntries, finalText } from './timeline.js';
+import { messageText } from '../../shared/event-fields.js';
+import { type Entry, finalStage, groupEntries, type TimelineItem } from './timeline.js';
 
 function entry(type: string, data: object, more: object = {}): Entry {
   return {
@@ -10,6 +11,7 @@ function entry(type: string, data: object, more: object = {}): Entry {
 }
 const stage = (type: string, role: string, content: string, more: object = {}) =>
   entry(`message.${type}`, { role, content }, more);
+const finalText = (item: TimelineItem) => messageText(finalStage(item));
 const outline = (entries: Entry[]) =>
   groupEntries(entries).map((item) => `${item.kind} ${finalText(item) ?? '-'} ${item.entries.length}`);
 
@@ -75,4 +77,64 @@ test('tool calls that overlap each get their own result', () => {
     [a, endOfA],
     [b, endOfB],
   ]);
+});
+
+const PROXIED = { metadata: { source: 'proxy' } };
+const REWRITTEN = { ...PROXIED, hooks: [{ changed: ['data'] }] };
+
+test('a proxied message is one item, however the requests of a session interleave', () => {
+  const texts = fc.array(fc.constantFrom('hi', 'again', 'bye'), { maxLength: 5 });
+  fc.assert(
+    fc.property(texts, fc.infiniteStream(fc.nat()), (messages, turns) => {
+      const queues = messages.map((text) => [
+        ...['receive', 'generate'].map((type) => stage(type, 'user', text, PROXIED)),
+        ...['send', 'generate'].map((type) => stage(type, 'assistant', text, PROXIED)),
+      ]);
+      const entries: Entry[] = [];
+      for (let left = queues; left.length > 0; left = left.filter((queue) => queue.length > 0))
+        entries.push(left[turns.next().value % left.length]!.shift()!);
+      const wanted = messages.flatMap((text) => [`user ${text} 2`, `assistant ${text} 2`]);
+      expect(outline(entries).toSorted()).toEqual(wanted.toSorted());
+    }),
+    { seed: 8 },
+  );
+});
+
+test('a rewritten stage joins the only unfinished message of its turn, and none if there are two', () => {
+  const received = (text: string, more = {}) => stage('receive', 'user', text, { ...PROXIED, ...more });
+  const rewritten = stage('generate', 'user', '***', REWRITTEN);
+  const earlier = [received('abandoned'), stage('send', 'assistant', 'ok', PROXIED)];
+  expect(outline([...earlier, received('no', { verdict: 'block' }), received('pin 1'), rewritten])).toEqual([
+    'user abandoned 1',
+    'assistant ok 1',
+    'user no 1',
+    'user *** 2',
+  ]);
+  expect(outline([received('a'), received('b'), rewritten])).toEqual(['user a 1', 'user b 1', 'user *** 1']);
+});
+
+test("a proxied stage joins no other user's message, and none whose text differs for no reason", () => {
+  const from = (userId: string) => ({ metadata: { source: 'proxy', userId } });
+  const first = stage('receive', 'user', 'hi', from('ann'));
+  expect(outline([first, stage('generate', 'user', 'hi', from('bob'))])).toEqual(['user hi 1', 'user hi 1']);
+  expect(outline([first, stage('generate', 'user', 'ho', from('ann'))])).toEqual(['user hi 1', 'user ho 1']);
+});
+
+test.each(['toolCallId', 'callId', 'tool_use_id'])(
+  'a result finds its call by %s, though a blocked one had it',
+  (id) => {
+    const call = (type: string, more = {}) => entry(`tool.${type}_execute`, { toolName: 'look', [id]: '0' }, more);
+    const [blocked, start, end] = [call('pre', { verdict: 'block' }), call('pre'), call('post')];
+    expect(groupEntries([blocked, start, end]).map(({ entries }) => entries)).toEqual([[blocked], [start, end]]);
+  },
+);
+
+test("a coding agent's stages with no id find their call by its input", () => {
+  const call = (type: string, command: string) =>
+    entry(type, { toolName: 'shell', toolInput: { command } }, { metadata: { source: 'gemini' } });
+  const [ls, pwd] = ['ls', 'pwd'].map((command) =>
+    ['tool.pre_execute', 'permission.request', 'tool.post_execute'].map((type) => call(type, command)),
+  );
+  const interleaved = ls!.flatMap((each, at) => [each, pwd![at]!]);
+  expect(groupEntries(interleaved).map(({ entries }) => entries)).toEqual([ls, pwd]);
 });
