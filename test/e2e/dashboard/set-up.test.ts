@@ -180,6 +180,7 @@ describe.skipIf(!hasChromium)('the dashboard', () => {
     await press(page, 'New key');
     await fill(page, { Name: 'viewer' });
     await page.getByLabel('read: see everything').check();
+    for (const scope of ['proxy: call models', 'adapter: ask the hooks']) await page.getByLabel(scope).waitFor();
     await review(page, 'key-form');
     await finish(page, 'Create');
     const key = await field(page, 'key').innerText();

@@ -269,9 +269,9 @@ describe.skipIf(!hasChromium)('the dashboard says what is true', () => {
       await tenant.send({ type: 'not.wanted' });
       const page = await dashboard.open('/', tenant.apiKey);
       await button(page, 'Make a key and fill it in').click();
-      await see(page, 'The command has a new key');
+      await see(page, 'The code has a new key');
       await review(page, 'first-steps');
-      const command = await page.getByRole('group', { name: 'command' }).innerText();
+      const command = await page.getByRole('group', { name: 'curl code' }).innerText();
       await run('sh', ['-c', command], { env: { PATH: process.env.PATH } });
       await see(page, 'It has arrived');
       expect(receiver.events()).toMatchObject([{ type: 'order.test' }]);

@@ -15,12 +15,13 @@ import {
   formatCount,
   Id,
   Loaded,
+  Snippets,
   Time,
 } from '../ui/index.js';
 import { type Endpoint, explain, REFRESH_MS, useCustomer, useEndpointParams } from './customer.js';
 import { Deliveries } from './deliveries.js';
 import { EditEndpoint } from './endpoint-form.js';
-import { EndpointStatus, Heading, Snippets } from './parts.js';
+import { EndpointStatus, Heading } from './parts.js';
 import { SendTest } from './sends.js';
 import { verifyingSnippets } from './snippets.js';
 import { describeEvents } from './subscriptions.js';

@@ -1,7 +1,7 @@
 import { BookOpen, ChevronLeft } from 'lucide-react';
-import { type ReactNode, useState } from 'react';
+import type { ReactNode } from 'react';
 import { Link } from 'react-router';
-import { Badge, Button, Code, Empty, Status } from '../ui/index.js';
+import { Badge, Empty, Status } from '../ui/index.js';
 import { type Endpoint, useCustomer } from './customer.js';
 
 interface HeadingProps {
@@ -60,23 +60,5 @@ export function TypeSearch({ value, onChange }: { value: string; onChange: (valu
       // In a form, Enter would save it.
       onKeyDown={(event) => event.key === 'Enter' && event.preventDefault()}
     />
-  );
-}
-
-/** The same code in several languages, of which one is shown. */
-export function Snippets({ label, snippets }: { label: string; snippets: Record<string, string> }): ReactNode {
-  const languages = Object.keys(snippets);
-  const [chosen = '', setChosen] = useState(languages[0]);
-  return (
-    <div className="stack snippets">
-      <div className="row" role="group" aria-label="Language">
-        {languages.map((language) => (
-          <Button key={language} small aria-pressed={language === chosen} onClick={() => setChosen(language)}>
-            {language}
-          </Button>
-        ))}
-      </div>
-      <Code label={`${chosen} code ${label}`} text={snippets[chosen] ?? ''} />
-    </div>
   );
 }

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
-import { Card, DescriptionList } from '../ui/index.js';
+import { Card, DescriptionList, Snippets } from '../ui/index.js';
 import { useCustomer } from './customer.js';
-import { Snippets } from './parts.js';
 import { pollingSnippets } from './snippets.js';
 
 export function Polling(): ReactNode {

@@ -1,6 +1,6 @@
 import { createContext, type ReactNode, use } from 'react';
 
-export type Scope = 'events' | 'read' | 'manage' | 'approve' | 'device';
+export type Scope = 'events' | 'read' | 'manage' | 'approve' | 'device' | 'proxy' | 'adapter';
 
 export interface Tenant {
   id: string;

@@ -71,6 +71,24 @@ function highlightToken(piece: string, at: number): ReactNode {
   );
 }
 
+/** The same code in several languages, of which one is shown. */
+export function Snippets({ label, snippets }: { label: string; snippets: Record<string, string> }): ReactNode {
+  const languages = Object.keys(snippets);
+  const [chosen = '', setChosen] = useState(languages[0]);
+  return (
+    <div className="stack snippets">
+      <div className="row" role="group" aria-label="Language">
+        {languages.map((language) => (
+          <Button key={language} small aria-pressed={language === chosen} onClick={() => setChosen(language)}>
+            {language}
+          </Button>
+        ))}
+      </div>
+      <Code label={`${chosen} code ${label}`} text={snippets[chosen] ?? ''} />
+    </div>
+  );
+}
+
 /** A newly created key or secret. */
 export function Secret({ label, value }: { label: string; value: string }): ReactNode {
   return (

@@ -6,6 +6,7 @@ import { usePages } from '../../api/queries.js';
 import { SchemaButton } from '../../schema-form/index.js';
 import { Can } from '../../shell/me.js';
 import { customerColumn, CustomerFilter, useHasCustomers } from '../../shared/customer-parts.js';
+import { OtherWaysIn } from '../../shared/other-ways-in.js';
 import { parsePastedId, SearchBox } from '../../shared/search-box.js';
 import { useSessionKey, useSessionName } from '../../shared/session-names.js';
 import { type Event, summarizeEvent } from '../../shared/event-fields.js';
@@ -131,7 +132,7 @@ function Events({ filters, sessionKey, live, onBrowse }: EventsProps): ReactNode
     </Empty>
   ) : (
     <Empty title="No events yet" icon={Activity}>
-      Post one to <code>/v1/events</code>, and it shows here at once.
+      Post one to <code>/v1/events</code>, and it shows here at once. <OtherWaysIn />
     </Empty>
   );
   return (

@@ -1,12 +1,13 @@
-import { Check, KeyRound } from 'lucide-react';
+import { Check } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { Link } from 'react-router';
 import type { Schemas } from '#sdk';
-import { call } from '../../api/client.js';
-import { useAction, useGet } from '../../api/queries.js';
+import { useGet } from '../../api/queries.js';
+import { KeyedSnippets } from '../../shared/keyed-snippets.js';
+import { OtherWaysIn } from '../../shared/other-ways-in.js';
 import { Can, useMe } from '../../shell/me.js';
 import { writeStorage, readStorage } from '../../shell/storage.js';
-import { Button, Card, Code, LinkButton } from '../../ui/index.js';
+import { Button, Card, LinkButton } from '../../ui/index.js';
 
 const REFRESH_MS = 2000;
 const HOOKS_PAGE_SIZE = 100;
@@ -48,37 +49,24 @@ function sampleEventType(pattern = '*'): string {
   return ['*', 'message.*'].includes(pattern) ? 'message.receive' : pattern.replace(/\*$/, 'test');
 }
 
-/** The browser does not keep the API key, so the command uses a newly created key or an environment variable. */
-function CurlCommand({ type }: { type: string }): ReactNode {
-  const newKey = useAction(() => call('post', '/v1/keys', { body: { name: 'first steps', scopes: ['events'] } }));
-  const apiKey = newKey.data?.apiKey;
-  const command = `curl ${location.origin}/v1/events \\
+function eventSnippets(type: string, apiKey: string | undefined): Record<string, string> {
+  const url = location.origin;
+  return {
+    curl: `curl ${url}/v1/events \\
   -H "Authorization: Bearer ${apiKey ?? '$HOOKLINE_API_KEY'}" \\
   -H "Content-Type: application/json" \\
-  -d '{"type": "${type}", "data": {"role": "user", "content": "hello"}}'`;
-  return (
-    <>
-      {apiKey ? (
-        <p className="muted">
-          The command has a new key that can only post events. It is not shown again, and you can revoke it under{' '}
-          <Link to="/settings/keys">Keys</Link>.
-        </p>
-      ) : (
-        <>
-          <p className="muted">
-            The command needs a <Link to="/settings/keys">key</Link> with the scope <code>events</code>. If you have
-            one, first run <code>export HOOKLINE_API_KEY=&lt;your key&gt;</code>.
-          </p>
-          <Can scope="manage">
-            <Button icon={KeyRound} busy={newKey.isPending} onClick={() => newKey.mutate()}>
-              Make a key and fill it in
-            </Button>
-          </Can>
-        </>
-      )}
-      <Code label="command" text={command} />
-    </>
-  );
+  -d '{"type": "${type}", "data": {"role": "user", "content": "hello"}}'`,
+    Python: `# pip install ./libs/sdk-python, in Hookline's folder
+from hookline import Hookline
+
+hookline = Hookline(url="${url}"${apiKey ? `, api_key="${apiKey}"` : ''})
+hookline.send({"type": "${type}", "data": {"role": "user", "content": "hello"}})`,
+    TypeScript: `// npm run pack:sdk in Hookline's folder, then install the file that it writes
+import { Hookline } from '@hookline/sdk';
+
+const hookline = new Hookline({ url: '${url}'${apiKey ? `, apiKey: '${apiKey}'` : ''} });
+await hookline.send({ type: '${type}', data: { role: 'user', content: 'hello' } });`,
+  };
 }
 
 export function FirstSteps({ hooks, sent, deliveryId, hide }: Progress): ReactNode {
@@ -103,7 +91,15 @@ export function FirstSteps({ hooks, sent, deliveryId, hide }: Progress): ReactNo
         </Step>
         <Step number={2} title="Send an event" done={sent} open={!deliveryId}>
           <p className="muted">A hook gets only the events that come after it.</p>
-          <CurlCommand type={sampleEventType(pattern)} />
+          <KeyedSnippets
+            label="that sends an event"
+            keyName="first steps"
+            scope="events"
+            snippets={(apiKey) => eventSnippets(sampleEventType(pattern), apiKey)}
+          />
+          <p className="muted">
+            <OtherWaysIn />
+          </p>
         </Step>
         <Step number={3} title="See it arrive" done={deliveryId !== undefined}>
           <p className="muted">

@@ -13,6 +13,8 @@ type Key = Schemas['Key'];
 
 const SCOPES: Record<Scope, string> = {
   events: 'post events, messages and runs',
+  proxy: 'call models and MCP servers through the proxy',
+  adapter: 'ask the hooks from a coding agent or LiteLLM',
   read: 'see everything',
   manage: 'change hooks, keys and settings',
   approve: 'see and decide approvals',
@@ -22,7 +24,15 @@ const SCOPES: Record<Scope, string> = {
 const FORM: SchemaFormOptions = {
   schema: 'CreateKey',
   fields: {
-    scopes: { hint: '', choices: Object.entries(SCOPES).map(([value, use]) => ({ value, label: `${value}: ${use}` })) },
+    scopes: {
+      hint: (
+        <>
+          Give an app only <code>proxy</code>, and a coding agent only <code>adapter</code>, since its commands can read
+          its key.
+        </>
+      ),
+      choices: Object.entries(SCOPES).map(([value, use]) => ({ value, label: `${value}: ${use}` })),
+    },
   },
 };
 
