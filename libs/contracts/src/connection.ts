@@ -14,6 +14,14 @@ export interface Connection {
   readonly idleTimeoutMs?: number | null;
 }
 
+export const OPENAI_URL = 'https://api.openai.com/v1';
+
+/** The base URL of a model provider's connection, with no slash at its end. */
+export function providerUrl({ kind, baseUrl }: Connection): string {
+  const usual = kind === 'anthropic' ? 'https://api.anthropic.com' : OPENAI_URL;
+  return baseUrl?.replace(/\/+$/, '') ?? usual;
+}
+
 /** Shown in place of a secret. Sending it back in a change keeps the stored value. */
 export const HIDDEN = '[hidden]';
 

@@ -18,6 +18,7 @@ export const PROBLEM_STATUS = {
   rate_limited: 429,
   headers_too_large: 431,
   internal: 500,
+  bad_gateway: 502,
   unavailable: 503,
 } as const;
 

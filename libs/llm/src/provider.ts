@@ -1,4 +1,4 @@
-import type { Connection, ConnectionKind } from '#contracts';
+import { type Connection, type ConnectionKind, providerUrl } from '#contracts';
 import type { Egress } from '#egress';
 import type { DraftAnswer } from './draft-answer.js';
 import type { EmbeddingRequest } from './embeddings.js';
@@ -66,11 +66,11 @@ export interface SdkOptions {
 }
 
 /** Sets every option that an SDK would otherwise read from this process's environment. */
-export function sdkOptions(connection: Connection, defaultUrl: string, fetcher: Egress['fetch']): SdkOptions {
-  const { apiKey, baseUrl, headers } = connection;
+export function sdkOptions(connection: Connection, fetcher: Egress['fetch']): SdkOptions {
+  const { apiKey, headers } = connection;
   return {
     apiKey: apiKey ?? UNSENT_KEY,
-    baseURL: baseUrl ?? defaultUrl,
+    baseURL: providerUrl(connection),
     defaultHeaders: { ...(apiKey === null && { authorization: null }), ...headers },
     fetch: fetcher,
     maxRetries: 0,

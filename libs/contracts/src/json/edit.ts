@@ -1,4 +1,4 @@
-import { decodeString, eachMember, endOfString, isKey, isSpace, QUOTE, skipSpace } from './scan.js';
+import { decodeString, eachItem, eachMember, endOfString, isKey, isSpace, QUOTE, skipSpace } from './scan.js';
 
 /** Sets members of an object's text to other texts, or removes them (undefined). New keys go last. */
 export function editMembers(text: string, changes: ReadonlyMap<string, { text: string } | undefined>): string {
@@ -13,6 +13,20 @@ export function editMembers(text: string, changes: ReadonlyMap<string, { text: s
   });
   for (const [key, value] of added) if (value !== undefined) parts.push(`${JSON.stringify(key)}:${value.text}`);
   return `{${parts.join(',')}}`;
+}
+
+/** Replaces items of a list's text by other texts, or removes them (undefined). */
+export function editItems(text: string, changes: ReadonlyMap<number, { text: string } | undefined>): string {
+  const parts: string[] = [];
+  let [index, from] = [0, 1];
+  eachItem(text, (start, end) => {
+    const stop = skipSpace(text, end);
+    const change = changes.get(index);
+    if (change) parts.push(text.slice(from, start) + change.text + text.slice(end, stop));
+    else if (!changes.has(index)) parts.push(text.slice(from, stop));
+    [index, from] = [index + 1, stop + 1];
+  });
+  return `[${parts.join(',')}]`;
 }
 
 export function replaceStrings(text: string, replace: (value: string) => string): string {

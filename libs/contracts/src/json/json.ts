@@ -13,7 +13,7 @@
 import { DEFAULT_LIMITS } from '../limits.js';
 import { diffPaths, restoreFormatting } from './compare.js';
 import { duplicateKeyError } from './duplicate-keys.js';
-import { editMembers, minify, replaceStrings } from './edit.js';
+import { editItems, editMembers, minify, replaceStrings } from './edit.js';
 import { decodeInput, escapeLoneSurrogates, trimSpace } from './encoding.js';
 import { hasLargeNumber, parseWithBigInts } from './numbers.js';
 import { eachItem, eachMember, type JsonKind, kindAt } from './scan.js';
@@ -150,6 +150,12 @@ export class Json {
       }
     }
     return edited;
+  }
+
+  /** This list with some items replaced, or removed (undefined). */
+  editItems(changes: ReadonlyMap<number, Json | undefined>): Json {
+    if (this.kind !== 'array') throw new TypeError(`only a list has items to set, not a JSON ${this.kind}`);
+    return changes.size === 0 ? this : this.#orNew(editItems(this.text, changes));
   }
 
   /** Replaces every string value, at any depth. Keys stay. Returns `this` if nothing changed. */

@@ -5,6 +5,7 @@ import { CHAT_ROUTINES } from '../chat/index.js';
 import { DELIVERY_ROUTINES } from '../delivery/index.js';
 import { EVENTS_ROUTINES } from '../events/index.js';
 import { INFRA_ROUTINES } from '../infra/index.js';
+import { PROXY_ROUTINES } from '../proxy/index.js';
 import { TENANCY_ROUTINES } from '../tenancy/index.js';
 
 export const ROUTINES = [
@@ -12,6 +13,7 @@ export const ROUTINES = [
   ...TENANCY_ROUTINES,
   ...DELIVERY_ROUTINES,
   ...EVENTS_ROUTINES,
+  ...PROXY_ROUTINES,
   ...AGENTS_ROUTINES,
   ...CHAT_ROUTINES,
 ];

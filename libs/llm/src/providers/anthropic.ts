@@ -12,7 +12,7 @@ export const anthropicProvider: Provider = {
 
   async connect(connection, fetcher) {
     const { Anthropic: Sdk } = await import('@anthropic-ai/sdk');
-    const options = sdkOptions(connection, 'https://api.anthropic.com', fetcher);
+    const options = sdkOptions(connection, fetcher);
     const client = new Sdk({ ...options, authToken: null, webhookKey: null, openTelemetry: false });
     // No option keeps the SDK from adding ANTHROPIC_CUSTOM_HEADERS to these.
     (client as unknown as { _options: SdkOptions })._options.defaultHeaders = options.defaultHeaders;

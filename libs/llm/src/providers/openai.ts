@@ -1,11 +1,10 @@
+import { OPENAI_URL } from '#contracts';
 import { type FeatureCheck, type Provider, sdkOptions } from '../provider.js';
 import type { ModelRequest } from '../request.js';
 import { readChatAnswer } from './chat-answer.js';
 import { chatBody } from './chat-request.js';
 import { FEATURES } from './openai-features.js';
 import { readResponsesAnswer, responsesBody } from './responses.js';
-
-const OPENAI_URL = 'https://api.openai.com/v1';
 
 export const openaiProvider: Provider = {
   kind: 'openai',
@@ -15,7 +14,7 @@ export const openaiProvider: Provider = {
 
   async connect(connection, fetcher) {
     const { OpenAI: Sdk } = await import('openai');
-    const options = sdkOptions(connection, OPENAI_URL, fetcher);
+    const options = sdkOptions(connection, fetcher);
     const client = new (class extends Sdk {
       constructor() {
         super({ ...options, adminAPIKey: null, organization: null, project: null, webhookSecret: null });

@@ -1436,7 +1436,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List the tokens that each hook and agent used each day, the latest first */
+        /** List the tokens that each hook, agent and key used each day, the latest first */
         get: operations["usage_list"];
         put?: never;
         post?: never;
@@ -1649,6 +1649,176 @@ export interface paths {
         };
         /** Prometheus metrics */
         get: operations["operations_metrics"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/proxy/{connection}/chat/completions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Call OpenAI's chat completions through the hooks */
+        post: operations["modelproxy_chatCompletions"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/proxy/{connection}/responses": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Call OpenAI's Responses through the hooks */
+        post: operations["modelproxy_responses"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/proxy/{connection}/v1/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Call Anthropic's Messages through the hooks */
+        post: operations["modelproxy_messages"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/proxy/{connection}/responses/input_tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Count the tokens of a request to Responses, as the hooks would leave it */
+        post: operations["modelproxy_countInputTokens"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/proxy/{connection}/v1/messages/count_tokens": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Count the tokens of a request to Messages, as the hooks would leave it */
+        post: operations["modelproxy_countTokens"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/proxy/{connection}/embeddings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Call OpenAI's embeddings with texts that have passed a dry run */
+        post: operations["modelproxy_embeddings"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/proxy/{connection}/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List an OpenAI connection's models */
+        get: operations["modelproxy_openAiModels"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/proxy/{connection}/models/{model}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get one model of an OpenAI connection */
+        get: operations["modelproxy_openAiModel"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/proxy/{connection}/v1/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List an Anthropic connection's models */
+        get: operations["modelproxy_anthropicModels"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/proxy/{connection}/v1/models/{model}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get one model of an Anthropic connection */
+        get: operations["modelproxy_anthropicModel"];
         put?: never;
         post?: never;
         delete?: never;
@@ -4566,7 +4736,7 @@ export interface components {
              * @description Stable, for programs.
              * @enum {string}
              */
-            code: "invalid_json" | "invalid_request" | "tenant_required" | "unauthorized" | "forbidden" | "not_found" | "method_not_allowed" | "request_timeout" | "already_exists" | "idempotency_conflict" | "limit_reached" | "wrong_state" | "precondition_failed" | "too_large" | "unsupported_media_type" | "rate_limited" | "headers_too_large" | "internal" | "unavailable";
+            code: "invalid_json" | "invalid_request" | "tenant_required" | "unauthorized" | "forbidden" | "not_found" | "method_not_allowed" | "request_timeout" | "already_exists" | "idempotency_conflict" | "limit_reached" | "wrong_state" | "precondition_failed" | "too_large" | "unsupported_media_type" | "rate_limited" | "headers_too_large" | "internal" | "bad_gateway" | "unavailable";
             /** @description What was wrong, and what to do. */
             detail: string;
             /** @description The fields at fault. */
@@ -5993,6 +6163,8 @@ export interface components {
             hookId: string | null;
             /** @description Or the agent, whoever started its runs. */
             agentId: string | null;
+            /** @description Or the key that called a model through the proxy: its id, or `admin`. */
+            keyId: string | null;
             /** @description How many calls used tokens. */
             calls: number;
             /** @description How many of those were estimated, because the service gave no count. */
@@ -19403,6 +19575,8 @@ export interface operations {
                 hookId?: string;
                 /** @description Only of this agent. */
                 agentId?: string;
+                /** @description Only of this key. */
+                keyId?: string;
                 /** @description From the day of this time. A date alone will do. */
                 since?: string;
                 /** @description Up to and including the day of this time. */
@@ -21605,6 +21779,478 @@ export interface operations {
                 };
                 content: {
                     "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    modelproxy_chatCompletions: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+                /** @description The events' `sessionKey`. Unset: one is made from the first message. */
+                "Hookline-Session"?: string;
+                /** @description Becomes `metadata.userId`. */
+                "Hookline-User"?: string;
+                /** @description The events' `customerId`. */
+                "Hookline-Customer"?: string;
+            };
+            path: {
+                /** @description The connection's name. */
+                connection: unknown;
+            };
+            cookie?: never;
+        };
+        /** @description The provider's own request. */
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description The provider's answer. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description An error, in the provider's shape. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    modelproxy_responses: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+                /** @description The events' `sessionKey`. Unset: one is made from the first message. */
+                "Hookline-Session"?: string;
+                /** @description Becomes `metadata.userId`. */
+                "Hookline-User"?: string;
+                /** @description The events' `customerId`. */
+                "Hookline-Customer"?: string;
+            };
+            path: {
+                /** @description The connection's name. */
+                connection: unknown;
+            };
+            cookie?: never;
+        };
+        /** @description The provider's own request. */
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description The provider's answer. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description An error, in the provider's shape. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    modelproxy_messages: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+                /** @description The events' `sessionKey`. Unset: one is made from the first message. */
+                "Hookline-Session"?: string;
+                /** @description Becomes `metadata.userId`. */
+                "Hookline-User"?: string;
+                /** @description The events' `customerId`. */
+                "Hookline-Customer"?: string;
+            };
+            path: {
+                /** @description The connection's name. */
+                connection: unknown;
+            };
+            cookie?: never;
+        };
+        /** @description The provider's own request. */
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description The provider's answer. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description An error, in the provider's shape. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    modelproxy_countInputTokens: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+                /** @description The events' `sessionKey`. Unset: one is made from the first message. */
+                "Hookline-Session"?: string;
+                /** @description Becomes `metadata.userId`. */
+                "Hookline-User"?: string;
+                /** @description The events' `customerId`. */
+                "Hookline-Customer"?: string;
+            };
+            path: {
+                /** @description The connection's name. */
+                connection: unknown;
+            };
+            cookie?: never;
+        };
+        /** @description The provider's own request. */
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description The provider's answer. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description An error, in the provider's shape. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    modelproxy_countTokens: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+                /** @description The events' `sessionKey`. Unset: one is made from the first message. */
+                "Hookline-Session"?: string;
+                /** @description Becomes `metadata.userId`. */
+                "Hookline-User"?: string;
+                /** @description The events' `customerId`. */
+                "Hookline-Customer"?: string;
+            };
+            path: {
+                /** @description The connection's name. */
+                connection: unknown;
+            };
+            cookie?: never;
+        };
+        /** @description The provider's own request. */
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description The provider's answer. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description An error, in the provider's shape. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    modelproxy_embeddings: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+                /** @description The events' `sessionKey`. Unset: one is made from the first message. */
+                "Hookline-Session"?: string;
+                /** @description Becomes `metadata.userId`. */
+                "Hookline-User"?: string;
+                /** @description The events' `customerId`. */
+                "Hookline-Customer"?: string;
+            };
+            path: {
+                /** @description The connection's name. */
+                connection: unknown;
+            };
+            cookie?: never;
+        };
+        /** @description The provider's own request. */
+        requestBody: {
+            content: {
+                "application/json": {
+                    [key: string]: unknown;
+                };
+            };
+        };
+        responses: {
+            /** @description The provider's answer. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description An error, in the provider's shape. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    modelproxy_openAiModels: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                /** @description The connection's name. */
+                connection: unknown;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The provider's answer. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description An error, in the provider's shape. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    modelproxy_openAiModel: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                /** @description The connection's name. */
+                connection: unknown;
+                /** @description The model's id. */
+                model: unknown;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The provider's answer. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description An error, in the provider's shape. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    modelproxy_anthropicModels: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                /** @description The connection's name. */
+                connection: unknown;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The provider's answer. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description An error, in the provider's shape. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+        };
+    };
+    modelproxy_anthropicModel: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path: {
+                /** @description The connection's name. */
+                connection: unknown;
+                /** @description The model's id. */
+                model: unknown;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The provider's answer. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
+                };
+            };
+            /** @description An error, in the provider's shape. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    };
                 };
             };
         };

@@ -1,8 +1,8 @@
 import { Routine } from '#platform';
 
 /**
- * Deletes events with their deliveries, attempts, runs, approvals and idempotency keys, and returns how many. It skips
- * an event that is locked or still has a pending delivery.
+ * Deletes events with their deliveries, attempts, runs, approvals, proxy records and idempotency keys, and returns how
+ * many. It skips an event that is locked or still has a pending delivery.
  */
 export const deleteEvents = new Routine<{ tenant: string; ids: string[] }, number>(
   'delete_events',
@@ -26,6 +26,7 @@ BEGIN
   DELETE FROM idempotency_keys WHERE key = ANY (keys) AND event_id = ANY (event_ids);
   DELETE FROM runs WHERE event_id = ANY (event_ids);
   DELETE FROM approvals WHERE event_id = ANY (event_ids);
+  DELETE FROM proxy_records WHERE event_id = ANY (event_ids);
   DELETE FROM events WHERE ctid = ANY (picked);
   RETURN coalesce(cardinality(picked), 0);
 END`,

@@ -37,6 +37,8 @@ export interface GateStep {
   reconcile?: DataReconciler;
   /** Why it is blocked whatever the hooks would say. */
   refusal?: string;
+  /** In a dry run: hooks that are not asked. */
+  skipHookIds?: readonly string[];
   /** The stage that follows if this one goes ahead, given the data as hooks left it. The two share a commit. */
   next?(data: Json): GateStep | undefined;
 }
@@ -49,6 +51,8 @@ export interface GateDecision {
   verdict: Verdict;
   /** Why it must not go ahead. */
   blocked?: string;
+  /** It is blocked because a hook failed. */
+  hasFailed?: boolean;
   /** Set if a person approved it: a sentence that says who. */
   approved?: string;
   /** Of the last stage. It is the step's own object if no hook changed it. */
@@ -99,7 +103,8 @@ export class GateService {
     return next ? joinStages(decision, await this.dryRun(exchange, next)) : decision;
   }
 
-  private validate(exchange: Exchange, { type, data, canBlock = true, reconcile, refusal }: GateStep): ValidatedEvent {
+  private validate(exchange: Exchange, step: GateStep): ValidatedEvent {
+    const { type, data, canBlock = true, reconcile, refusal, skipHookIds } = step;
     const { caller, sessionKey, customerId, metadata, traceparent } = exchange;
     const { limits, approvalWaitMs } = this.settings;
     const posted = { type, sessionKey, customerId, data, metadata };
@@ -113,6 +118,7 @@ export class GateService {
       isStage: true,
       reconcile,
       refusal,
+      skipHookIds,
       limits: mayBeLarge ? this.largeLimits : undefined,
     };
   }
@@ -154,6 +160,7 @@ function decisionOf({ caller }: Exchange, result: ChainResult, approval: Approva
     verdict,
     // A reason may quote a hook's error, and that a redirect's address.
     blocked: reason && (JSON.parse(shownTo(caller, JSON.stringify(reason))) as string),
+    hasFailed: verdict === 'block' && result.trace.some((entry) => entry.verdict === 'block' && entry.error !== null),
     approved: approval.approved,
     data: event.data,
     // On `message.send`, the reply is the message itself.
@@ -167,6 +174,7 @@ function joinStages(first: GateDecision, second: GateDecision): GateDecision {
     eventId: first.eventId,
     verdict: VERDICTS.indexOf(second.verdict) > VERDICTS.indexOf(first.verdict) ? second.verdict : first.verdict,
     blocked: second.blocked,
+    hasFailed: second.hasFailed,
     approved: second.approved ?? first.approved,
     data: second.data,
     reply: second.reply ?? first.reply,

@@ -43,6 +43,8 @@ export interface ValidatedEvent extends IngestOptions {
   waitsUntil?: number;
   /** Larger limits, under which hooks judge it whole. It is stored cut to the usual ones. */
   limits?: Limits;
+  /** Blocking hooks that are not asked. Unset: those that caused it. */
+  skipHookIds?: readonly string[];
   /** Only its blocking hooks run. */
   dryRun?: boolean;
   /** `body` is what a repeat of the request must equal. */
@@ -95,11 +97,11 @@ export class IngestContext {
   }
 
   async decide(config: TenantConfig, pacer?: Pacer): Promise<void> {
-    const { event, causes, refusal, finalize } = this.validated;
+    const { event, causes, refusal, finalize, skipHookIds = causes?.hookIds } = this.validated;
     if (refusal) return;
     const { blocking } = config.hooksFor(event.type);
-    const hooks = causes ? blocking.filter(({ id }) => !causes.hookIds.includes(id)) : blocking;
-    const index = causes ? undefined : config.indexOf('blocking');
+    const hooks = skipHookIds?.length ? blocking.filter(({ id }) => !skipHookIds.includes(id)) : blocking;
+    const index = hooks !== blocking ? undefined : config.indexOf('blocking');
     const result = await this.chain.run(hooks, pacer, borrowedRules(config, this.validated), index);
     this.result = finalize ? finalize(result) : result;
     this.isOverruled = result.verdict !== 'mute' && result.verdict !== this.result.verdict;

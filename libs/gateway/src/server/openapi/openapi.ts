@@ -31,7 +31,7 @@ const HEADING_ORDER = [
   ['Events', 'Hooks', 'Backtests', 'Deliveries', 'Sessions', 'Users', 'Approvals', 'Customers'],
   ['Agents', 'Runs', 'Messages', 'Tools', 'Schedules', 'Commands', 'Memories', 'Connections', 'Hooks file'],
   ['Statistics', 'Usage', 'Keys', 'Settings', 'Tenants', 'Sign-in', 'Operations'],
-  ['Coding agents', 'Channels', 'Devices'],
+  ['Proxy', 'Coding agents', 'Channels', 'Devices'],
 ].flat();
 
 const ON_EVERY_ROUTE: ProblemCode[] = ['request_timeout', 'headers_too_large', 'internal'];
@@ -125,6 +125,8 @@ function addErrors(operation: Operation, method: string, path: string): void {
   if (path.includes('{')) codes.add('invalid_request');
   for (const code of [...ON_EVERY_ROUTE, ...(method === 'GET' ? [] : ON_EVERY_CHANGE)]) codes.add(code);
   operation.security ??= [];
+  // The proxy's errors have the provider's shape.
+  if (operation.responses.default) return;
   for (const status of new Set([...codes].map((code) => PROBLEM_STATUS[code]))) {
     const names = [...codes].filter((code) => PROBLEM_STATUS[code] === status).toSorted();
     operation.responses[status] = {

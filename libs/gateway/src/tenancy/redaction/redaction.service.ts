@@ -41,8 +41,17 @@ export class RedactionService {
   /** The same for JSON. A notice can be about any event and no rule subscribes to it, so it gets every rule. */
   async value(config: TenantConfig, about: HookEvent, value: Json, purpose: RedactionPurpose): Promise<Json> {
     const rules = isNotice(about.type) ? config.redactingRules : await rulesFor(config, about);
-    const alone = { ...about, data: Json.of([value]), metadata: Json.EMPTY_OBJECT, reply: null };
-    return (await this.apply(rules, alone, purpose)).data.items()?.[0] ?? Json.of(WITHHELD);
+    return (await this.applyToValue(rules, about, value, purpose)) ?? Json.of(WITHHELD);
+  }
+
+  /** Redacts JSON by the rules that would cover the event if it were of any of these types. Undefined if one fails. */
+  async valueOrNothing(
+    config: TenantConfig,
+    about: HookEvent,
+    types: readonly string[],
+    value: Json,
+  ): Promise<Json | undefined> {
+    return this.applyToValue(await rulesForAnyType(config, about, types), about, value, 'use');
   }
 
   /** For what a model is told of a user, such as a memory: it is redacted as if that user had sent it. */
@@ -101,6 +110,17 @@ export class RedactionService {
   ): TextStream | undefined {
     const hooks = types.flatMap((type) => config.hooksFor(type).blocking);
     return hooks.some(({ id, shadow }) => !shadow && !skipHookIds.includes(id)) ? undefined : UNCHANGED_STREAM;
+  }
+
+  private async applyToValue(
+    rules: ActiveHook[],
+    about: HookEvent,
+    value: Json,
+    purpose: RedactionPurpose,
+  ): Promise<Json | undefined> {
+    const alone = { ...about, data: Json.of([value]), metadata: Json.EMPTY_OBJECT, reply: null };
+    const { data } = await this.apply(rules, alone, purpose);
+    return data === alone.data ? value : data.items()?.[0];
   }
 
   private async apply(rules: ActiveHook[], event: HookEvent, purpose: RedactionPurpose): Promise<HookEvent> {

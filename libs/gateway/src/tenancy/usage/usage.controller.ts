@@ -12,7 +12,7 @@ export class UsageController {
   @Get()
   @Requires('read')
   @Documented({
-    summary: 'List the tokens that each hook and agent used each day, the latest first',
+    summary: 'List the tokens that each hook, agent and key used each day, the latest first',
     returns: pageShape(UsageDto),
   })
   list(@CurrentCaller() caller: Caller, @QueryInput(UsageQuery) query: UsageQuery): Promise<Page<UsageDto>> {

@@ -1,6 +1,7 @@
 import { idPattern, Integer, isId, Text, Time } from '#contracts';
 import type { Rows } from '#platform';
 import { PageQuery } from '../../infra/index.js';
+import { ADMIN } from '../auth/authenticator.js';
 
 export class UsageDto {
   @Text({ description: 'The day in UTC, such as `2026-01-31`.' })
@@ -11,6 +12,9 @@ export class UsageDto {
 
   @Text({ description: 'Or the agent, whoever started its runs.', nullable: true })
   agentId!: string | null;
+
+  @Text({ description: 'Or the key that called a model through the proxy: its id, or `admin`.', nullable: true })
+  keyId!: string | null;
 
   @Integer({ description: 'How many calls used tokens.' })
   calls!: number;
@@ -41,6 +45,9 @@ export class UsageQuery extends PageQuery {
   @Text({ description: 'Only of this agent.', max: 200, optional: true, statedPattern: idPattern('agt') })
   agentId?: string;
 
+  @Text({ description: 'Only of this key.', max: 200, optional: true })
+  keyId?: string;
+
   @Time({ description: 'From the day of this time. A date alone will do.', optional: true })
   since?: string;
 
@@ -48,11 +55,16 @@ export class UsageQuery extends PageQuery {
   until?: string;
 }
 
+export function isKeyId(id: string): boolean {
+  return id === ADMIN.id || isId('key', id);
+}
+
 export function usageDto(row: Rows.TokenUsage): UsageDto {
   return {
     day: row.day.toISOString().slice(0, 10),
     hookId: isId('hk', row.hookId) ? row.hookId : null,
     agentId: isId('agt', row.hookId) ? row.hookId : null,
+    keyId: isKeyId(row.hookId) ? row.hookId : null,
     calls: row.calls,
     estimatedCalls: row.estimatedCalls,
     inputTokens: Number(row.inputTokens),

@@ -6,7 +6,7 @@ import { Batcher, Database, isDatabaseUnavailable, Routine, type Rows } from '#p
 import { badCursor, Housekeeping, type Page, pageOf, rowsToRead } from '../../infra/index.js';
 import { countUsageSql, TODAY, USAGE_KEPT_DAYS } from '../customers/customer-usage.store.js';
 import { StatsBuffer } from '../stats/stats-buffer.js';
-import { usageDto, type UsageDto, type UsageQuery } from './usage.dto.js';
+import { isKeyId, usageDto, type UsageDto, type UsageQuery } from './usage.dto.js';
 
 const RECORDS_PER_BATCH = 1000;
 
@@ -43,7 +43,7 @@ BEGIN
 END`,
 );
 
-/** The tokens that each hook and agent has used, by day. The column `hookId` holds the id of either. */
+/** The tokens that each hook, agent and key has used, by day. The column `hookId` holds the id of any of them. */
 @Injectable()
 export class UsageStore {
   /** Concurrent calls of one agent would otherwise queue for its row, each with a connection. */
@@ -87,12 +87,15 @@ export class UsageStore {
   }
 }
 
-function spenderOf({ hookId, agentId }: UsageQuery): string | undefined {
+function spenderOf({ hookId, agentId, keyId }: UsageQuery): string | undefined {
+  if (keyId !== undefined && (hookId ?? agentId) !== undefined)
+    rejectField('keyId', 'cannot go with hookId or agentId');
+  if (keyId !== undefined && !isKeyId(keyId)) rejectField('keyId', "must be a key's id, which starts with key_");
   if (hookId !== undefined && agentId !== undefined) throw invalidField('agentId', 'give hookId or agentId, not both');
   if (hookId !== undefined && isId('agt', hookId)) rejectField('hookId', "is an agent's id; give it as agentId");
   if (agentId !== undefined && !isId('agt', agentId))
     rejectField('agentId', "must be an agent's id, which starts with agt_");
-  return hookId ?? agentId;
+  return hookId ?? agentId ?? keyId;
 }
 
 function dayOf(time: string | undefined): Date | undefined {
@@ -101,6 +104,6 @@ function dayOf(time: string | undefined): Date | undefined {
 
 function after(cursor: string): Rows.Prisma.TokenUsageWhereInput[] {
   const [day, hookId] = [dayOf(cursor), cursor.slice(11)];
-  if (!day || !(isId('hk', hookId) || isId('agt', hookId))) throw badCursor();
+  if (!day || !(isId('hk', hookId) || isId('agt', hookId) || isKeyId(hookId))) throw badCursor();
   return [{ day: { lt: day } }, { day, hookId: { lt: hookId } }];
 }

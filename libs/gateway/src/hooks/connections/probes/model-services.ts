@@ -1,4 +1,4 @@
-import type { Connection } from '#contracts';
+import { type Connection, providerUrl } from '#contracts';
 import type { Egress } from '#egress';
 import {
   explainStatus,
@@ -11,9 +11,6 @@ import {
   unexpectedAnswer,
 } from './probe-helpers.js';
 
-const OPENAI_URL = 'https://api.openai.com/v1';
-const ANTHROPIC_URL = 'https://api.anthropic.com';
-
 interface ModelList {
   data?: unknown;
   object?: unknown;
@@ -21,7 +18,7 @@ interface ModelList {
 }
 
 export async function probeOpenAi(connection: Connection, egress: Egress): Promise<ProbeResult> {
-  const baseUrl = connection.baseUrl ?? OPENAI_URL;
+  const baseUrl = providerUrl(connection);
   const { status, body } = await listModels(egress, `${baseUrl}/models`, requestHeaders(connection));
   if (status === 200 && Array.isArray(body?.data)) {
     const isLlamaCpp = (body.data as ({ owned_by?: unknown } | null)[])[0]?.owned_by === 'llamacpp';
@@ -52,7 +49,7 @@ async function probeLlamaCpp(
 }
 
 export async function probeAnthropic(connection: Connection, egress: Egress): Promise<ProbeResult> {
-  const baseUrl = connection.baseUrl ?? ANTHROPIC_URL;
+  const baseUrl = providerUrl(connection);
   const headers = { 'anthropic-version': '2023-06-01', ...requestHeaders(connection, 'x-api-key') };
   const { status, body } = await listModels(egress, `${baseUrl}/v1/models`, headers);
   if (status === 200 && Array.isArray(body?.data)) {

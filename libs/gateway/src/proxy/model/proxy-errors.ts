@@ -1,0 +1,14 @@
+import type { FastifyRequest } from 'fastify';
+import type { Problem } from '#contracts';
+import { anthropicError, Blocked, openAiError, type ProxyError } from '#proxy';
+
+export function proxyError(problem: Problem): ProxyError {
+  const { status, code, message } = problem;
+  return { status, code: problem instanceof Blocked ? 'blocked' : code, message };
+}
+
+/** A refusal in the shape that the caller's client knows. It may come before the connection has been looked up. */
+export function errorBody(problem: Problem, { headers, routeOptions }: FastifyRequest): object {
+  const isAnthropic = headers['anthropic-version'] !== undefined || /\/v1\/m/.test(routeOptions.url ?? '');
+  return (isAnthropic ? anthropicError : openAiError)(proxyError(problem));
+}

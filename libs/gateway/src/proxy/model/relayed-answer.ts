@@ -1,0 +1,74 @@
+import { StringDecoder } from 'node:string_decoder';
+import { createParser } from 'eventsource-parser';
+import type { BodyReader } from '#egress';
+import { type AnswerHost, type AnswerReader, AnswerRelay, type Frame } from '#proxy';
+import { type ClientResponse, encodeSse } from '../client-response.js';
+
+/** Joins an AnswerRelay to the bytes that come from the provider and go to the client. */
+export class RelayedAnswer {
+  readonly relay: AnswerRelay;
+  private readonly decoder = new StringDecoder();
+  private readonly parser = createParser({
+    onEvent: (frame): void => void (frame.data !== '' && this.incoming.push(frame)),
+    onComment: (): void => {},
+  });
+  private incoming: Frame[] = [];
+  private outgoing = '';
+  private working: Promise<void> = Promise.resolve();
+  /** Why the relay has stopped. */
+  private failure?: { error: unknown };
+
+  constructor(
+    reader: AnswerReader,
+    host: Omit<AnswerHost, 'send'>,
+    private readonly response: ClientResponse,
+    private readonly isStreamed: boolean,
+  ) {
+    const send = (frame: Frame): void => void (this.outgoing += isStreamed ? encodeSse(frame) : frame.data);
+    this.relay = new AnswerRelay(reader, { ...host, send }, isStreamed);
+  }
+
+  /** For a stream. The frames of one chunk go out in one write. Its promise rejects once the relay has stopped. */
+  readonly read: BodyReader = (chunk) => {
+    this.parser.feed(this.decoder.write(chunk));
+    return this.incoming.length > 0 ? this.work() : undefined;
+  };
+
+  /** Throws what stopped the relay, which is the cause if the call was aborted. */
+  async settle(): Promise<void> {
+    await this.working.catch(() => {});
+    if (this.failure) throw this.failure.error;
+  }
+
+  /** Takes the rest of the provider's body, which is all of it unless that came through `read`. */
+  async end(body: Buffer): Promise<void> {
+    await this.settle();
+    const text = this.decoder.end(body);
+    if (!this.isStreamed) return this.relay.take({ data: text });
+    // Some servers leave out the blank line after their last event.
+    this.parser.feed(`${text}\n\n`);
+    await this.work();
+  }
+
+  /** What the relay has released and the client has not got yet. */
+  takeOutgoing(): string {
+    const text = this.outgoing;
+    this.outgoing = '';
+    return text;
+  }
+
+  private work(): Promise<void> {
+    this.working = this.working.then(async () => {
+      const frames = this.incoming;
+      this.incoming = [];
+      try {
+        for (const frame of frames) await this.relay.take(frame);
+      } catch (error) {
+        this.failure = { error };
+        throw error;
+      }
+      if (this.outgoing) await this.response.write(this.takeOutgoing());
+    });
+    return this.working;
+  }
+}
