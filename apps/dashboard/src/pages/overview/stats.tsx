@@ -36,7 +36,7 @@ export function StatTiles({ stats: { total, backlog } }: { stats: Schemas['Stats
       name: 'Tokens',
       value: formatCount(total.inputTokens + total.outputTokens),
       note: `${formatCount(total.outputTokens)} output`,
-      to: '/agents',
+      to: '/settings/usage',
     },
   ];
   return (

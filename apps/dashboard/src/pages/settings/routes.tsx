@@ -3,5 +3,12 @@ import { Changes } from './changes.js';
 import { General } from './general.js';
 import { Keys } from './keys.js';
 import { Portal } from './portal.js';
+import { Usage } from './usage.js';
 
-export default areaRoutes({ '': <General />, keys: <Keys />, portal: <Portal />, changes: <Changes /> });
+export default areaRoutes({
+  '': <General />,
+  keys: <Keys />,
+  usage: <Usage />,
+  portal: <Portal />,
+  changes: <Changes />,
+});
