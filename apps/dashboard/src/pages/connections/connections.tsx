@@ -1,5 +1,6 @@
 import { Cable } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { Link } from 'react-router';
 import { call } from '../../api/client.js';
 import { usePages } from '../../api/queries.js';
 import { AddButton } from '../../schema-form/index.js';
@@ -7,6 +8,7 @@ import { actionsColumn } from '../../shared/resource-actions.js';
 import { Badge, type Column, Empty, Page, TableCard, Time } from '../../ui/index.js';
 import { BaseUrl, type Connection, CONNECTION_FORM, ConnectionActions } from './connection-parts.js';
 import { CONNECTIONS_PAGE } from './layout.js';
+import { isProxyKind } from './proxy-snippets.js';
 
 const COLUMNS: Column<Connection>[] = [
   { title: 'Name', cell: ({ name }) => name },
@@ -21,6 +23,11 @@ const COLUMNS: Column<Connection>[] = [
     title: 'API key',
     secondary: true,
     cell: ({ apiKey }) => (apiKey ? 'Stored' : <span className="muted">None</span>),
+  },
+  {
+    title: 'Proxy',
+    secondary: true,
+    cell: ({ id, kind }) => isProxyKind(kind) && <Link to={`/connections/${id}`}>Point an app at it</Link>,
   },
   { title: 'Changed', secondary: true, cell: ({ updatedAt }) => <Time value={updatedAt} /> },
   actionsColumn((connection) => <ConnectionActions inRow connection={connection} />),

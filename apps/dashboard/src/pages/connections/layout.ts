@@ -1,6 +1,6 @@
 export const CONNECTIONS_PAGE = {
   title: 'Connections',
-  description: 'The models, memory and tools that hooks, agents and your own apps use. Open one to point an app at it.',
+  description: 'The models, memory and tools that hooks, agents and your own apps use.',
   tabs: {
     label: 'Connections',
     tabs: [

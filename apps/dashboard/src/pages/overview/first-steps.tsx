@@ -60,7 +60,7 @@ function eventSnippets(type: string, apiKey: string | undefined): Record<string,
 from hookline import Hookline
 
 hookline = Hookline(url="${url}"${apiKey ? `, api_key="${apiKey}"` : ''})
-hookline.send({"type": "${type}", "data": {"role": "user", "content": "hello"}})`,
+hookline.send("${type}", {"role": "user", "content": "hello"})`,
     TypeScript: `// npm run pack:sdk in Hookline's folder, then install the file that it writes
 import { Hookline } from '@hookline/sdk';
 

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { Link } from 'react-router';
+import { previewLine } from '#contracts/display';
 import { type Event, readField, readStringField } from '../../shared/event-fields.js';
 import { Badge, sentenceCase, statusTone } from '../../ui/index.js';
-import { changedBy, findEvent, type TimelineItem } from './timeline.js';
+import { changedBy, findEvent, findHookReply, sourceOf, type TimelineItem } from './timeline.js';
 
 /** An event that was simply allowed gets no note, so here `allow` means that a person was asked. */
 const OUTCOMES = { allow: 'approved', mute: 'muted', ask: 'waits for approval', block: 'blocked' };
@@ -12,7 +13,7 @@ function describeOutcome({ type, verdict }: Event): string {
   return `${type === 'tool.post_execute' ? 'result ' : ''}${OUTCOMES[verdict]}`;
 }
 
-/** What hooks did to the item (verdicts, changes and masking), and any failure. */
+/** What hooks did to the item (verdicts, changes, masking, replies and context), and any failure. */
 export function HookEffects({ item }: { item: TimelineItem }): ReactNode {
   const events = item.entries.map(({ event }) => event);
   const outcomes = events
@@ -20,6 +21,7 @@ export function HookEffects({ item }: { item: TimelineItem }): ReactNode {
     .filter((event, at, all) => at === 0 || describeOutcome(all[at - 1]!) !== describeOutcome(event));
   const changers = new Set(events.flatMap((event) => changedBy(event, 'data')));
   const maskers = new Set(events.flatMap(({ maskedBy = [] }) => maskedBy.map(({ name }) => name)));
+  const reply = findHookReply(item);
   const withContext = events.find(({ context }) => context.length > 0);
   const failure = readStringField(findEvent(item, 'message.complete')?.data, 'error');
   return (
@@ -29,6 +31,13 @@ export function HookEffects({ item }: { item: TimelineItem }): ReactNode {
       ))}
       {changers.size > 0 && <p className="muted">Changed by {[...changers].join(', ')}</p>}
       {maskers.size > 0 && <p className="muted">Masked by {[...maskers].join(', ')}</p>}
+      {reply && (
+        <p className="muted">
+          Replied to by {reply.by}
+          {/* Elsewhere the reply follows as a message of its own. */}
+          {sourceOf(item.entries[0].event) === 'litellm' && `: ${previewLine(reply.text)}`}
+        </p>
+      )}
       {withContext && (
         <p className="muted">
           Hooks added <Link to={`/events/${withContext.id}`}>context for the model</Link>

@@ -7,30 +7,27 @@ import { type Event, readField, formatField, summarizeEvent, readStringField } f
 import { Badge, Code, pluralize, Status, Time, statusTone } from '../../ui/index.js';
 import { HookEffects } from './hook-effects.js';
 import { MessageContent } from './message-content.js';
-import { changedBy, type Entry, finalStage, findEvent, isMessage, type TimelineItem } from './timeline.js';
+import { type Entry, finalStage, findEvent, isMessage, type TimelineItem } from './timeline.js';
 
 export function TimelineRow({ item }: { item: TimelineItem }): ReactNode {
   const { kind, entries } = item;
   const [{ event, deliveries }] = entries;
   const content = readField(finalStage(item).data, 'content');
   return (
-    <>
-      <li className="stack moment" data-kind={kind}>
-        {kind === 'thinking' ? (
-          <Thinking event={event} />
-        ) : (
-          <div className="bar moment-head">
-            {isMessage(item) ? <Speaker item={item} /> : <Subject item={item} />}
-            <ReceivedAt event={event} />
-          </div>
-        )}
-        {isMessage(item) && <MessageContent className="moment-text" content={content} />}
-        {kind === 'tool' && <ToolResult item={item} />}
-        <HookEffects item={item} />
-        {(isMessage(item) || kind === 'tool' || deliveries.length > 0) && <Stages item={item} />}
-      </li>
-      {kind === 'user' && <HookReply item={item} />}
-    </>
+    <li className="stack moment" data-kind={kind}>
+      {kind === 'thinking' ? (
+        <Thinking event={event} />
+      ) : (
+        <div className="bar moment-head">
+          {isMessage(item) ? <Speaker item={item} /> : <Subject item={item} />}
+          <ReceivedAt event={event} />
+        </div>
+      )}
+      {isMessage(item) && <MessageContent className="moment-text" content={content} />}
+      {kind === 'tool' && <ToolResult item={item} />}
+      <HookEffects item={item} />
+      {(isMessage(item) || kind === 'tool' || deliveries.length > 0) && <Stages item={item} />}
+    </li>
   );
 }
 
@@ -42,18 +39,19 @@ function ReceivedAt({ event }: { event: Event }): ReactNode {
   );
 }
 
-function Speaker({ item: { kind, entries } }: { item: TimelineItem }): ReactNode {
+function Speaker({ item: { kind, entries, author } }: { item: TimelineItem }): ReactNode {
   const [{ event }] = entries;
   const name =
     kind === 'user'
       ? (formatField(event, 'metadata', 'senderName') ?? formatField(event, 'metadata', 'userId') ?? 'User')
-      : readStringField(event.metadata, 'model') || 'Assistant';
+      : (author ?? readStringField(event.metadata, 'model')) || 'Assistant';
   const run = kind === 'assistant' && entries.find((entry) => entry.event.actor.type === 'run')?.event.actor;
   // Ungrouped stages of one message repeat its text, so each shows its event type.
   const isLoneStage = entries.length === 1 && event.type !== 'message.generate';
   return (
     <>
       <strong>{run ? <Link to={`/agents/runs/${run.id}`}>{run.name}</Link> : previewLine(name)}</strong>
+      {author && <Badge>hook</Badge>}
       {isLoneStage && <code className="muted">{event.type}</code>}
     </>
   );
@@ -104,24 +102,6 @@ function ToolResult({ item }: { item: TimelineItem }): ReactNode {
       <span className="truncate moment-glimpse moment-result">{previewLine(text) || 'No output'}</span>
       <ReceivedAt event={result} />
     </div>
-  );
-}
-
-/** The proxy gives a hook's reply to its client as the model's answer, and raises no event for that. */
-function HookReply({ item }: { item: TimelineItem }): ReactNode {
-  const events = item.entries.map(({ event }) => event);
-  const event = events.findLast(({ reply }) => reply?.text);
-  const isStopped = events.some(({ verdict }) => verdict === 'block' || verdict === 'ask');
-  if (!event || isStopped || readField(event.metadata, 'source') !== 'proxy') return null;
-  return (
-    <li className="stack moment" data-kind="assistant">
-      <div className="bar moment-head">
-        <strong>{changedBy(event, 'reply')[0] ?? 'A hook'}</strong>
-        <ReceivedAt event={event} />
-      </div>
-      <MessageContent className="moment-text" content={event.reply?.text} />
-      <p className="muted">A hook replied, so the model was not called.</p>
-    </li>
   );
 }
 

@@ -120,14 +120,11 @@ test("a proxied stage joins no other user's message, and none whose text differs
   expect(outline([first, stage('generate', 'user', 'ho', from('ann'))])).toEqual(['user hi 1', 'user ho 1']);
 });
 
-test.each(['toolCallId', 'callId', 'tool_use_id'])(
-  'a result finds its call by %s, though a blocked one had it',
-  (id) => {
-    const call = (type: string, more = {}) => entry(`tool.${type}_execute`, { toolName: 'look', [id]: '0' }, more);
-    const [blocked, start, end] = [call('pre', { verdict: 'block' }), call('pre'), call('post')];
-    expect(groupEntries([blocked, start, end]).map(({ entries }) => entries)).toEqual([[blocked], [start, end]]);
-  },
-);
+test.each(['toolCallId', 'tool_use_id'])('a result finds its call by %s, though a blocked one had it', (id) => {
+  const call = (type: string, more = {}) => entry(`tool.${type}_execute`, { toolName: 'look', [id]: '0' }, more);
+  const [blocked, start, end] = [call('pre', { verdict: 'block' }), call('pre'), call('post')];
+  expect(groupEntries([blocked, start, end]).map(({ entries }) => entries)).toEqual([[blocked], [start, end]]);
+});
 
 test("a coding agent's stages with no id find their call by its input", () => {
   const call = (type: string, command: string) =>
@@ -137,4 +134,15 @@ test("a coding agent's stages with no id find their call by its input", () => {
   );
   const interleaved = ls!.flatMap((each, at) => [each, pwd![at]!]);
   expect(groupEntries(interleaved).map(({ entries }) => entries)).toEqual([ls, pwd]);
+});
+
+test("a proxied answer is a hook's only if that hook replied to the message before it", () => {
+  const replied = { ...PROXIED, reply: { text: 'closed' }, hooks: [{ name: 'faq', changed: ['reply'] }] };
+  const authorOf = (question: object, text: string, more: object = PROXIED) =>
+    groupEntries([stage('receive', 'user', 'open?', question), stage('send', 'assistant', text, more)])[1]!.author;
+  expect(authorOf(replied, 'closed')).toBe('faq');
+  expect(authorOf(replied, '***', REWRITTEN)).toBe('faq');
+  expect(authorOf(replied, 'the answer to another request')).toBeUndefined();
+  expect(authorOf({ ...replied, verdict: 'block' }, 'closed')).toBeUndefined();
+  expect(authorOf(PROXIED, '***', REWRITTEN)).toBeUndefined();
 });

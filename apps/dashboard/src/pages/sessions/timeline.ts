@@ -10,15 +10,18 @@ export type Entry = Schemas['TimelineEntry'];
 export interface TimelineItem {
   kind: 'user' | 'assistant' | 'thinking' | 'tool' | 'other';
   entries: [Entry, ...Entry[]];
+  /** Of an answer: the hook that wrote it in the model's place. */
+  author?: string;
 }
 
 const STAGES = /^message\.(receive|generate|send|sent|complete)$/;
 const TOOL_STAGES = ['tool.pre_execute', 'permission.request', 'tool.post_execute'];
 const FIRST_STAGES = ['message.receive', 'tool.pre_execute'];
-/** The names that runs and the SDKs, the proxies, and coding agents give a tool call's id. */
-const CALL_IDS = ['toolCallId', 'callId', 'tool_use_id'];
+/** Hookline's name for a tool call's id, and that of Claude Code and Codex. */
+const CALL_IDS = ['toolCallId', 'tool_use_id'];
 /** The values of `metadata.source` under which Hookline raises the stages itself, each right after the one before. */
 const ORDERED_SOURCES = ['proxy', 'mcp', 'litellm', 'claude-code', 'opencode', 'codex', 'gemini', 'copilot'];
+const REPLYING_SOURCES = ['proxy', 'litellm'];
 /** These notices only repeat what other events show, so they are hidden unless they have deliveries. */
 const REDUNDANT_NOTICES = /^hookline\.(approval|run)\./;
 
@@ -45,6 +48,31 @@ export function changedBy({ hooks }: Event, part: 'data' | 'reply'): string[] {
   return hooks.filter(({ shadow, changed }) => !shadow && changed.includes(part)).map(({ name }) => name);
 }
 
+/** A hook's reply to a user's message, where Hookline itself gives that in place of calling the model. */
+export function findHookReply({ kind, entries }: TimelineItem): { by: string; text: string } | undefined {
+  const events = entries.map(({ event }) => event);
+  if (kind !== 'user' || events.some(({ verdict }) => verdict === 'block' || verdict === 'ask')) return undefined;
+  const event = events.findLast((each) => each.reply?.text && changedBy(each, 'reply').length > 0);
+  if (!event?.reply?.text || !(event.messageId || REPLYING_SOURCES.includes(sourceOf(event)))) return undefined;
+  return { by: changedBy(event, 'reply')[0]!, text: event.reply.text };
+}
+
+export function sourceOf({ metadata }: Event): string {
+  return readStringField(metadata, 'source') ?? '';
+}
+
+/** The proxy raises a hook's reply as it would the model's answer, right after the message that it answers. */
+function findAuthor(answer: Event, timeline: TimelineItem[]): string | undefined {
+  const question = sourceOf(answer) === 'proxy' ? timeline.findLast(isMessage) : undefined;
+  const reply = question && findHookReply(question);
+  return reply?.text === messageText(answer) || isAltered(answer) ? reply?.by : undefined;
+}
+
+/** Whether its stored data may differ from what came in. */
+function isAltered(event: Event): boolean {
+  return changedBy(event, 'data').length > 0 || event.maskedBy !== undefined;
+}
+
 /**
  * Identifies the message or tool call that the event is a stage of. In a group chat only ids are reliable: the stages
  * of several messages interleave, and redaction makes different texts look alike.
@@ -60,8 +88,9 @@ function groupingKey({ actor, messageId, data }: Event, kind: TimelineItem['kind
 }
 
 /** What the stages of one message or tool call from an ordered source have in common, with or without an id. */
-function senderKey({ actor, metadata, data }: Event, kind: TimelineItem['kind']): string | undefined {
-  const source = readStringField(metadata, 'source') ?? '';
+function senderKey(event: Event, kind: TimelineItem['kind']): string | undefined {
+  const { actor, metadata, data } = event;
+  const source = sourceOf(event);
   if (kind === 'other' || kind === 'thinking' || !ORDERED_SOURCES.includes(source)) return undefined;
   return JSON.stringify([kind, actor.id, source, readField(metadata, 'userId'), readField(data, 'toolName')]);
 }
@@ -101,8 +130,7 @@ function findByContent(event: Event, ofSender: TimelineItem[], timeline: Timelin
   if (same) return same;
   const turn = timeline.slice(timeline.findLastIndex((item) => item.kind !== kind && isMessage(item)) + 1);
   const item = theOnly(open.filter((each) => turn.includes(each)));
-  const mayDiffer = changedBy(event, 'data').length > 0 || event.maskedBy || item?.entries[0].event.maskedBy;
-  return mayDiffer ? item : undefined;
+  return isAltered(event) || item?.entries[0].event.maskedBy ? item : undefined;
 }
 
 export function isMessage({ kind }: TimelineItem): boolean {
@@ -127,6 +155,7 @@ export function groupEntries(entries: readonly Entry[]): TimelineItem[] {
     if (item) item.entries.push(entry);
     else {
       item = { kind: kind !== 'tool' && messageText(event) === undefined ? 'other' : kind, entries: [entry] };
+      if (item.kind === 'assistant') item.author = findAuthor(event, timeline);
       timeline.push(item);
       for (const key of [id, sender]) if (key) byKey.set(key, [...itemsOf(key), item]);
     }
