@@ -113,7 +113,8 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   onResponseData(controller: Dispatcher.DispatchController, chunk: Buffer): void {
-    if (this.#ended) return;
+    // On resuming, the parser may give an empty chunk. Pausing for that one too would go on for ever.
+    if (this.#ended || chunk.length === 0) return;
     if (!this.#reader) this.#chunks.push(chunk);
     this.#size += chunk.length;
     if (this.#size > this.request.maxBytes && this.#end()) return this.#succeed(true);
