@@ -4,6 +4,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
+import { InMemoryEventStore } from '@modelcontextprotocol/sdk/examples/shared/inMemoryEventStore.js';
 import { Server } from '@modelcontextprotocol/sdk/server/index.js';
 import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
 import { StreamableHTTPServerTransport } from '@modelcontextprotocol/sdk/server/streamableHttp.js';
@@ -22,6 +23,8 @@ export interface Call {
   progress(options?: { apart?: boolean }): Promise<void>;
   /** Sends the client a request. Not in revision 2026-07-28. */
   ask?: (request: any, schema: any) => Promise<unknown>;
+  /** Ends the call's stream, so that the client must resume it. Only on a server that is `resumable`. */
+  cutStream?: () => void;
 }
 
 export interface ServedTool extends Partial<Omit<Tool, 'name'>> {
@@ -41,7 +44,7 @@ const PAGE = 2;
 /** A server made with the MCP SDK, on loopback, closed when the test ends. It lists its tools two at a time. */
 export async function startMcpServer(
   tools: Record<string, ServedTool>,
-  { apiKey = '', json = false, speaks = 'sessions' as McpDialect, listChanged = false } = {},
+  { apiKey = '', json = false, speaks = 'sessions' as McpDialect, listChanged = false, resumable = false } = {},
 ) {
   const sessions = new Map<string, StreamableHTTPServerTransport | SSEServerTransport>();
   const servers: Server[] = [];
@@ -58,14 +61,21 @@ export async function startMcpServer(
     return { tools: all.slice(from, from + PAGE), nextCursor: from + PAGE < all.length ? `${from + PAGE}` : undefined };
   }
 
-  async function call({ params }: any, { signal, sessionId = '', notify, notifyApart, ask }: any): Promise<any> {
+  async function call(
+    { params }: any,
+    { signal, sessionId = '', notify, notifyApart, ask, closeSSEStream }: any,
+  ): Promise<any> {
     const progressToken = params._meta?.progressToken;
     let steps = 0;
     const progress = async ({ apart = false } = {}) => {
       const notification = { method: 'notifications/progress', params: { progressToken, progress: ++steps } };
       if (progressToken !== undefined) await (apart ? notifyApart : notify)(notification);
     };
-    const result = await tools[params.name]!.run?.(params.arguments, signal, sessionId, { progress, ask });
+    const result = await tools[params.name]!.run?.(params.arguments, signal, sessionId, {
+      progress,
+      ask,
+      cutStream: closeSSEStream,
+    });
     return typeof result === 'object' ? result : { content: [{ type: 'text', text: result ?? params.name }] };
   }
 
@@ -130,6 +140,7 @@ export async function startMcpServer(
     const transport = new StreamableHTTPServerTransport({
       sessionIdGenerator: randomUUID,
       enableJsonResponse: json,
+      ...(resumable && { eventStore: new InMemoryEventStore(), retryInterval: 10 }),
       onsessioninitialized: (id) => void sessions.set(id, transport),
       onsessionclosed: (id) => void sessions.delete(id),
     });
@@ -141,6 +152,7 @@ export async function startMcpServer(
     const message = body ? JSON.parse(body) : undefined;
     const method: string = message?.method ?? request.method;
     mcp.requests.push({ method, body });
+    mcp.headers.push(request.headers);
     const refusal = mcp.refusals.shift();
     if (refusal) return void response.writeHead(refusal).end();
     if (apiKey && request.headers.authorization !== `Bearer ${apiKey}`)
@@ -164,6 +176,8 @@ export async function startMcpServer(
     speaks,
     sessions,
     requests: [] as { method: string; body: string }[],
+    /** Of each of those requests. */
+    headers: [] as IncomingMessage['headers'][],
     /** The statuses with which the next requests are turned away. */
     refusals: [] as number[],
     /** By method, for what the SDK would not send: each gives the JSON text of a result, or answers by itself. */

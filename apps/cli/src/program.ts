@@ -9,6 +9,7 @@ import { eventTypesCommand } from './commands/event-types.js';
 import { eraseCommand, listenCommand, sendCommand, tailCommand } from './commands/events.js';
 import { hooksCommand } from './commands/hooks.js';
 import { applyCommand, exportCommand } from './commands/manifest.js';
+import { mcpCommand } from './commands/mcp.js';
 import { demoCommand, doctorCommand, openCommand, startCommand } from './commands/server.js';
 
 const program = new Command('hookline')
@@ -28,6 +29,7 @@ const program = new Command('hookline')
   .addCommand(eraseCommand())
   .addCommand(doctorCommand())
   .addCommand(runCommand())
+  .addCommand(mcpCommand())
   .addCommand(desktopCommand('desktop'))
   .addCommand(applyCommand())
   .addCommand(exportCommand())

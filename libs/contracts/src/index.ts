@@ -14,6 +14,7 @@ export * from './json/path.js';
 export { endOfString, isKey, isSpace } from './json/scan.js';
 export * from './json/untyped.js';
 export * from './limits.js';
+export * from './mcp.js';
 export * from './nearest.js';
 export * from './printable.js';
 export * from './problem.js';

@@ -4,7 +4,7 @@ export { EgressError, type EgressErrorKind } from './egress-error.js';
 export { EgressProxy } from './egress-proxy.js';
 export type { BodyReader, EgressRequest, EgressResponse } from './exchange.js';
 export { DEFAULT_FETCH_LIMITS } from './guarded-fetch.js';
-export { LOOPBACK_NETWORKS, type Network, parseNetworks } from './networks.js';
+export { isLoopbackHost, LOOPBACK_NETWORKS, type Network, parseNetworks } from './networks.js';
 export { retryAfterMs } from './retry-after.js';
 export { credentialsOf, hideCredentials, MAX_URL_LENGTH, parseTarget, type Target } from './target.js';
 export { checkTlsSettings, TlsIdentity, TlsSettingsError } from './tls-identity.js';

@@ -10,7 +10,7 @@ import { EventsApiModule } from '../events/index.js';
 import { HooksApiModule } from '../hooks/index.js';
 import { HousekeepingRunner, InfraModule } from '../infra/index.js';
 import { ManifestModule } from '../manifest/index.js';
-import { ProxyModule } from '../proxy/index.js';
+import { McpApiModule, McpModule, ProxyModule } from '../proxy/index.js';
 import { SchedulesApiModule, SchedulesWorkerModule } from '../schedules/index.js';
 import { TenancyApiModule } from '../tenancy/index.js';
 import { OperationsController } from './monitoring/operations.controller.js';
@@ -20,7 +20,7 @@ import { RoutinesService } from './routines.service.js';
 
 /** What every process has: health, metrics, and all that an event may need on its way. */
 @Module({
-  imports: [ChatModule, CustomersModule, DeliveryModule, PortsModule],
+  imports: [ChatModule, CustomersModule, DeliveryModule, McpModule, PortsModule],
   controllers: [OperationsController],
   providers: [OperationsService, RoutinesService],
 })
@@ -34,6 +34,7 @@ export class ServerModule {}
     EventsApiModule,
     AdaptersModule,
     ProxyModule,
+    McpApiModule,
     HooksApiModule,
     CatalogApiModule,
     CustomersApiModule,

@@ -9,6 +9,8 @@ const HOOK = {
 const INVOICE = { type: 'object', properties: { amount: { type: 'integer' } } };
 const SCHEDULE = { name: 'morning', cron: '30 9 * * MON-FRI' };
 
+const MCP_PING = { jsonrpc: '2.0', id: 1, method: 'ping' };
+
 /**
  * The body that /docs offers for each route. Without one it would make up a value for every field, and be refused.
  * Those that name a connection or an agent name the ones that the other examples make.
@@ -76,6 +78,8 @@ export const EXAMPLE_BODIES: Record<string, object> = {
   'PATCH /v1/tenants/{id}': { name: 'Acme Ltd' },
   'POST /v1/sign-in': { apiKey: 'hl_your_key' },
   'POST /v1/adapters/claude-code': { hook_event_name: 'SessionEnd', session_id: 'example' },
+  'POST /v1/adapters/mcp': { server: 'files', instance: 'example', from: 'client', message: MCP_PING },
+  'POST /v1/proxy/{connection}/mcp': MCP_PING,
   'POST /v1/adapters/opencode': { hook_event_name: 'session.end', session_id: 'example' },
   'POST /v1/channels': { name: 'support', kind: 'onebot', config: { accessToken: 'choose-a-token' } },
   'PATCH /v1/channels/{id}': { rateLimit: 1 },

@@ -54,6 +54,18 @@ export class RedactionService {
     return this.applyToValue(await rulesForAnyType(config, about, types), about, value, 'use');
   }
 
+  /**
+   * For JSON that passes beside events of the type of `about`, and may repeat any of them, such as an MCP server's log.
+   * So a rule whose filter asks about the data applies too. Undefined if a rule fails.
+   */
+  async valueBeside(config: TenantConfig, about: HookEvent, value: Json): Promise<Json | undefined> {
+    const matching = await rulesFor(config, about);
+    const rules = config
+      .hooksFor(about.type)
+      .blocking.filter((hook) => matching.includes(hook) || (isRedactingRule(hook) && readsData(hook)));
+    return this.applyToValue(rules, about, value, 'use');
+  }
+
   /** For what a model is told of a user, such as a memory: it is redacted as if that user had sent it. */
   async userText(config: TenantConfig, speaker: Speaker, text: string, purpose: RedactionPurpose): Promise<string> {
     if (!USER_TEXT_TYPES.some((type) => config.hooksFor(type).blocking.some(isRedactingRule))) return text;
@@ -130,6 +142,12 @@ export class RedactionService {
   private request(rules: ActiveHook[], purpose: RedactionPurpose): RedactionRequest {
     return { rules, purpose, limits: this.settings.limits, pacer: new Pacer(rules[0]?.tenantId) };
   }
+}
+
+const KNOWN_WITHOUT_DATA = new Set(['type', 'sessionKey', 'customerId', 'actor', 'metadata']);
+
+function readsData({ filter }: ActiveHook): boolean {
+  return [...(filter?.reads ?? [])].some((variable) => !KNOWN_WITHOUT_DATA.has(variable));
 }
 
 function rulesFor(config: TenantConfig, event: HookEvent): Promise<ActiveHook[]> {
