@@ -1,15 +1,22 @@
-// Writes the SDK's types from the OpenAPI document. With --check, fails if they are stale.
+// Writes the types of both SDKs from the OpenAPI document. With --check, fails if they are stale.
 import { readFileSync, writeFileSync } from 'node:fs';
 import openapiTypeScript, { astToString } from 'openapi-typescript';
 import { describeApi } from '#gateway';
+import { pythonTypes } from './lib/python-types.mjs';
 
-const target = new URL('../libs/sdk/src/generated/api.ts', import.meta.url);
-const types = astToString(await openapiTypeScript(JSON.stringify(await describeApi({ forTypes: true }))));
-const text = `// Written by \`npm run openapi\`. Do not edit.\n\n${types}`;
+const document = JSON.stringify(await describeApi({ forTypes: true }));
+const types = astToString(await openapiTypeScript(document));
+const files = {
+  'libs/sdk/src/generated/api.ts': `// Written by \`npm run openapi\`. Do not edit.\n\n${types}`,
+  'libs/sdk-python/src/hookline/models.py': pythonTypes(JSON.parse(document)),
+};
 
-if (!process.argv.includes('--check')) {
-  writeFileSync(target, text);
-} else if (readFileSync(target, 'utf8').replaceAll('\r\n', '\n') !== text) {
-  console.error("The SDK's types are stale: run `npm run openapi` and commit the result.");
-  process.exit(1);
+for (const [path, text] of Object.entries(files)) {
+  const target = new URL(`../${path}`, import.meta.url);
+  if (!process.argv.includes('--check')) {
+    writeFileSync(target, text);
+  } else if (readFileSync(target, 'utf8').replaceAll('\r\n', '\n') !== text) {
+    console.error(`${path} is stale: run \`npm run openapi\` and commit the result.`);
+    process.exitCode = 1;
+  }
 }
