@@ -4,7 +4,7 @@ import { Hookline } from '#sdk';
 const [what, , callers, seconds] = process.argv.slice(2);
 const hookline = new Hookline();
 const data = { role: 'user', content: 'x'.repeat(900) };
-const echo = hookline.guard((_) => 'done', { name: 'echo', sessionKey: ({ session }) => session });
+const echo = hookline.guard(() => 'done', { name: 'echo', sessionKey: ({ session }) => session });
 const call = (session) =>
   what === 'send' ? hookline.send({ type: 'message.receive', sessionKey: session, data }) : echo({ session, data });
 

@@ -177,7 +177,7 @@ class Problem(Model):
     """The name of the HTTP status."""
     status: int
     """The HTTP status."""
-    code: Literal["invalid_json", "invalid_request", "tenant_required", "unauthorized", "forbidden", "not_found", "method_not_allowed", "request_timeout", "already_exists", "idempotency_conflict", "limit_reached", "wrong_state", "precondition_failed", "too_large", "unsupported_media_type", "rate_limited", "headers_too_large", "internal", "unavailable"] | str
+    code: Literal["invalid_json", "invalid_request", "tenant_required", "unauthorized", "forbidden", "not_found", "method_not_allowed", "request_timeout", "already_exists", "idempotency_conflict", "limit_reached", "wrong_state", "precondition_failed", "too_large", "unsupported_media_type", "rate_limited", "headers_too_large", "internal", "bad_gateway", "unavailable"] | str
     """Stable, for programs."""
     detail: str
     """What was wrong, and what to do."""
