@@ -5,7 +5,7 @@ kind: Ingress
 metadata:
   name: hookline
   annotations:
-    nginx.ingress.kubernetes.io/proxy-body-size: 9m
+    nginx.ingress.kubernetes.io/proxy-body-size: 33m
     nginx.ingress.kubernetes.io/proxy-buffering: 'off'
     nginx.ingress.kubernetes.io/proxy-read-timeout: '600'
     nginx.ingress.kubernetes.io/proxy-send-timeout: '600'
