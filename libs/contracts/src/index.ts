@@ -11,7 +11,7 @@ export * from './ids.js';
 export * from './image-type.js';
 export * from './json/json.js';
 export * from './json/path.js';
-export { endOfString, isKey, isSpace } from './json/scan.js';
+export { endOfString, isKey, isSpace, skipSpace } from './json/scan.js';
 export * from './json/untyped.js';
 export * from './limits.js';
 export * from './mcp.js';

@@ -9,11 +9,12 @@ import { evaluateCondition, type FilterResult } from './filter/evaluate.js';
 import { findLookup, isQuickToRead, type Lookup, rulesOut } from './filter/lookup.js';
 import { Lowering } from './filter/lower.js';
 import { type PrefixCheck, compilePrefixCheck } from './filter/name-conditions.js';
+import { type KnownFieldTest, predictCondition } from './filter/predict.js';
 import { parseFilter } from './filter/syntax.js';
 import { type Pacer, type Pausable, runToCompletion } from './pace.js';
 
 export { FilterBudget };
-export type { PrefixedTool };
+export type { KnownFieldTest, PrefixedTool };
 export { FilterFailure, type FilterResult } from './filter/evaluate.js';
 export { findFieldMistakes, type FieldMistake } from './filter/field-mistakes.js';
 export { FilterIndex } from './filter/filter-index.js';
@@ -30,13 +31,22 @@ export interface Filter {
   (event: HookEvent, budget: FilterBudget | undefined, pacer: Pacer): FilterResult | Promise<FilterResult>;
   /** The variables that it names, such as `type`, `data` and `metadata`. */
   reads: ReadonlySet<string>;
+  /**
+   * The result for a message that is only partly known. Undefined if it depends on the rest, or if the filter fails.
+   * It does not pause, so give it a small budget.
+   */
+  predict(event: HookEvent, isKnown: KnownFieldTest, budget: FilterBudget): boolean | undefined;
   lookup?: Lookup;
   /** The memory that it takes, in the unit of a pattern's weight. */
   weight?: number;
 }
 
 export function constantFilter(result: FilterResult): Filter {
-  return Object.assign(() => result, { reads: new Set<string>() });
+  return Object.assign(() => result, { reads: new Set<string>(), predict: () => unlessFailed(result) });
+}
+
+function unlessFailed(result: FilterResult): boolean | undefined {
+  return typeof result === 'boolean' ? result : undefined;
 }
 
 /** Compiles a CEL condition for a hook of that mode, or throws an `invalid_request` Problem for the field `filter`. */
@@ -62,9 +72,14 @@ export function compileFilter(source: string, mode: HookMode = 'async', maxWeigh
     if (lookup && isQuickToRead(event) && !mayMatch(event) && !mayMatchBare(event)) return false;
     return pacer ? pacer.run(judge(event, budget)) : runToCompletion(judge(event, budget));
   };
+  const predict: Filter['predict'] = (event, isKnown, budget) =>
+    predictCondition(term, isKnown, (part) =>
+      unlessFailed(runToCompletion(evaluateCondition(part, isBlocking, event, budget))),
+    );
   // A prefix check holds a second copy of some conditions.
   return Object.assign(filter as Filter, {
     reads: lowering.variables,
+    predict,
     lookup,
     weight: lowering.weight * (misses ? 2 : 1),
   });

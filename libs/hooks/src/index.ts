@@ -38,6 +38,7 @@ export {
   redactTexts,
   WITHHELD,
 } from './redaction/record.js';
+export { openTextStream } from './redaction/open-stream.js';
 export { type TextStream, UNCHANGED_STREAM } from './redaction/text-stream.js';
 export { type CrossStageRule, DEFAULT_PRIORITY, bypassesRule, isRedactingRule } from './redaction/tracker.js';
 export * from './retry-schedule.js';

@@ -93,6 +93,8 @@ export interface Policy {
   ): AppliedAnswer | Promise<AppliedAnswer>;
   /** `evaluate` changes the event only by redacting it. */
   onlyRedacts?: boolean;
+  /** `evaluate` allows every event, and leaves it as it is but for redacting it. */
+  alwaysAllows?: boolean;
   /** The ordinary patterns, which `evaluate` applies. */
   redactor?: Redactor;
   /** The `recordOnly` patterns, which apply only to the stored copy. */

@@ -25,6 +25,11 @@ export const STEPS_BETWEEN_YIELDS = 250;
 export class FilterBudget {
   constructor(public used = 0) {}
 
+  /** For filters that run with no pause: about a millisecond, and then each one's reserve. */
+  static withoutPauses(): FilterBudget {
+    return new FilterBudget(SHARED_STEPS - 10 * STEPS_BETWEEN_YIELDS);
+  }
+
   /** What the next filter may use. */
   get allowance(): number {
     return Math.min(MAX_STEPS, Math.max(SHARED_STEPS - this.used, RESERVED_STEPS));

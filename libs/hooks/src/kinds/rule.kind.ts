@@ -99,12 +99,14 @@ const REDACTION_WEIGHT = 16;
 /** A rule with its patterns compiled. */
 export class CompiledRule implements Policy {
   readonly onlyRedacts: boolean;
+  readonly alwaysAllows: boolean;
   readonly redactor?: Redactor;
   readonly recordOnlyRedactor?: Redactor;
 
   constructor(private readonly config: RuleConfig) {
-    const { redact = [] } = config;
-    this.onlyRedacts = !config.data && !config.metadata && !config.reply;
+    const { redact = [], block, verdict = 'allow', reply } = config;
+    this.onlyRedacts = !config.data && !config.metadata && !reply;
+    this.alwaysAllows = this.onlyRedacts && reply !== null && !block && verdict === 'allow';
     this.redactor = createRedactor(redact.filter(({ recordOnly }) => !recordOnly));
     this.recordOnlyRedactor = createRedactor(redact.filter(({ recordOnly }) => recordOnly));
   }

@@ -24,6 +24,30 @@ export function mayHaveEscapes(text: string): boolean {
   );
 }
 
+const LONGEST_ESCAPE = '%F0%9F%98%80'.length;
+const UNFINISHED_ESCAPE = /[\\%][\\%\da-fA-Fu]*$/;
+
+/** Where an escape may have begun that more text would complete; otherwise the end of the text. */
+export function startOfUnfinishedEscape(text: string): number {
+  return text.length - (UNFINISHED_ESCAPE.exec(text.slice(-LONGEST_ESCAPE))?.[0].length ?? 0);
+}
+
+const ESCAPE_CONTEXTS = /[=\\]\S*/g;
+
+/** What may be a form's value or a Windows path. How its end is decoded depends on its start. */
+export function* findEscapeContexts(text: string, meter: WorkMeter): Pausable<Range[]> {
+  return text.includes('=') || text.includes('\\') ? yield* findRanges(text, ESCAPE_CONTEXTS, meter) : [];
+}
+
+function* findRanges(text: string, expression: RegExp, meter: WorkMeter): Pausable<Range[]> {
+  const ranges: Range[] = [];
+  for (const { index, 0: match } of text.matchAll(expression)) {
+    ranges.push({ start: index, end: index + match.length });
+    if (meter.due()) yield;
+  }
+  return ranges;
+}
+
 /** A text with one layer of escapes decoded, and a mapping between its positions and those of the original. */
 export class DecodedText {
   text = '';
@@ -57,11 +81,7 @@ export function decodeJson(original: string, meter: WorkMeter): Pausable<Decoded
 
 /** For text that is not JSON, but may hold its escapes, or those of a URL or a form. */
 export function* decodeLoose(original: string, meter: WorkMeter): Pausable<DecodedText> {
-  const formValues: Range[] = [];
-  for (const { index, 0: value } of original.includes('+') ? original.matchAll(FORM_VALUES) : []) {
-    formValues.push({ start: index, end: index + value.length });
-    if (meter.due()) yield;
-  }
+  const formValues = original.includes('+') ? yield* findRanges(original, FORM_VALUES, meter) : [];
   return yield* decode(original, LOOSE_ESCAPES, formValues, meter);
 }
 

@@ -1,7 +1,7 @@
 // Finds the keys, strings and numbers of JSON, even if it is embedded in other text or truncated. It reads for as long
 // as the text is valid JSON, keeps the fields so far, and resumes from there, so no character is read more than twice.
 
-import { endOfString, isKey, isSpace, tryParseJson } from '#contracts';
+import { endOfString, isKey, isSpace, skipSpace, tryParseJson } from '#contracts';
 import type { Pausable, WorkMeter } from '../pace.js';
 import type { Range } from './edits.js';
 import { decodeJson } from './escapes.js';
@@ -37,7 +37,19 @@ export interface FoundJson {
   regions: Range[];
 }
 
-const OPENING = /\{\s*"|\[\s*[-\d"{[tfn]|(?<![\w\\])"/g;
+/** What `findJson` also knows, for a text that may go on. */
+export interface JsonSoFar extends FoundJson {
+  /** From here on, more text may change what is JSON. */
+  unsettledFrom: number;
+  /** The end of the last value before that, even one with no field. */
+  settledTo: number;
+}
+
+/** A quote opens nothing after a word, or where it ends a quotation, as in `"Yes," she said`. */
+const OPENING = /\{\s*"|\[\s*[-\d"{[tfn]|(?<![\w\\])"(?!(?<=[.,!?]")\s|[，。])/g;
+/** Both are read backwards from the end of the text. */
+const UNFINISHED_OPENING = /(?<=([{[]\s*))/y;
+const UNFINISHED_VALUE = /(?<=([\s,:]*[-+.\w]*\s*))/y;
 const WORD = /(?:-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?|true|false|null)(?=\s*(?:[,\]}]|$))/y;
 const LINE_END = /[\r\n]/;
 
@@ -48,25 +60,44 @@ export function* readJson(text: string, meter: WorkMeter): Pausable<FoundJson> {
   return { fields, regions: [{ start: 0, end: text.length }] };
 }
 
-export function* findJson(text: string, meter: WorkMeter): Pausable<FoundJson> {
-  const found: FoundJson = { fields: [], regions: [] };
+/** A cheap check: false only if the text has no JSON, nor the start of any. */
+export function mayOpenJson(text: string): boolean {
+  return text.includes('"') || text.includes('[') || text.includes('{');
+}
+
+export function* findJson(text: string, meter: WorkMeter): Pausable<JsonSoFar> {
+  const unsettledFrom = startOfTail(text, UNFINISHED_OPENING);
+  const found: JsonSoFar = { fields: [], regions: [], unsettledFrom, settledTo: 0 };
+  const lastValue = startOfTail(text, UNFINISHED_VALUE);
   for (let from = 0; ;) {
     if (meter.due()) yield;
     OPENING.lastIndex = from;
     const start = OPENING.exec(text)?.index;
     if (start === undefined) return found;
     const before = found.fields.length;
-    const isJson = text[start] !== '"' || isJsonString(text, start);
+    const quoted = text[start] === '"' ? text.slice(start, endOfString(text, start)) : undefined;
+    const isJson = quoted === undefined || isJsonString(text, start, quoted);
     const end = isJson ? yield* readValue(text, start, found.fields, meter) : start;
     if (found.fields.length > before) found.regions.push({ start, end });
+    const mayChange = isJson ? end >= lastValue : mayBecomeJsonString(text, start, quoted);
+    if (mayChange) found.unsettledFrom = Math.min(found.unsettledFrom, start);
+    else if (isJson && start < found.unsettledFrom) found.settledTo = end;
     from = Math.max(end, start + 1);
   }
 }
 
+function startOfTail(text: string, tail: RegExp): number {
+  tail.lastIndex = text.length;
+  return text.length - (tail.exec(text)?.[1]?.length ?? 0);
+}
+
+function mayBecomeJsonString(text: string, start: number, token: string): boolean {
+  return skipSpace(text, start + token.length) === text.length && !LINE_END.test(token);
+}
+
 /** Tells a JSON string in other text from a quotation: it is a key, has an escape, or has a line to itself. */
-function isJsonString(text: string, start: number): boolean {
-  const end = endOfString(text, start);
-  const token = text.slice(start, end);
+function isJsonString(text: string, start: number, token: string): boolean {
+  const end = start + token.length;
   if (!isClosed(token) || LINE_END.test(token) || /\w/.test(text.charAt(end))) return false;
   if (token.includes('\\')) return !/^"[C-Zc-z]:\\[^\\]/.test(token);
   return isKey(text, end) || (LINE_END.test(text[start - 1] ?? '\n') && LINE_END.test(text[end] ?? '\n'));

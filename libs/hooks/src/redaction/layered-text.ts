@@ -31,6 +31,8 @@ export class LayeredText {
     readonly text: string,
     readonly skipped?: readonly string[],
     readonly depth = 0,
+    /** For the rest of a text that was cut: in how many layers the stretch at the cut has had escapes. */
+    readonly escapedLayers = 0,
   ) {}
 
   get isJson(): boolean {
@@ -38,8 +40,8 @@ export class LayeredText {
   }
 
   /** Wraps a text found in this one. An event's own strings have depth 0. */
-  inner(text: string): LayeredText {
-    return new LayeredText(text, undefined, this.isJson ? 0 : this.depth + 1);
+  inner(text: string, escapedLayers = 0): LayeredText {
+    return new LayeredText(text, undefined, this.isJson ? 0 : this.depth + 1, escapedLayers);
   }
 
   /** The cached LayeredText of one of this layer's fields. */
@@ -63,7 +65,8 @@ export class LayeredText {
     if (meter.due(text.length)) yield;
     const found = yield* (skipped ? readJson : findJson)(text, meter);
     const fields = skipped?.length ? found.fields.filter((field) => !skipped.includes(field.text)) : found.fields;
-    const encoded = skipped || !mayHaveEscapes(text) ? [] : yield* this.#decodeBetween(found.regions, meter);
+    const mayBeEncoded = !skipped && (this.escapedLayers > 0 || mayHaveEscapes(text));
+    const encoded = mayBeEncoded ? yield* this.#decodeBetween(found.regions, meter) : [];
     const sequences = text.includes('[') ? yield* findSequences(fields, meter) : [];
     return (this.#layer = { fields, regions: found.regions, encoded, sequences });
   }
@@ -74,9 +77,11 @@ export class LayeredText {
       if (meter.due()) yield;
       const [start, end] = [regions[index - 1]?.end ?? 0, regions[index]?.start ?? this.text.length];
       const stretch = this.text.slice(start, end);
-      const decoded = mayHaveEscapes(stretch) ? yield* decodeLoose(stretch, meter) : undefined;
-      if (!decoded?.escapes.length) continue;
-      encoded.push({ start, end, decoded, source: this.inner(decoded.text) });
+      const inherited = index === 0 ? this.escapedLayers : 0;
+      if (inherited === 0 && !mayHaveEscapes(stretch)) continue;
+      const decoded = yield* decodeLoose(stretch, meter);
+      if (inherited === 0 && decoded.escapes.length === 0) continue;
+      encoded.push({ start, end, decoded, source: this.inner(decoded.text, Math.max(0, inherited - 1)) });
     }
     return encoded;
   }

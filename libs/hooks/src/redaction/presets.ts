@@ -1,5 +1,5 @@
 import type { Pausable } from '../pace.js';
-import type { Finder, Label, LabelFinder } from './matcher.js';
+import { type CutTest, type Finder, type Label, type LabelFinder, outsideSpans } from './matcher.js';
 
 // These run on the native engine, which backtracks, so each must be linear by its form. Every repeat in them is
 // bounded, or nothing after it can fail, or a lookbehind lets it start only once in a run of its characters.
@@ -13,10 +13,14 @@ interface Hint {
 }
 
 class Preset implements Finder {
-  /** `hint` is a cheaper test that every match passes. `spanOf` narrows, widens or refuses a match. */
+  /**
+   * `hint` is a cheaper test that every match passes. `spanOf` narrows, widens or refuses a match. `reach` is for
+   * streams: it matches at each character that may yet be part of a match, or of what a match looks at around it.
+   */
   constructor(
     private readonly hint: Hint,
     private readonly expression: RegExp,
+    private readonly reach: RegExp,
     private readonly spanOf: (match: RegExpExecArray) => Span | undefined = spanAfterLabel,
   ) {}
 
@@ -26,6 +30,14 @@ class Preset implements Finder {
 
   mayMatch(text: string): boolean {
     return this.hint.test(text);
+  }
+
+  *findCuts(text: string): Pausable<CutTest> {
+    const isOutside = outsideSpans(this.mayMatch(text) ? yield* this.find(text) : []);
+    return (at) => {
+      this.reach.lastIndex = at;
+      return isOutside(at) && !this.reach.test(text);
+    };
   }
 
   *find(text: string): Pausable<number[]> {
@@ -77,6 +89,12 @@ function hasLongWord(text: string): boolean {
 const ASSIGNED = String.raw`\\?["']?\]?(?:\[\d{0,3}\])?[ \t]{0,8}[:=][ \t]{0,8}\\?["']?`;
 /** Also `--token value`, as on a command line. */
 const GIVEN = String.raw`(?:${ASSIGNED}|(?<=--[\w-]{1,40})[ \t]{1,8}["']?)`;
+/** A character of a credential, or one between a label and its value. `others` are further places. */
+function credentialReach(labels: string, others: string): RegExp {
+  const between = String.raw`[ \t:="'\\[\]\d]`;
+  return new RegExp(String.raw`[\w.~+/=%:@-]|${between}(?<=(?:${labels})${between}{1,32})|${others}`, 'iy');
+}
+
 const anyCase = (source: string): string => source.replace(/[a-z]/g, (letter) => `[${letter}${letter.toUpperCase()}]`);
 
 const apiKey = new Preset(
@@ -90,6 +108,7 @@ const apiKey = new Preset(
     String.raw`(?:hl_|hf_|gsk_|xai-)[A-Za-z0-9]{30,}`,
     String.raw`SG\.[\w-]{16,32}\.[\w-]{16,}`,
   ]),
+  credentialReach('(?:api|access|secret)[ _-]?key|secret', '(?<=api|access) '),
 );
 
 const tokenHint = credentialHint(/token|bearer|basic |eyJ|gh[pousr]_|_pat_|glpat-|xox|xapp-|npm_|ya29\.|:AA/i);
@@ -107,6 +126,7 @@ const token = new Preset(
     String.raw`(?<=://${IN_USERINFO}{0,128}:)(?![$\[{])(?:${IN_USERINFO}|[:@]){1,256}(?=@)`,
     String.raw`(?<=://)(?=[\w-]{0,63}\d)[\w-]{20,256}(?=:?@|:x-oauth-basic@)`,
   ]),
+  credentialReach('token|bearer|authorization', `(?<=basic) |${IN_USERINFO}(?<=://(?:${IN_USERINFO}|[:@]){1,400})`),
 );
 
 // A block that was cut short is hidden to the end of its string.
@@ -114,6 +134,7 @@ const KEY_LINE = '[A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)? ?-{4,5}';
 const privateKey = new Preset(
   /PRIVATE KEY/,
   new RegExp(`-{4,5} ?BEGIN ${KEY_LINE}[^]*?(?:-{4,5} ?END ${KEY_LINE}|$)`, 'g'),
+  /-| (?<=----[A-Z0-9 ]{1,64})/y,
 );
 
 // Chinese and Japanese put no space around an address, so other scripts count only where these give nothing.
@@ -122,9 +143,11 @@ const ANY = String.raw`\p{L}\p{M}`;
 const mailbox = (letters: string): string => `[${letters}0-9_][${letters}0-9_.+%'’-]{0,127}`;
 const domain = (letters: string): string =>
   `(?:[${letters}0-9-]{1,63}\\.){1,8}(?:xn--[a-z0-9-]{2,59}|[${letters}]{2,63})`;
+const IN_ADDRESS = `[${ANY}0-9_.+%'’-]`;
 const email = new Preset(
   { test: (text): boolean => text.includes('@') || text.includes('＠') },
   new RegExp(`[@＠](?<=(${mailbox(SPACED)}|${mailbox(ANY)}).)(?:${domain(SPACED)}|${domain(ANY)})`, 'gu'),
+  new RegExp(`${IN_ADDRESS}{0,128}(?:[@＠]|$)|${IN_ADDRESS}(?<=[@＠]${IN_ADDRESS}{1,576})`, 'uy'),
   ({ index, 0: whole, 1: name = '' }) => [index - name.length, index + whole.length],
 );
 
@@ -142,6 +165,7 @@ const card = new Preset(
       `(?=(${DIGIT}{9,15}|(?:${GAP}{1,3}${DIGIT}{3,12}){1,4}(?:${GAP}${DIGIT}{1,2})?))`,
     'g',
   ),
+  new RegExp(`[^](?<=${DIGIT}${GAP}{0,3})`, 'y'),
   cardAt,
 );
 

@@ -81,7 +81,8 @@ export class Threads {
   }
 }
 
-const MAX_LENGTH = 12;
+/** In code points. */
+export const MAX_PREFIX_LENGTH = 12;
 const MAX_BRANCHES = 64;
 const MAX_RANGES = 4;
 const ANY_CONDITION = -1;
@@ -96,7 +97,7 @@ export function buildPrefixRegExp(program: Program): RegExp {
   const threads = new Threads(program);
   let source = '';
   let heads = [program.start];
-  for (let length = 0; length < MAX_LENGTH; length++) {
+  for (let length = 0; length < MAX_PREFIX_LENGTH; length++) {
     threads.clear();
     for (const pc of heads) threads.add(pc, 0, ANY_CONDITION);
     const live = Array.from(threads.pcs.subarray(0, threads.size), (pc) => program.inst[pc] as Instruction);

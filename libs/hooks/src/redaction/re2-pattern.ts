@@ -1,8 +1,8 @@
-import { type Pausable, runToCompletion } from '../pace.js';
+import { type Pausable, runToCompletion, type WorkMeter } from '../pace.js';
 import { compilePattern } from '../pattern.js';
-import type { Finder, Label, LabelFinder } from './matcher.js';
-import { Automaton, CHARACTERS_BETWEEN_SKIPS, knownTransition } from './automaton.js';
-import { type Instruction, OP, type Program } from './program.js';
+import { type CutTest, type Finder, type Label, type LabelFinder, outsideSpans } from './matcher.js';
+import { Automaton, CHARACTERS_BETWEEN_SKIPS, knownTransition, type Transition } from './automaton.js';
+import { type Instruction, MAX_PREFIX_LENGTH, OP, type Program } from './program.js';
 
 const STEPS_BETWEEN_YIELDS = 20_000;
 const NEW_TRANSITION_STEPS = 30;
@@ -10,6 +10,16 @@ const FREE_TRANSITIONS = 20_000;
 const CHARACTERS_PER_TRANSITION = 50;
 /** A nonsense word: a pattern that matches it is taken to match any word. */
 const ANY_WORD = 'qzjxkvwq';
+/** The names of a message's text: in an event's data, and in its reply. */
+const MESSAGE_TEXT_NAMES = ['content', 'text'];
+
+interface Search {
+  spans: number[];
+  /** In a text that may go on: where the earliest match begins that more text could make, extend or undo. */
+  undecidedFrom: number;
+  /** The work since it last yielded. */
+  steps: number;
+}
 
 /**
  * A tenant's RE2 pattern. re2js compiles it, and the search is run here, because the library's own cannot be
@@ -18,6 +28,7 @@ const ANY_WORD = 'qzjxkvwq';
 export class Re2Pattern implements Finder {
   readonly labelled?: LabelFinder;
   readonly matchesAnyWord: boolean;
+  readonly labelsMessageText: boolean;
   readonly #automaton: Automaton;
   /** Texts that every match contains. */
   readonly #required: string[];
@@ -29,6 +40,7 @@ export class Re2Pattern implements Finder {
     this.#required = required;
     this.labelled = createLabelFinder(this, program);
     this.matchesAnyWord = this.mayMatch(ANY_WORD) && runToCompletion(this.find(ANY_WORD)).length > 0;
+    this.labelsMessageText = MESSAGE_TEXT_NAMES.some((name) => this.#mayLabel(name));
   }
 
   mayMatch(text: string): boolean {
@@ -36,8 +48,38 @@ export class Re2Pattern implements Finder {
     return this.#automaton.nextStart(text, 0) >= 0;
   }
 
-  /** All candidate matches advance together, so one search reads each character once. */
   *find(text: string): Pausable<number[]> {
+    return (yield* this.#search(text, true)).spans;
+  }
+
+  *findCuts(text: string, meter: WorkMeter): Pausable<CutTest> {
+    const { spans, undecidedFrom, steps } = yield* this.#search(text, false);
+    if (meter.due(steps)) yield;
+    const isOutside = outsideSpans(spans);
+    return (at) => at < undecidedFrom && isOutside(at) && this.#startsAlike(text, at);
+  }
+
+  /** Whether the same matches may begin at this character if the text starts there. `^` and `\b` can tell. */
+  #startsAlike(text: string, at: number): boolean {
+    const rune = text.charCodeAt(at);
+    const stepAfter = (code: number): Transition => {
+      const idle = this.#automaton.idleAfter(code);
+      return knownTransition(idle, rune) ?? this.#automaton.advance(idle, rune, true);
+    };
+    return stepAfter(-1).to === stepAfter(at > 0 ? text.charCodeAt(at - 1) : -1).to;
+  }
+
+  /** Whether a match may begin in this name and run on into its value. */
+  #mayLabel(name: string): boolean {
+    if (!this.labelled?.mayMatch(name)) return false;
+    return FORMS.some(([before, between]) => {
+      const { undecidedFrom } = runToCompletion(this.#search(before + name + between, false));
+      return undecidedFrom < before.length + name.length;
+    });
+  }
+
+  /** All candidate matches advance together, so one search reads each character once. */
+  *#search(text: string, isWhole: boolean): Pausable<Search> {
     const spans: number[] = [];
     /** Where the matches of each origin began. */
     const starts: number[] = [];
@@ -45,7 +87,7 @@ export class Re2Pattern implements Finder {
     let remembered = 0;
     for (let at = 0; at < text.length;) {
       const from = at;
-      at = this.#automaton.nextStart(text, at);
+      at = isWhole ? this.#automaton.nextStart(text, at) : this.#nextPartialStart(text, at);
       if (at < 0) break;
       steps += (at - from) >> 2;
       let state = this.#automaton.idleAfter(at > 0 ? text.charCodeAt(at - 1) : -1);
@@ -53,6 +95,7 @@ export class Re2Pattern implements Finder {
       let matchEnd = -1;
       const readAtLeastTo = Math.min(at + CHARACTERS_BETWEEN_SKIPS, text.length);
       do {
+        if (!isWhole && at === text.length) return { spans, undecidedFrom: starts[0] as number, steps };
         const rune = at < text.length ? (text.codePointAt(at) as number) : -1;
         let transition = knownTransition(state, rune);
         if (!transition) {
@@ -80,7 +123,16 @@ export class Re2Pattern implements Finder {
       if (matchEnd > matchStart) spans.push(matchStart, matchEnd);
       at = matchEnd > matchStart ? matchEnd : matchEnd + widthOf(text.codePointAt(matchEnd) ?? -1);
     }
-    return spans;
+    return { spans, undecidedFrom: text.length, steps };
+  }
+
+  /** Skipping ahead would miss a match whose first few characters have not all come. */
+  #nextPartialStart(text: string, from: number): number {
+    let tail = text.length - 2 * MAX_PREFIX_LENGTH;
+    if (tail <= from) return from;
+    tail -= widthOf(text.codePointAt(tail - 1) as number) - 1;
+    const start = this.#automaton.nextStart(text, from);
+    return start < 0 ? tail : Math.min(start, tail);
   }
 }
 

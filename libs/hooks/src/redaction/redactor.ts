@@ -7,7 +7,7 @@
 
 import type { Limits } from '#contracts';
 import { HookFailure } from '../outcome.js';
-import { Pacer, type Pausable } from '../pace.js';
+import { Pacer, type Pausable, type WorkMeter } from '../pace.js';
 import { addedLength, applyEdits } from './edits.js';
 import { LayeredText } from './layered-text.js';
 import { type Finder, Matcher } from './matcher.js';
@@ -31,6 +31,19 @@ export class Redactor {
     this.#earlierReplacements = redactions.map((_, index) => [
       ...new Set(redactions.slice(index).map((each) => each.replacement)),
     ]);
+  }
+
+  /** Whether it treats a message's text as it would treat that text alone. */
+  get canStream(): boolean {
+    return !this.redactions.some(({ finder }) => finder.labelsMessageText);
+  }
+
+  /** One for each pattern, in order. */
+  matchers(meter: WorkMeter): Matcher[] {
+    return this.redactions.map(
+      ({ finder, replacement }, position) =>
+        new Matcher(finder, replacement, this.#earlierReplacements[position] as string[], !!finder.labelled, meter),
+    );
   }
 
   /** True if the cheap checks show that nothing matches. */
@@ -63,7 +76,7 @@ export class Redactor {
       for (const [index, source] of texts.sources.entries()) {
         const edits = yield* findEdits(source, matcher);
         room -= addedLength(edits);
-        if (room < 0) throw new HookFailure(`its replacements add more than ${eventBytes} characters; shorten them`);
+        if (room < 0) throw tooMuchAddedError(eventBytes);
         const after = applyEdits(source.text, edits);
         if (after !== source.text) (changed ??= [...texts.sources])[index] = new LayeredText(after, source.skipped);
       }
@@ -71,4 +84,8 @@ export class Redactor {
     }
     return texts;
   }
+}
+
+export function tooMuchAddedError(max: number): HookFailure {
+  return new HookFailure(`its replacements add more than ${max} characters; shorten them`);
 }

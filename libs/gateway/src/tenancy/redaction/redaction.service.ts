@@ -2,6 +2,7 @@ import { Inject, Injectable } from '@nestjs/common';
 import { type HookEvent, isNotice, Json, newId } from '#contracts';
 import {
   bypassesRule,
+  openTextStream,
   Pacer,
   type RedactionRequest,
   type RedactionPurpose,
@@ -9,7 +10,6 @@ import {
   isRedactingRule,
   redactTexts,
   type TextStream,
-  UNCHANGED_STREAM,
   WITHHELD,
 } from '#hooks';
 import type { Settings } from '#platform';
@@ -116,12 +116,15 @@ export class RedactionService {
    */
   openStream(
     config: TenantConfig,
-    _about: HookEvent,
+    about: HookEvent,
     types: readonly string[],
     skipHookIds: readonly string[] = [],
   ): TextStream | undefined {
-    const hooks = types.flatMap((type) => config.hooksFor(type).blocking);
-    return hooks.some(({ id, shadow }) => !shadow && !skipHookIds.includes(id)) ? undefined : UNCHANGED_STREAM;
+    const stages = types.map((type) => ({
+      event: { ...about, type },
+      hooks: config.hooksFor(type).blocking.filter(({ id }) => !skipHookIds.includes(id)),
+    }));
+    return openTextStream(stages, this.settings.limits, new Pacer(config.tenantId));
   }
 
   private async applyToValue(
