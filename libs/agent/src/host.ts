@@ -1,4 +1,5 @@
 import type { Json, Verdict } from '#contracts';
+import type { TextStream } from '#hooks';
 import type { CallOptions, Completion, ModelRequest } from '#llm';
 import type { FeedEntry, Plan, RunProgress } from './progress.js';
 import type { RunDevice } from './tools/device/device.js';
@@ -78,6 +79,10 @@ export interface PlanDecision {
   plan: Plan;
 }
 
+/** The events that a model's own words are raised as. */
+export const OUTPUT_TYPES = ['agent.think', 'message.send'] as const;
+export type OutputType = (typeof OUTPUT_TYPES)[number];
+
 /** All I/O that the agent loop needs. The gateway implements it; unit tests use an in-memory one. */
 export interface RunHost {
   journal: Journal;
@@ -102,6 +107,10 @@ export interface RunHost {
   approval(id: string): Promise<{ approved: boolean; reason: string } | undefined>;
   /** Whether a blocking hook could change or stop an event of this type. */
   hasBlockingHooks(type: string): boolean;
+  /** Redacts a text that will be raised as this type, as it is written. Undefined if a hook needs all of it first. */
+  openStream(type: OutputType): TextStream | undefined;
+  /** Changes when the blocking hooks on either type do, so that an open stream is out of date. */
+  outputHooksVersion(): number;
   emit(entry: FeedEntry): void;
   /** A worker that is shutting down lets this work finish first, if it can. */
   uninterrupted<Result>(work: () => Promise<Result>): Promise<Result>;

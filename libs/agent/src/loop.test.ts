@@ -142,7 +142,7 @@ describe('streaming', () => {
   });
 
   test('takes back text that a hook, added meanwhile, changes', async () => {
-    const world = worldOf({ model: () => ((world.setup.hooks = { 'message.send': redact }), 'It is 1234.') });
+    const world = worldOf({ model: ['It is 1234.'], onChunk: () => (world.setup.hooks = { 'message.send': redact }) });
     await world.run();
     expect(world.feed).toMatchObject([{ text: 'It is 1234.' }, { type: 'reset' }, { text: 'It is ####.' }]);
   });

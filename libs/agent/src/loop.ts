@@ -5,12 +5,11 @@
 // answers without a tool call. With `reflection` on, that answer is reviewed once and may be sent back for revision.
 //
 // Thinking, tool calls and the answer are each raised as an event, which hooks can change or block. Output is streamed
-// to the feed only if no such hook exists. All I/O goes through RunHost, and every result is stored as a step, so that
-// the loop can be replayed: read journal.ts before changing it.
+// to the feed unless a hook needs it whole (live-output.ts). All I/O goes through RunHost, and every result is stored
+// as a step, so that the loop can be replayed: read journal.ts before changing it.
 
 import { Json, textOfContent } from '#contracts';
 import {
-  type AssistantMessage,
   incompleteReason,
   type InputSize,
   type ModelRequest,
@@ -21,7 +20,8 @@ import {
 } from '#llm';
 import { BACKGROUND_STEP, type RunHost, type ChainDecision, RunFailure, type RunTask } from './host.js';
 import { blockedMessage, raiseAndDecide, resolveApproval, runOnce, runStep } from './journal.js';
-import { askModel, isBudgetSpent, type ModelAnswer, type StreamedOutput } from './model-step.js';
+import { type ShownOutput, showRest } from './live-output.js';
+import { askModel, isBudgetSpent, isCutShort, type ModelAnswer, outputOf, shownOf } from './model-step.js';
 import { makePlan } from './planning.js';
 import { filterPlanTools, buildRequestPrefix, taggedParts, toModelParts, toolsForMode } from './prompt.js';
 import { classifyRequest, reviewAnswer, type TaskSummary } from './side-prompts.js';
@@ -44,8 +44,8 @@ interface PreparedRun {
 
 interface FinalAnswer {
   text: string;
-  /** The text was already streamed to the feed. */
-  streamed: boolean;
+  /** What the feed already has of it. */
+  shown: string;
 }
 
 /**
@@ -56,15 +56,16 @@ export async function runAgent(host: RunHost, task: RunTask): Promise<string | n
   const input = await resolveApproval(host, task.input);
   if (input.verdict === 'block') throw new RunFailure(blockedMessage('the input', input));
   if (input.verdict === 'mute') return null;
-  if (input.replyText) return sendAnswer(host, { text: input.replyText, streamed: false });
+  if (input.replyText) return sendAnswer(host, { text: input.replyText, shown: '' });
   const draft = await runTurns(host, task, await prepareRun(host, task, input));
   return task.forMessage ? handOverToMessage(host, draft) : sendAnswer(host, draft);
 }
 
-/** The text is kept out of the feed if a `message.send` hook may still change it. */
-async function handOverToMessage(host: RunHost, { text, streamed }: FinalAnswer): Promise<string> {
-  if (!streamed && text && !host.hasBlockingHooks('message.send'))
-    await runOnce(host, 'send:shown', () => host.emit({ type: 'text', text }));
+/** The message raises `message.send` after the run has ended, so the feed gets only what those hooks are sure to pass. */
+async function handOverToMessage(host: RunHost, { text, shown }: FinalAnswer): Promise<string> {
+  const stream = host.openStream('message.send');
+  const wanted = stream ? stream.push(text) + (await stream.end()) : '';
+  if (wanted !== shown) await runOnce(host, 'send:shown', () => showRest(host, 'text', shown, wanted));
   return text;
 }
 
@@ -106,8 +107,6 @@ async function runTurns(
   let mayRevise = agent.reflection;
   for (let iteration = 1; iteration <= agent.maxIterations; iteration++) {
     const turn = `turn:${iteration}`;
-    const thinking = !host.hasBlockingHooks('agent.think');
-    const allowed = { thinking, text: thinking && !mayRevise && !host.hasBlockingHooks('message.send') };
     const request = (tokens: number): ModelRequest => ({
       ...prefix,
       maxTokens: agent.maxTokens,
@@ -120,15 +119,15 @@ async function runTurns(
       !mayRevise &&
       stopReason !== 'paused' &&
       message.content.every(({ type }) => type === 'text');
-    const completion = await askModel(host, agent, { name: turn, request, live: allowed, isLast });
-    const { message, stopReason, live = allowed } = completion;
+    const completion = await askModel(host, agent, { name: turn, request, live: { text: !mayRevise }, isLast });
+    const { message, stopReason } = completion;
     previous = completion.inputSize;
     host.progress.iterations = iteration;
-    if (stopReason !== 'paused' && incompleteReason(completion)) throw new RunFailure(incompleteReason(completion));
+    if (isCutShort(completion)) throw new RunFailure(incompleteReason(completion));
     transcript.add(message);
 
     const calls = toolCallsOf(message);
-    const thought = await raiseThinking(host, turn, message, live);
+    const { thought, shown } = await raiseThinking(host, turn, completion);
     const refusal = thought?.verdict === 'block' ? blockedMessage('this line of thought', thought) : undefined;
     if (calls.length > 0) {
       // Do not run tools whose results the model would never see.
@@ -147,7 +146,7 @@ async function runTurns(
     // Skip the review if no iteration or budget is left for a revised answer.
     const hasRoom = iteration < agent.maxIterations && !isBudgetSpent(host, agent);
     const check = mayRevise && hasRoom ? await reviewAnswer(host, agent, summary, text) : undefined;
-    if (!check?.needsRevision || isBudgetSpent(host, agent)) return { text, streamed: live.text };
+    if (!check?.needsRevision || isBudgetSpent(host, agent)) return { text, shown };
     mayRevise = false;
     const faults = [check.feedback, ...check.issues].filter(Boolean).join('\n- ');
     transcript.add(
@@ -162,41 +161,38 @@ async function runTurns(
   );
 }
 
-/** Raises `agent.think` with the thinking and any text before tool calls, then emits what was not streamed. */
+/**
+ * Raises `agent.think` with the thinking and any text before tool calls, then emits what was not streamed. `shown` is
+ * what the feed then has of the answer's text.
+ */
 async function raiseThinking(
   host: RunHost,
   turn: string,
-  message: AssistantMessage,
-  live: StreamedOutput,
-): Promise<ChainDecision | undefined> {
-  const acts = toolCallsOf(message).length > 0;
-  const thinking = message.content.map((part) => (part.type === 'thinking' ? part.text : '')).join('');
-  const aside = acts ? joinTextParts(message) : '';
-  if (!acts && !thinking) return undefined;
-  const decision = await raiseAndDecide(
-    host,
-    `${turn}:think`,
-    'agent.think',
-    Json.of({ content: [thinking, aside].filter(Boolean).join('\n\n') }),
-  );
-  const left = textOfContent(Json.trusted(decision.data).get('content')?.value);
-  const unshown = live.thinking ? (live.text ? '' : aside) : left;
-  if (unshown && decision.verdict !== 'block')
-    await runOnce(host, `${turn}:thought`, () => host.emit({ type: 'thinking', text: unshown }));
-  return decision;
+  answer: ModelAnswer,
+): Promise<{ thought?: ChainDecision; shown: string }> {
+  const acts = toolCallsOf(answer.message).length > 0;
+  const contentOf = ({ thinking, text }: ShownOutput): string => [thinking, acts && text].filter(Boolean).join('\n\n');
+  const live = shownOf(answer);
+  const [content, shown] = [contentOf(outputOf(answer)), contentOf(live)];
+  if (!acts && !content) return { shown: live.text };
+  const thought = await raiseAndDecide(host, `${turn}:think`, 'agent.think', Json.of({ content }));
+  const wanted = thought.verdict === 'block' ? '' : textIn(thought);
+  const goesOn = wanted.startsWith(shown);
+  // Text before a tool call was also redacted as an answer would be. That is no reason to show it again in full.
+  if (wanted === shown || (!goesOn && wanted === content)) return { thought, shown: live.text };
+  const kind = goesOn && acts && live.text ? 'text' : 'thinking';
+  await runOnce(host, `${turn}:thought`, () => showRest(host, kind, shown, wanted));
+  return { thought, shown: goesOn ? live.text : '' };
 }
 
-async function sendAnswer(host: RunHost, { text, streamed }: FinalAnswer): Promise<string | null> {
+function textIn({ data }: ChainDecision): string {
+  return textOfContent(Json.trusted(data).get('content')?.value) ?? '';
+}
+
+async function sendAnswer(host: RunHost, { text, shown }: FinalAnswer): Promise<string | null> {
   const decision = await raiseAndDecide(host, 'send', 'message.send', Json.of({ role: 'assistant', content: text }));
-  const allowed = decision.verdict === 'allow';
-  const response = allowed ? (textOfContent(Json.trusted(decision.data).get('content')?.value) ?? '') : null;
-  if (!streamed || response !== text) {
-    await runOnce(host, 'send:shown', () => {
-      // Happens only if a hook was added while the text was streaming.
-      if (streamed) host.emit({ type: 'reset', reason: 'a hook changed the answer' });
-      if (response) host.emit({ type: 'text', text: response });
-    });
-  }
+  const response = decision.verdict === 'allow' ? textIn(decision) : null;
+  if (response !== shown) await runOnce(host, 'send:shown', () => showRest(host, 'text', shown, response ?? ''));
   if (decision.verdict === 'block') throw new RunFailure(blockedMessage('the answer', decision));
   // The answer is already sent. This event only adds it to the session history, so its verdict is ignored.
   if (response)

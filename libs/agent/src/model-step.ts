@@ -2,7 +2,9 @@ import {
   addUsage,
   type Completion,
   type Delta,
+  incompleteReason,
   isEmptyAnswer,
+  joinTextParts,
   ModelError,
   type ModelRequest,
   NO_USAGE,
@@ -11,6 +13,7 @@ import {
 } from '#llm';
 import { type AgentSettings, type RunHost, RunFailure } from './host.js';
 import { runStep } from './journal.js';
+import { LiveOutput, type OutputKind, type ShownOutput } from './live-output.js';
 
 const RETRY_DELAYS_MS = [500, 1000, 2000, 4000, 8000, 16_000];
 const MAX_RETRY_AFTER_MS = 60_000;
@@ -19,23 +22,20 @@ const CALL_TIMEOUT_MS = 600_000;
 const MAX_REMINDERS = 2;
 const REMINDER = 'Your answer was empty. Go on with the task, or give your answer.';
 
-/** Which kinds of output may be streamed to the feed. */
-export interface StreamedOutput {
-  text: boolean;
-  thinking: boolean;
-}
-
 export interface ModelAnswer extends Completion {
-  /** Stored with the answer, because the hooks may have changed by the time the run is resumed. */
-  live?: StreamedOutput;
+  /**
+   * What the feed got of each kind: all of it as it is (true), or else this text. Stored with the answer, because the
+   * hooks may have changed by the time the run is resumed.
+   */
+  live?: Record<OutputKind, boolean | string>;
 }
 
 export interface ModelStep {
   name: string;
   /** Builds a request that fits this many tokens. */
   request(tokens: number): ModelRequest;
-  /** Unset: the answer is not streamed. */
-  live?: StreamedOutput;
+  /** Unset: nothing is streamed. Otherwise the thinking is, and perhaps the text, if the hooks allow it. */
+  live?: { text: boolean };
   /** Whether nothing follows from this answer but the run's end, whose commit it can then share. */
   isLast?(answer: ModelAnswer): boolean;
 }
@@ -67,21 +67,42 @@ export function isBudgetSpent({ progress: { usage } }: RunHost, { tokenBudget }:
   return tokenBudget !== null && usage.inputTokens + usage.outputTokens >= tokenBudget;
 }
 
+/** A paused answer goes on in the next call. */
+export function isCutShort(answer: Completion): boolean {
+  return answer.stopReason !== 'paused' && Boolean(incompleteReason(answer));
+}
+
+export function outputOf({ message }: Completion): ShownOutput {
+  const thinking = message.content.map((part) => (part.type === 'thinking' ? part.text : '')).join('');
+  return { thinking, text: joinTextParts(message) };
+}
+
+/** What was streamed to the feed of an answer. */
+export function shownOf(answer: ModelAnswer): ShownOutput {
+  const written = outputOf(answer);
+  const shown = (kind: OutputKind, live = answer.live?.[kind]): string => (live === true ? written[kind] : live || '');
+  return { thinking: shown('thinking'), text: shown('text') };
+}
+
 async function callWithRetries(host: RunHost, agent: AgentSettings, modelStep: ModelStep): Promise<ModelAnswer> {
   const { live } = modelStep;
   if (live && host.journal.resuming) host.emit({ type: 'reset', reason: 'the run was resumed' });
   const fitter = new RequestFitter(host.inputLimit, agent.contextTokens, (tokens) => modelStep.request(tokens));
   let usage = NO_USAGE;
-  let shown = false;
+  let output = new LiveOutput(host, live?.text ?? false);
   const takeBack = (reason: string): void => {
-    if (shown) host.emit({ type: 'reset', reason });
-    shown = false;
+    output.discard(reason);
+    output = new LiveOutput(host, live?.text ?? false);
   };
-  const onDelta = (delta: Delta): void => {
-    if (delta.type === 'reset') return takeBack('what seemed the answer was thinking');
-    if (!live?.[delta.type]) return;
-    shown = true;
-    host.emit(delta);
+  const onDelta = (delta: Delta): void =>
+    delta.type === 'reset' ? takeBack('what seemed the answer was thinking') : output.write(delta.type, delta.text);
+  const answer = async (result: Completion): Promise<ModelAnswer> => {
+    if (!live) return { ...result, usage };
+    if (isCutShort(result)) output.discard();
+    else await output.finish();
+    const written = outputOf(result);
+    const stored = (kind: OutputKind): true | string => output.shown[kind] === written[kind] || output.shown[kind];
+    return { ...result, live: { thinking: stored('thinking'), text: stored('text') }, usage };
   };
   const failure = (message: string): RunFailure => {
     host.progress.usage = addUsage(host.progress.usage, usage);
@@ -109,11 +130,11 @@ async function callWithRetries(host: RunHost, agent: AgentSettings, modelStep: M
       continue;
     }
     fitter.remember();
-    if (!isEmptyAnswer(result)) return { ...result, live, usage };
+    if (!isEmptyAnswer(result)) return answer(result);
     takeBack("the model's answer was empty");
     if (reminders++ < MAX_REMINDERS) continue;
     // Callers that ask for JSON handle an unreadable answer themselves.
-    if (request.outputSchema) return { ...result, live, usage };
+    if (request.outputSchema) return answer(result);
     throw failure(`the model's answer was empty, ${reminders} times in a row`);
   }
 }

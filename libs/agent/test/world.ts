@@ -1,4 +1,5 @@
-import { Json } from '#contracts';
+import { DEFAULT_LIMITS, type HookEvent, Json } from '#contracts';
+import { CompiledRule, openTextStream, Pacer, redactEvent } from '#hooks';
 import {
   type CallOptions,
   type Completion,
@@ -46,6 +47,11 @@ export interface Setup {
   device?: RunDevice;
   /** The blocking hook of each type of event. */
   hooks?: Record<string, (data: any) => HookAnswer | undefined>;
+  /** The patterns of a redacting rule on each type of event. It runs after that type's hook. */
+  rules?: Record<string, string[]>;
+  /** Streams the model's output in pieces of this length, and calls `onChunk` after each. */
+  chunkLength?: number;
+  onChunk?: () => void;
   agent?: Partial<AgentSettings>;
   mode?: RunMode;
   input?: unknown;
@@ -53,6 +59,7 @@ export interface Setup {
   context?: string[];
   background?: Partial<RunBackground>;
   startedAt?: Date;
+  forMessage?: boolean;
   /** Called before and after each write to the journal. If it gives true, the worker is lost there. */
   crashes?: () => boolean;
 }
@@ -127,7 +134,10 @@ export function worldOf(setup: Setup) {
     for (const [type, part] of [['thinking', thinking] as const, ['text', text] as const]) {
       if (!part) continue;
       content.push({ type, text: part });
-      onDelta?.({ type, text: part });
+      for (let at = 0; at < part.length; at += setup.chunkLength ?? Infinity) {
+        onDelta?.({ type, text: part.slice(at, at + (setup.chunkLength ?? Infinity)) });
+        setup.onChunk?.();
+      }
     }
     if (error) throw error;
     for (const [at, [name, input = {}]] of calls.entries()) {
@@ -138,13 +148,26 @@ export function worldOf(setup: Setup) {
     return { message: { role: 'assistant', content }, stopReason, usage: CALL_USAGE };
   }
 
-  function raise(name: string, type: string, data: Json): ChainDecision {
+  function rulesOn(type: string) {
+    const redact = setup.rules?.[type]?.map((pattern) => ({ pattern, replacement: '#' }));
+    const rule = { id: type, name: type, priority: 100, shadow: false, onFailure: 'block', timeoutMs: 5000 } as const;
+    return redact ? [{ ...rule, policy: new CompiledRule({ redact }) }] : [];
+  }
+
+  function eventOf(type: string, data = Json.EMPTY_OBJECT) {
+    return { type, data, metadata: Json.EMPTY_OBJECT, reply: null } as HookEvent;
+  }
+
+  async function raise(name: string, type: string, data: Json): Promise<ChainDecision> {
     const key = `${name}:${data.text}`;
     if (!rulings.has(key)) {
       world.events.push({ type, data: data.value });
       const { data: changed, ...answer } = setup.hooks?.[type]?.(data.value) ?? {};
       const approvalId = answer.verdict === 'ask' ? `approval:${name}` : undefined;
-      rulings.set(key, { ...allowed(changed === undefined ? data : Json.of(changed)), approvalId, ...answer });
+      const request = { rules: rulesOn(type), purpose: 'use', limits: DEFAULT_LIMITS, pacer: new Pacer() } as const;
+      // Of no built-in type, so that it is given no reply.
+      const event = await redactEvent(eventOf('run.text', changed === undefined ? data : Json.of(changed)), request);
+      rulings.set(key, { ...allowed(event.data), approvalId, ...answer });
     }
     return rulings.get(key)!;
   }
@@ -192,16 +215,29 @@ export function worldOf(setup: Setup) {
       tools: async () => setup.tools ?? [],
       device: setup.device,
       loadBackground: async () => ({ history: [], memories: [], ...setup.background }),
-      raise: async (name, type, data) => raise(name, type, data),
+      raise,
       approval: async (id) => world.decisions.get(id),
       hasBlockingHooks: (type) => setup.hooks?.[type] !== undefined,
+      openStream: (type) =>
+        setup.hooks?.[type]
+          ? undefined
+          : openTextStream([{ event: eventOf(type), hooks: rulesOn(type) }], DEFAULT_LIMITS, new Pacer()),
+      outputHooksVersion: () => Object.keys({ ...setup.hooks, ...setup.rules }).length,
       emit: (entry) => void unstored.push(entry),
       uninterrupted: (work) => work(),
       sleep: async (ms) => void world.sleeps.push(ms),
     };
     try {
       const opening = { ...allowed(Json.of({ role: 'user', content: input })), ...ruling };
-      return { response: await runAgent(host, { agent: { ...AGENT, ...agent }, mode, input: opening, context }) };
+      return {
+        response: await runAgent(host, {
+          agent: { ...AGENT, ...agent },
+          mode,
+          input: opening,
+          context,
+          forMessage: setup.forMessage,
+        }),
+      };
     } catch (error) {
       if (lost) throw new Crash();
       if (error instanceof RunSuspended) return { parked: error.on };

@@ -1,11 +1,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable } from '@nestjs/common';
-import { type ChainDecision, RunFailure, type RunHost } from '#agent';
-import { Json, parseSessionKey, Problem, userIdOf } from '#contracts';
+import { type ChainDecision, OUTPUT_TYPES, type OutputType, RunFailure, type RunHost } from '#agent';
+import { type Actor, Json, parseSessionKey, Problem, userIdOf } from '#contracts';
+import type { TextStream } from '#hooks';
 import { isDatabaseUnavailable, Vault } from '#platform';
 import { ApprovalsStore, decisionOf, EventPublisherService } from '../../events/index.js';
 import { Lease } from '../../infra/index.js';
-import { causesFromRow, ConfigCacheStore, type TenantConfig, UsersStore } from '../../tenancy/index.js';
+import {
+  type ActiveHook,
+  causesFromRow,
+  ConfigCacheStore,
+  placeholderEvent,
+  RedactionService,
+  type TenantConfig,
+  UsersStore,
+} from '../../tenancy/index.js';
 import { AgentModelService } from '../agents/agent-model.service.js';
 import { RunMemoryService } from '../memories/run-memory.service.js';
 import { type LoadedRun, toChainDecision } from '../runs/run-record.js';
@@ -38,6 +47,7 @@ export class RunHostService {
     private readonly approvals: ApprovalsStore,
     private readonly configs: ConfigCacheStore,
     private readonly users: UsersStore,
+    private readonly redaction: RedactionService,
     private readonly vault: Vault,
   ) {}
 
@@ -51,7 +61,7 @@ export class RunHostService {
     let config = await this.configOf(run);
     const refreshConfig = async (): Promise<TenantConfig> => (config = await this.configOf(run));
     const user = this.users.ofRun(row, task);
-    const causes = causesFromRow(row)?.hookIds ?? [];
+    const latestConfig = (): TenantConfig => this.configs.cached(tenantId) ?? config;
     return {
       journal,
       progress: journal.progress,
@@ -77,10 +87,9 @@ export class RunHostService {
       }),
       raise: (name, type, data) => this.raise(run, metadata, name, type, data),
       approval: (approvalId) => this.readApproval(run, approvalId),
-      hasBlockingHooks: (type) =>
-        (this.configs.cached(tenantId) ?? config)
-          .hooksFor(type)
-          .blocking.some((hook) => !hook.shadow && !causes.includes(hook.id)),
+      hasBlockingHooks: (type) => decidingHooks(latestConfig(), run, type).length > 0,
+      openStream: (type) => this.openStream(latestConfig(), run, metadata, type),
+      outputHooksVersion: watchOutputHooks(latestConfig, run),
       emit: (entry) => journal.emit(entry),
       sleep: (ms) => sleep(ms, undefined, { signal }),
       uninterrupted: (work) => lease.uninterrupted(work),
@@ -92,6 +101,16 @@ export class RunHostService {
     // The tenant has been deleted, and its runs with it.
     if (!config) throw lease.lose();
     return config;
+  }
+
+  private openStream(config: TenantConfig, run: ActiveRun, metadata: Json, type: OutputType): TextStream | undefined {
+    const { row, task } = run;
+    const isAnswer = type === 'message.send';
+    // A chat message raises that event itself, with an actor and metadata that the run does not know.
+    if (isAnswer && task.forMessage && decidingHooks(config, run, type).some(readsSender)) return undefined;
+    const data = isAnswer ? Json.of({ role: 'assistant' }) : Json.EMPTY_OBJECT;
+    const about = placeholderEvent(type, { ...parseSessionKey(row.sessionKey), actor: actorOf(row), metadata, data });
+    return this.redaction.openStream(config, about, [type], causesFromRow(row)?.hookIds);
   }
 
   /** Raises one of the run's events. Retries through a full queue or a database outage, until the run is stopped. */
@@ -111,7 +130,7 @@ export class RunHostService {
       userKey: this.users.ofRun(row, task)?.key ?? null,
       producerId: id,
       ownerId,
-      actor: { type: 'run', id, name: row.agent },
+      actor: actorOf(row),
       causes: causesFromRow(row),
       traceparent: task.traceparent,
       // The hash is keyed, since a plain hash would let someone guess text that the hooks redact.
@@ -137,4 +156,34 @@ export class RunHostService {
     if (approval.status === 'pending') await this.approvals.settle(approval, { status: 'expired' });
     return { approved: false, reason: "it needs a person's approval, which a blocking hook's run cannot wait for" };
   }
+}
+
+function actorOf({ id, agent }: ActiveRun['row']): Actor {
+  return { type: 'run', id, name: agent };
+}
+
+/** The blocking hooks that have a say on the run's events of this type. */
+function decidingHooks(config: TenantConfig, { row }: ActiveRun, type: string): ActiveHook[] {
+  const causes = causesFromRow(row)?.hookIds ?? [];
+  return config.hooksFor(type).blocking.filter((hook) => !hook.shadow && !causes.includes(hook.id));
+}
+
+function readsSender({ filter }: ActiveHook): boolean {
+  return filter !== undefined && (filter.reads.has('actor') || filter.reads.has('metadata'));
+}
+
+/** Counts the changes to the hooks on a run's output. A hook is the same object for as long as it is unchanged. */
+function watchOutputHooks(latestConfig: () => TenantConfig, run: ActiveRun): () => number {
+  let config: TenantConfig | undefined;
+  let hooks: ActiveHook[] = [];
+  let version = 0;
+  return () => {
+    const latest = latestConfig();
+    if (latest === config) return version;
+    const before = hooks;
+    config = latest;
+    hooks = OUTPUT_TYPES.flatMap((type) => decidingHooks(latest, run, type));
+    if (hooks.length !== before.length || hooks.some((hook, index) => hook !== before[index])) version++;
+    return version;
+  };
 }
