@@ -19,6 +19,7 @@ import { YamlSource } from '../../apps/cli/src/manifest/yaml-source.js';
 import { parseYesNo } from '../../apps/cli/src/run/run-prompter.js';
 import { splitLines } from '../../apps/cli/src/send/split-lines.js';
 import { claudeCodeSettings } from '../../apps/cli/src/setup/claude-code.js';
+import { COMMAND_HOOKS } from '../../apps/cli/src/setup/command-hooks.js';
 import { ConfigFileError } from '../../apps/cli/src/setup/config-file.js';
 import { exactText, prettyPrint, parseExact } from '../../apps/dashboard/src/api/exact.js';
 import * as formInput from '../../apps/dashboard/src/schema-form/parse-input.js';
@@ -57,9 +58,12 @@ import { hideCredentials, parseTarget } from '../../libs/egress/src/target.js';
 import { checkTlsSettings, TlsSettingsError } from '../../libs/egress/src/tls-identity.js';
 import { certificateFor } from '../../libs/egress/test/listeners.js';
 import { claudeCode } from '../../libs/gateway/src/adapters/claude-code.js';
+import { codex } from '../../libs/gateway/src/adapters/codex.js';
+import { copilot } from '../../libs/gateway/src/adapters/copilot.js';
+import { gemini } from '../../libs/gateway/src/adapters/gemini.js';
 import { OutlineScanner } from '../../libs/gateway/src/adapters/outline-scanner.js';
 import { opencode } from '../../libs/gateway/src/adapters/opencode.js';
-import { patchedFiles } from '../../libs/gateway/src/adapters/tool-call.js';
+import { patchedFiles } from '../../libs/gateway/src/adapters/target-lists.js';
 import { parseAdapterEvent } from '../../libs/gateway/src/adapters/adapter.js';
 import { readBuilt } from '../../libs/gateway/src/server/dashboard/serve-dashboard.js';
 import { normalizePairingCode } from '../../libs/gateway/src/devices/pairing-code.js';
@@ -385,7 +389,9 @@ export const PARSERS: Record<string, Parser> = {
     valid: samples.REPORTS,
     read(text) {
       new OutlineScanner().read(Buffer.from(text));
-      return [claudeCode, opencode].map((adapter) => parseAdapterEvent(adapter, json(text), undefined));
+      return [claudeCode, opencode, codex, gemini, copilot].map((adapter) =>
+        parseAdapterEvent(adapter, json(text), undefined),
+      );
     },
     refusals: [Problem],
   },
@@ -437,6 +443,15 @@ export const PARSERS: Record<string, Parser> = {
     read: (text) => claudeCodeSettings.merge(text, 'https://example.com'),
     refusals: [ConfigFileError],
     longest: 10_000,
+  },
+  'the settings of Codex, Gemini CLI and Copilot CLI': {
+    valid: [
+      '\ufeff{\r\n\t// a\r\n\t"hooks": { "SessionEnd": [{ "hooks": [{ "command": ".codex/hookline.mjs" }] }, ] }\r\n}',
+      { version: 1, hooks: { preToolUse: [{ bash: '.github/hooks/hookline.mjs', timeoutSec: 5 }], BeforeTool: null } },
+    ],
+    read: (text) => Object.values(COMMAND_HOOKS).map(({ settings }) => settings.merge(text, 'https://example.com')),
+    refusals: [ConfigFileError],
+    longest: 3000,
   },
   'times on the command line': {
     valid: ['1.5 h', '2026-12-01T09:00Z'],

@@ -107,6 +107,12 @@ export const REPORTS = [
   { hook_event_name: 'PreToolUse', session_id: 'a', cwd: '/b', tool_name: 'Edit', tool_input: { file_path: '../c' } },
   { hook_event_name: 'tool.execute.before', cwd: 'C:\\a', tool_name: 'bash', tool_input: { command: 'ls' } },
   { hook_event_name: 'UserPromptSubmit', session_id: 'a', prompt: 'hi' },
+  { hook_event_name: 'PreToolUse', tool_name: 'apply_patch', tool_input: { command: '*** Add File: a\n' } },
+  { hook_event_name: 'BeforeTool', cwd: '/a', tool_name: 'read_many_files', tool_input: { include: ['@b', '%2Ec'] } },
+  { hook_event_name: 'BeforeTool', tool_name: 'web_fetch', tool_input: { prompt: 'Read https://example.com/a' } },
+  { hook_event_name: 'AfterTool', tool_name: 'mcp_a_b', tool_response: { error: { message: 'no' } } },
+  { hook_event_name: 'preToolUse', sessionId: 'a', toolName: 'grep', toolArgs: '{"paths":["a","b"]}' },
+  { hook_event_name: 'postToolUse', toolName: 'a-b', toolArgs: 'text', toolResult: { textResultForLlm: 'c' } },
 ];
 
 export const STREAM = ': hello\nid: 1\nevent: text\ndata: {"type":"text","text":"张"}\r\n\n';

@@ -13,7 +13,7 @@ const PLUGIN = '.opencode/plugins/hookline.js';
 /** The shape of the plugin that release 0.1.0 wrote. */
 const OLD_PLUGIN = "// Hookline's plugin for OpenCode.\nexport async function HooklinePlugin() {}\n";
 
-/** A machine that has only an address and a key with the scope events. */
+/** A machine that has only an address and a key with the scope adapter. */
 async function developer() {
   const tenant = await gateway.addTenant();
   await tenant.addHook({ kind: 'rule', events: ['tool.pre_execute'], config: { verdict: 'block' } });
@@ -23,7 +23,7 @@ async function developer() {
   const env = {
     ...machine.env,
     HOOKLINE_URL: gateway.url,
-    HOOKLINE_API_KEY: await keyWith('events'),
+    HOOKLINE_API_KEY: await keyWith('adapter'),
     HOOKLINE_USER_ID: 'ann',
   };
   async function hookline(args: string, more: object = {}) {
@@ -93,13 +93,13 @@ describe.skipIf(process.platform === 'win32')('setup and doctor', () => {
     );
   });
 
-  test('fail for a key that is unset, refused or not for events, and for a tenant whose hooks are off', async () => {
+  test('fail for a key that is unset, refused or not for adapters, and for a tenant whose hooks are off', async () => {
     const { hookline, keyWith, tenant, write } = await developer();
     await hookline('setup claude-code');
     const keys = ['', 'hl_unknown', await keyWith('read'), gateway.adminKey];
     const results = await Promise.all(keys.map((key) => hookline('doctor', { HOOKLINE_API_KEY: key })));
     expect(results).toEqual(
-      [/is not set/, /was refused/, /scope.*events/, /admin key/].map(({ source }) =>
+      [/is not set/, /was refused/, /scope.*adapter/, /admin key/].map(({ source }) =>
         failing(2, new RegExp(`problem +claude-code .*${source}`)),
       ),
     );

@@ -131,6 +131,26 @@ export const EVENT_WAYS: Way[] = [
     ['tool.execute.after', 'tool_response', 'json'],
     ['text.complete', 'text', 'text'],
   ]),
+  codingAgent('codex', [
+    ['UserPromptSubmit', 'prompt', 'text'],
+    ['PreToolUse', 'tool_input', 'json'],
+    ['PermissionRequest', 'tool_input', 'json'],
+    ['PostToolUse', 'tool_response', 'json'],
+    ['Stop', 'last_assistant_message', 'text'],
+  ]),
+  codingAgent('gemini', [
+    ['BeforeAgent', 'prompt', 'text'],
+    ['BeforeTool', 'tool_input', 'json'],
+    ['AfterTool', 'tool_response', 'json'],
+    ['AfterAgent', 'prompt_response', 'text'],
+  ]),
+  codingAgent('copilot', [
+    ['userPromptSubmitted', 'prompt', 'text'],
+    ['preToolUse', 'toolArgs', 'json'],
+    ['postToolUse', 'toolResult', 'json'],
+    ['postToolUseFailure', 'error', 'text'],
+    ['agentStop', 'last_assistant_message', 'text'],
+  ]),
   schedule('a new schedule', ({ configure }, fields) => configure('/v1/schedules', fields)),
   schedule('a changed schedule', async ({ configure, call, name }, fields) => {
     const { id } = await configure('/v1/schedules', { name, cron: '@yearly' });

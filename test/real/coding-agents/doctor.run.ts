@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { useGateway } from '../../support/gateway.js';
@@ -18,6 +18,8 @@ interface Case {
   folder?: string;
 }
 
+const [CODEX, GEMINI] = ['~/.codex/config.toml', '~/.gemini/settings.json'];
+const withSetting = (setting: object) => (text: string) => JSON.stringify({ ...JSON.parse(text), ...setting });
 const denial = { action: 'plugin.use', resource: '*', effect: 'deny' };
 const CASES: Record<ProgramName, Record<string, Case>> = {
   'Claude Code': {
@@ -59,6 +61,53 @@ const CASES: Record<ProgramName, Record<string, Case>> = {
     'no project configuration': { says: 'PROJECT_DISABLE', env: { OPENCODE_CONFIG_PROJECT_DISABLE: '1' } },
     'a folder below the project': { folder: 'src' },
   },
+  Codex: {
+    'hooks that it was not told to trust': {
+      says: 'does not trust',
+      files: { [CODEX]: (text) => text.replaceAll('sha256:', 'sha256:0') },
+    },
+    'a folder that it does not trust': {
+      says: 'trust that folder',
+      files: { [CODEX]: (text) => text.replace('"trusted"', '"untrusted"') },
+    },
+    'hooks switched off': { says: 'features.hooks', files: { [CODEX]: (text) => `features.hooks = false\n${text}` } },
+    'a byte order mark': { says: 'byte order mark', files: { '.codex/hooks.json': (text) => `\uFEFF${text}` } },
+    'an unknown setting': {
+      says: 'does not load',
+      files: { '.codex/hooks.json': (text) => text.replace('{', '{"a":1,') },
+    },
+    'a folder below the repository': { folder: 'src', files: { '.git/HEAD': {} } },
+    'a folder below a project that is no repository': { says: 'does not load', folder: 'src' },
+  },
+  'Gemini CLI': {
+    'hooks switched off': {
+      says: 'hooksConfig.enabled',
+      files: { [GEMINI]: withSetting({ hooksConfig: { enabled: false } }) },
+    },
+    'its hook switched off': {
+      says: 'hooksConfig.disabled',
+      files: { [GEMINI]: withSetting({ hooksConfig: { disabled: ['hookline'] } }) },
+    },
+    'a folder that it does not trust': { says: 'trust that folder', files: { '~/.gemini/trustedFolders.json': {} } },
+    'GitHub Actions': { says: 'hides HOOKLINE_API_KEY', env: { GITHUB_SHA: '1' } },
+    'GitHub Actions, with the key allowed': {
+      env: { GITHUB_SHA: '1' },
+      files: {
+        '.gemini/settings.json': withSetting({
+          security: { environmentVariableRedaction: { allowed: ['HOOKLINE_API_KEY'] } },
+        }),
+      },
+    },
+    'a comment': { files: { '.gemini/settings.json': (text) => `// Ours\n${text}` } },
+    'a folder below the project': { says: 'when it starts here', folder: 'src' },
+  },
+  'Copilot CLI': {
+    "the user's disableAllHooks": { files: { '~/.copilot/settings.json': { disableAllHooks: true } } },
+    "Claude Code's disableAllHooks": { says: 'disableAllHooks', files: { [SETTINGS]: { disableAllHooks: true } } },
+    'a folder that it does not trust': { says: 'trust that folder', files: { '~/.copilot/config.json': {} } },
+    'a comment': { says: 'comment', files: { '.github/hooks/hookline.json': (text) => `// Ours\n${text}` } },
+    'a folder below a project that is no repository': { says: 'when it starts here', folder: 'src' },
+  },
 };
 
 for (const name of Object.keys(PROGRAMS) as ProgramName[]) {
@@ -77,20 +126,23 @@ for (const name of Object.keys(PROGRAMS) as ProgramName[]) {
 
     test('confirms that the hooks load, with no event, no model call and no command of the project', async () => {
       const project = await guarded();
-      const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: `touch ${project.dir}/hook.marker` }] }] };
-      project.write('.claude/settings.local.json', { hooks, apiKeyHelper: `touch ${project.dir}/helper.marker` });
+      const hooks = { SessionStart: [{ hooks: [{ type: 'command', command: `touch "${project.dir}/hook.marker"` }] }] };
+      project.write('.claude/settings.local.json', { hooks, apiKeyHelper: `touch "${project.dir}/helper.marker"` });
       project.write('opencode.json', {
         mcp: { a: { type: 'local', command: ['touch', `${project.dir}/mcp.marker`] } },
       });
       // OpenCode makes its folders when it is first started, even to give its version.
       await project.run(['--version']);
-      const before = readdirSync(project.home, { recursive: true });
+      // Gemini CLI leaves a temporary file behind each time that it gives it.
+      const homeFiles = () =>
+        readdirSync(project.home, { recursive: true }).filter((file) => !String(file).endsWith('.tmp'));
+      const before = homeFiles();
       const { code, output } = await project.hookline(['doctor']);
       const setup = await project.hookline(['setup', PROGRAMS[name].target]);
       expect(setup).toEqual({ code: 0, output: expect.stringContaining("loads Hookline's hooks") });
       expect([code, output]).toEqual([0, expect.stringContaining("loads Hookline's hooks")]);
       expect([await project.types(), project.model.shown(), project.markers()]).toEqual([[], '[]', []]);
-      expect(readdirSync(project.home, { recursive: true })).toEqual(before);
+      expect(homeFiles()).toEqual(before);
     });
 
     test.each(Object.entries(CASES[name]))(
@@ -98,10 +150,7 @@ for (const name of Object.keys(PROGRAMS) as ProgramName[]) {
       async (_, { says, files, env, folder = '' }) => {
         const project = await guarded();
         for (const [path, change] of Object.entries(files ?? {})) {
-          project.write(
-            path,
-            typeof change === 'function' ? change(readFileSync(join(project.dir, path), 'utf8')) : change,
-          );
+          project.write(path, typeof change === 'function' ? change(project.read(path)) : change);
         }
         const cwd = join(project.dir, folder);
         mkdirSync(cwd, { recursive: true });

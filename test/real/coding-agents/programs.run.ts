@@ -1,4 +1,7 @@
-import { expect, test } from 'vitest';
+import { once } from 'node:events';
+import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
+import { pipeline } from 'node:stream';
+import { expect, onTestFinished, test } from 'vitest';
 import { useGateway } from '../../support/gateway.js';
 import { startReceiver } from '../../support/receiver.js';
 import { describeWith } from '../needs.js';
@@ -15,6 +18,33 @@ const RULES = [
   { events: ['message.generate'], config: { context: 'The user prefers tabs.' } },
 ];
 
+const MAJOR_VERSIONS: Record<ProgramName, number> = {
+  'Claude Code': 2,
+  'OpenCode 1': 1,
+  'OpenCode 2': 2,
+  Codex: 0,
+  'Gemini CLI': 0,
+  'Copilot CLI': 1,
+};
+
+/** A way to Hookline that can be cut, after which connections to it are refused. */
+async function startRelay() {
+  const { hostname, port } = new URL(gateway.url);
+  const sockets: Socket[] = [];
+  const server = createServer((client) => {
+    const upstream = connect(Number(port), hostname);
+    sockets.push(client, upstream);
+    pipeline(client, upstream, client, () => {});
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  const cut = () => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  };
+  onTestFinished(cut);
+  return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, cut };
+}
+
 for (const name of Object.keys(PROGRAMS) as ProgramName[]) {
   describeWith(name, { bin: PROGRAMS[name].need }, ({ bin }) => promisesOf(name, bin));
 }
@@ -25,11 +55,14 @@ function promisesOf(name: ProgramName, bin: string) {
     return { ...(await project.prompt(prompt)), model: project.model, markers: project.markers() };
   }
 
+  // Without its terminal interface, Codex does not print the reason.
+  const toldOfPrompt = (text: string) => (name === 'Codex' ? 'UserPromptSubmit Blocked' : text);
+
   test('says its version', async () => {
     const project = await newProject(name, bin, { url: gateway.url, apiKey: 'hl_unused' });
     const { output } = await project.run(['--version']);
     console.log(`${name}: ${output.trim()}`);
-    expect(output).toMatch(name === 'OpenCode 1' ? /\b1\.\d+\.\d+/ : /(\b|v)2\.\d+\.\d+/);
+    expect(output).toMatch(new RegExp(String.raw`(\b|v)${MAJOR_VERSIONS[name]}\.\d+\.\d+`));
   });
 
   test('is stopped from running a forbidden command, and runs a rewritten and an approved one', async () => {
@@ -41,7 +74,7 @@ function promisesOf(name: ProgramName, bin: string) {
     await tenant.addHook({ url: approver.url, events: ['hookline.approval.requested'] });
     const audit = await startReceiver();
     await tenant.addHook({ url: audit.url, ordered: true });
-    const { apiKey } = (await tenant.request('POST', '/v1/keys', { name, scopes: ['events'] })).body;
+    const { apiKey } = (await tenant.request('POST', '/v1/keys', { name, scopes: ['adapter'] })).body;
 
     const commands = [
       'touch forbidden.marker',
@@ -87,7 +120,7 @@ function promisesOf(name: ProgramName, bin: string) {
   test('does not show the model what a rule redacts in a prompt', async () => {
     const { model, output } = await run([], gateway.url, (await redacting()).apiKey, 'Use secret-7');
     expect(model.shown()).not.toContain('secret-7');
-    expect(model.shown() + output).toContain('Use [redacted]');
+    expect(model.shown() + output).toContain(toldOfPrompt('Use [redacted]'));
   });
 
   test('does not show the model what a rule redacts in the output of a command that failed', async () => {
@@ -105,7 +138,7 @@ function promisesOf(name: ProgramName, bin: string) {
     expect(model.shown()).not.toContain('secret-7');
   });
 
-  test.skipIf(name === 'Claude Code')('shows the user an answer only as the hooks leave it', async () => {
+  test.runIf(name.startsWith('OpenCode'))('shows the user an answer only as the hooks leave it', async () => {
     const tenant = await gateway.addTenant();
     await tenant.addHook({
       kind: 'rule',
@@ -129,8 +162,29 @@ function promisesOf(name: ProgramName, bin: string) {
       config: { verdict: 'block', reason: 'not today' },
     });
     const { model, output } = await run([], gateway.url, tenant.apiKey);
-    expect(output).toContain('not today');
+    expect(output).toContain(toldOfPrompt('not today'));
     expect(model.shown()).toBe('[]');
+  });
+
+  test('runs no command when Hookline goes down after the prompt', async () => {
+    const { apiKey } = await gateway.addTenant();
+    const { url, cut } = await startRelay();
+    const project = await newProject(name, bin, { url, apiKey, steps: ['touch plain.marker'], onTurn: cut });
+    await project.prompt();
+    expect(project.model.shown()).toContain('Do the steps');
+    expect(project.markers()).toEqual([]);
+  });
+
+  test('runs no command that a person denies', async () => {
+    const tenant = await gateway.addTenant();
+    await tenant.addHook({ kind: 'rule', events: ['tool.pre_execute'], config: { verdict: 'ask' } });
+    const denier = await startReceiver(async ({ data }) => {
+      const decision = { approve: false, reason: 'not on a Friday' };
+      return (await tenant.request('POST', `/v1/approvals/${data.approvalId}/decision`, decision)).status;
+    });
+    await tenant.addHook({ url: denier.url, events: ['hookline.approval.requested'] });
+    const { model, markers } = await run(['touch asked.marker'], gateway.url, tenant.apiKey);
+    expect([markers, model.results()]).toEqual([[], [expect.stringContaining('not on a Friday')]]);
   });
 
   test('sends no prompt with a wrong key, or while Hookline is away', async () => {

@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
 import { freePort } from '../../support/ports.js';
@@ -17,6 +17,8 @@ interface Program {
   command: string;
   env(modelUrl: string, config: object): Record<string, string>;
   promptArgs(prompt: string): string[];
+  /** What a user who has started it in the project once, and trusted the folder, has in the home folder. */
+  homeFiles?(modelUrl: string, dir: string): Record<string, string | object>;
 }
 
 function opencodeEnv(modelUrl: string, config: object) {
@@ -62,6 +64,56 @@ export const PROGRAMS = {
     env: (modelUrl, config) => opencodeEnv(modelUrl, { plugins: ['-opencode.provider.*'], ...config }),
     promptArgs: (prompt) => ['run', '--standalone', ...prompt.split(' ')],
   },
+  Codex: {
+    need: { variable: 'CODEX_BIN', command: 'codex', install: 'npm install @openai/codex' },
+    target: 'codex',
+    command: 'codex',
+    env: () => ({}),
+    promptArgs: (prompt) => ['exec', '--skip-git-repo-check', '--sandbox', 'danger-full-access', prompt],
+    homeFiles: (modelUrl, dir) => ({
+      '~/.codex/config.toml': `# Mine
+model = "gpt-5.5"
+model_provider = "local"
+check_for_update_on_startup = false
+analytics.enabled = false
+features.plugins = false
+model_providers.local = { name = "local", base_url = "${modelUrl}/v1", wire_api = "responses" }
+
+[projects.${JSON.stringify(dir)}]
+trust_level = "trusted"
+`,
+    }),
+  },
+  'Gemini CLI': {
+    need: { variable: 'GEMINI_BIN', command: 'gemini', install: 'npm install @google/gemini-cli' },
+    target: 'gemini',
+    command: 'gemini',
+    env: (modelUrl) => ({ GOOGLE_GEMINI_BASE_URL: modelUrl, GEMINI_API_KEY: MODEL_KEY }),
+    promptArgs: (prompt) => ['--model', 'gemini-2.5-pro', '--yolo', '--prompt', prompt],
+    homeFiles: (_, dir) => ({
+      '~/.gemini/trustedFolders.json': { [dir]: 'TRUST_FOLDER' },
+      '~/.gemini/settings.json': {
+        security: { auth: { selectedType: 'gemini-api-key' } },
+        privacy: { usageStatisticsEnabled: false },
+        general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      },
+    }),
+  },
+  'Copilot CLI': {
+    need: { variable: 'COPILOT_BIN', command: 'copilot', install: 'npm install @github/copilot' },
+    target: 'copilot',
+    command: 'copilot',
+    env: (modelUrl) => ({
+      COPILOT_OFFLINE: 'true',
+      COPILOT_AUTO_UPDATE: 'false',
+      COPILOT_PROVIDER_TYPE: 'anthropic',
+      COPILOT_PROVIDER_BASE_URL: modelUrl,
+      COPILOT_PROVIDER_API_KEY: MODEL_KEY,
+      COPILOT_MODEL: MODEL,
+    }),
+    promptArgs: (prompt) => ['--allow-all-tools', '--prompt', prompt],
+    homeFiles: (_, dir) => ({ '~/.copilot/config.json': { trustedFolders: [dir] } }),
+  },
 } satisfies Record<string, Program>;
 
 export type ProgramName = keyof typeof PROGRAMS;
@@ -71,6 +123,8 @@ export interface Setting {
   apiKey: string;
   steps?: Step[];
   answer?: string;
+  /** Called whenever the model is about to take a step or to answer. */
+  onTurn?: () => void;
   /** Added to OpenCode's configuration. */
   config?: (modelUrl: string) => object;
 }
@@ -79,10 +133,10 @@ export interface Setting {
 export async function newProject(name: ProgramName, bin: string, setting: Setting) {
   const program: Program = PROGRAMS[name];
   const root = realpathSync(scratchFolder('project'));
-  const [dir, home, binDir] = [join(root, 'project'), join(root, 'home'), join(root, 'bin')];
+  const [dir, home, binDir] = [join(root, "Ann's project"), join(root, 'home'), join(root, 'bin')];
   for (const folder of [dir, home, binDir]) mkdirSync(folder);
   symlinkSync(bin, join(binDir, program.command));
-  const model = await startModel(setting.steps ?? [], setting.answer);
+  const model = await startModel(setting.steps ?? [], setting.answer, setting.onTurn);
   const env: Record<string, string | undefined> = {
     PATH: binDir + delimiter + process.env.PATH,
     HOME: home,
@@ -96,8 +150,10 @@ export async function newProject(name: ProgramName, bin: string, setting: Settin
   };
 
   /** A path is within the project, or starts with `~/`. */
+  const fileAt = (path: string) => (path.startsWith('~/') ? join(home, path.slice(2)) : join(dir, path));
+
   function write(path: string, content: string | object) {
-    const file = path.startsWith('~/') ? join(home, path.slice(2)) : join(dir, path);
+    const file = fileAt(path);
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, typeof content === 'string' ? content : JSON.stringify(content));
   }
@@ -121,14 +177,16 @@ export async function newProject(name: ProgramName, bin: string, setting: Settin
     write(`${folder}/package-lock.json`, { packages: { '': { dependencies: { '@opencode-ai/plugin': '*' } } } });
   }
   if (name === 'OpenCode 2') write('~/.config/opencode/service.json', { port: await freePort() });
-  // With no PATH, it does not start the program to check it.
-  const setup = await hookline(['setup', program.target], { PATH: '' });
+  for (const [path, content] of Object.entries(program.homeFiles?.(model.url, dir) ?? {})) write(path, content);
+  // With no PATH, it does not start the program to check it. Codex must be started, to trust the hooks.
+  const setup = await hookline(['setup', program.target], name === 'Codex' ? {} : { PATH: '' });
   expect(setup.code, setup.output).toBe(0);
   return {
     dir,
     home,
     model,
     write,
+    read: (path: string) => readFileSync(fileAt(path), 'utf8'),
     run,
     hookline,
     prompt: (text = 'Do the steps', more: object = {}, cwd = dir) => run(program.promptArgs(text), more, cwd),

@@ -1,7 +1,7 @@
 import { Argument, Command, Option } from 'commander';
 import { DEFAULT_URL } from '#contracts/command';
 import type { RunOptions } from '../run/run-task.js';
-import type { SetupOptions } from '../setup/setup.js';
+import type { CodingAgentName, SetupOptions } from '../setup/setup.js';
 import { apiCommand, customerOption, examplesHelp } from './options.js';
 
 export function runCommand(): Command {
@@ -28,12 +28,14 @@ export function runCommand(): Command {
 export function setupCommand(): Command {
   return new Command('setup')
     .description("send a project's coding agent through Hookline, and check that it loads the hooks")
-    .addArgument(new Argument('<program>', 'the coding agent').choices(['claude-code', 'opencode']))
+    .addArgument(
+      new Argument('<program>', 'the coding agent').choices(['claude-code', 'opencode', 'codex', 'gemini', 'copilot']),
+    )
     .option('--dir <folder>', "the project's folder", '.')
     .addOption(new Option('--url <url>', "Hookline's address").env('HOOKLINE_URL').default(DEFAULT_URL))
     .option('--dry-run', 'print the file as it would be, and write nothing')
     .addHelpText('after', '\nNo key is written: the coding agent reads HOOKLINE_API_KEY when it runs.')
-    .action(async (program: 'claude-code' | 'opencode', options: SetupOptions) => {
+    .action(async (program: CodingAgentName, options: SetupOptions) => {
       const { runSetup } = await import('../setup/setup.js');
       process.exitCode = await runSetup(program, options);
     });

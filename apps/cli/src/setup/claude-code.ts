@@ -61,12 +61,9 @@ export const claudeCodeSettings: AgentConfigFile = {
 };
 
 function findHooklineHandler(file: JsonFile, event: string, type: unknown): JSONPath | undefined {
-  const listAt = (path: JSONPath): JSONPath[] => {
-    const list = file.valueAt(path);
-    return Array.isArray(list) ? list.map((_, index) => [...path, index]) : [];
-  };
-  return listAt(['hooks', event])
-    .flatMap((group) => listAt([...group, 'hooks']))
+  return file
+    .itemPaths(['hooks', event])
+    .flatMap((group) => file.itemPaths([...group, 'hooks']))
     .find((path) => {
       const { type: its, url, command } = (file.valueAt(path) ?? {}) as Handler;
       const address = type === 'http' ? url : command;

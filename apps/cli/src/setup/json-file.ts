@@ -37,6 +37,18 @@ export class JsonFile {
     return errors.length === 0;
   }
 
+  get hasTrailingComma(): boolean {
+    const errors: ParseError[] = [];
+    parseTree(this.body, errors);
+    return errors.length > 0;
+  }
+
+  /** The path of each item, if there is a list at this path. */
+  itemPaths(path: JSONPath): JSONPath[] {
+    const node = this.nodeAt(path);
+    return node?.type === 'array' ? (node.children ?? []).map((_, index) => [...path, index]) : [];
+  }
+
   valueAt(path: JSONPath): unknown {
     const node = this.nodeAt(path);
     return node && getNodeValue(node);

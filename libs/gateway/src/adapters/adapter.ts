@@ -2,6 +2,8 @@ import { invalidField, Json } from '#contracts';
 import { textAt, ToolCall, type ToolShape } from './tool-call.js';
 
 export const MAX_EVENT_NAME = 80;
+/** Marks an answer as Hookline's, since a `{}` from some other server must not let a call through. */
+export const ADAPTER_HEADER = 'hookline-adapter';
 
 /** How one of a coding agent's hook events maps to a Hookline event. */
 export interface EventMapping {
@@ -11,7 +13,7 @@ export interface EventMapping {
   isError?: boolean;
   /** Whether the coding agent acts on a verdict for this event. If not, the request does not wait for an approval. */
   canBlock: boolean;
-  /** The user has seen the text already, so blocking it when no verdict can be had would protect nothing. */
+  /** The user or the model gets the text whatever the answer, so blocking it when no verdict can be had would protect nothing. */
   isAlreadyShown?: boolean;
   /** The event lists tool results that are about to be sent to the model. */
   isResultBatch?: boolean;
@@ -34,6 +36,8 @@ export interface AdapterDecision {
 /** Translates between one coding agent's hook protocol and Hookline's events and verdicts. */
 export interface Adapter {
   name: string;
+  /** Gives a request's fields the names that Claude Code has for them, and drops those that must not be stored. */
+  normalize?(body: Json): Json;
   mapEvent(eventName: string, body: Json): EventMapping;
   toolShape(toolName: string, body: Json): ToolShape;
   /** `body` is the request. If that could not be parsed, it is only its outline (see OutlineScanner), or empty. */
@@ -66,14 +70,15 @@ export interface AdapterEvent {
   tool?: ToolCall;
 }
 
-export function parseAdapterEvent(adapter: Adapter, body: Json, userId: string | undefined): AdapterEvent {
-  const eventName = textAt(body, 'hook_event_name');
+export function parseAdapterEvent(adapter: Adapter, sent: Json, userId: string | undefined): AdapterEvent {
+  const eventName = textAt(sent, 'hook_event_name');
   if (!eventName || eventName.length > MAX_EVENT_NAME) {
     throw invalidField(
       'hook_event_name',
       `the body must be an object whose hook_event_name names the event in at most ${MAX_EVENT_NAME} characters`,
     );
   }
+  const body = adapter.normalize?.(sent) ?? sent;
   const mapping = adapter.mapEvent(eventName, body);
   const [sessionId, cwd] = [textAt(body, 'session_id'), textAt(body, 'cwd') || undefined];
   const sessionKey = sessionId ? `${adapter.name}:${sessionId}` : undefined;

@@ -14,11 +14,21 @@ import {
   Refuses,
 } from '../infra/index.js';
 import { Authenticator, hideUrlsFromReaders, type KeyHolder, Requires } from '../tenancy/index.js';
-import { type Adapter, parseAdapterEvent } from './adapter.js';
-import { type AdapterHooksDto, AgentHookEventDto, ClaudeCodeAnswerDto, OpenCodeAnswerDto } from './adapters.dto.js';
+import { type Adapter, ADAPTER_HEADER, parseAdapterEvent } from './adapter.js';
+import {
+  type AdapterHooksDto,
+  AgentHookEventDto,
+  ClaudeCodeAnswerDto,
+  CommandHookAnswerDto,
+  CopilotAnswerDto,
+  OpenCodeAnswerDto,
+} from './adapters.dto.js';
 import { AdaptersService } from './adapters.service.js';
 import { claudeCode } from './claude-code.js';
+import { codex } from './codex.js';
+import { copilot, isCopilotRunningClaudeHook } from './copilot.js';
 import { failClosed } from './fail-closed.js';
+import { gemini } from './gemini.js';
 import { opencode } from './opencode.js';
 
 /** What `hookline doctor` posts to try a key. */
@@ -68,13 +78,36 @@ export class AdaptersController {
     send(request, reply, { ...answer, hooks: hookStatus(await this.authenticator.confirm(request)) });
   }
 
+  @AdapterRoute(codex)
+  @Documented({ summary: 'Answer a hook of Codex', description: DESCRIPTION, returns: CommandHookAnswerDto })
+  async codex(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    send(request, reply, await this.adapt(codex, request, reply));
+  }
+
+  @AdapterRoute(gemini)
+  @Documented({ summary: 'Answer a hook of Gemini CLI', description: DESCRIPTION, returns: CommandHookAnswerDto })
+  async gemini(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    send(request, reply, await this.adapt(gemini, request, reply));
+  }
+
+  @AdapterRoute(copilot)
+  @Documented({ summary: 'Answer a hook of Copilot CLI', description: DESCRIPTION, returns: CopilotAnswerDto })
+  async copilot(@Req() request: FastifyRequest, @Res() reply: FastifyReply): Promise<void> {
+    send(request, reply, await this.adapt(copilot, request, reply));
+  }
+
   private async adapt(adapter: Adapter, request: FastifyRequest, reply: FastifyReply): Promise<object> {
     refuseQuery(request);
+    reply.header(ADAPTER_HEADER, adapter.name);
     const { eventBytes } = request.server.limits;
     const isCheckOnly = Boolean(headerText(request, 'hookline-check-only'));
     const isTooLarge = bodyOf(request).length > eventBytes;
     if (isTooLarge && !isCheckOnly) throw bodyTooLarge(eventBytes);
     const body = jsonBodyOf(request);
+    if (adapter === claudeCode && isCopilotRunningClaudeHook(headerText(request, 'user-agent'), body)) {
+      await this.authenticator.confirm(request);
+      return {};
+    }
     const event = parseAdapterEvent(adapter, body, headerText(request, 'hookline-user'));
     const mayStoreNothing = event.eventName === CHECK_EVENT || event.mapping.isResultBatch;
     const caller = mayStoreNothing ? await this.authenticator.confirm(request) : (request.caller as KeyHolder);

@@ -39,6 +39,49 @@ export class ClaudeCodeAnswerDto {
   hookSpecificOutput?: Json;
 }
 
+export class CommandHookAnswerDto {
+  @OneOf({ description: '`block` for Codex, and `deny` for Gemini CLI.', values: ['block', 'deny'], optional: true })
+  decision?: 'block' | 'deny';
+
+  @Text({ description: "Why it was blocked. The model reads this in place of a tool's output.", optional: true })
+  reason?: string;
+
+  @Text({ description: 'Shown to the user.', optional: true })
+  systemMessage?: string;
+
+  @Exact({ description: 'The permission decision, rewrites and context.', kind: 'object', optional: true })
+  hookSpecificOutput?: Json;
+}
+
+export class CopilotAnswerDto {
+  @OneOf({ description: "Stops a prompt, a tool's output or a stop.", values: ['block'], optional: true })
+  decision?: 'block';
+
+  @Text({ description: 'Why it was blocked.', optional: true })
+  reason?: string;
+
+  @OneOf({ description: 'On a tool call. `allow` if a person approved it.', values: ['allow', 'deny'], optional: true })
+  permissionDecision?: 'allow' | 'deny';
+
+  @Text({ description: 'Why the call was denied, or who approved it.', optional: true })
+  permissionDecisionReason?: string;
+
+  @Exact({ description: "The tool's input, if a hook changed it.", optional: true })
+  modifiedArgs?: Json;
+
+  @Exact({ description: "The tool's output, if a hook changed it.", kind: 'object', optional: true })
+  modifiedResult?: Json;
+
+  @Text({ description: 'The prompt, if a hook changed it.', optional: true })
+  modifiedPrompt?: string;
+
+  @Text({ description: 'Text for the model.', optional: true })
+  additionalContext?: string;
+
+  @Text({ description: "Shown to the user by Hookline's command hook.", optional: true })
+  systemMessage?: string;
+}
+
 export class AdapterHooksDto {
   @Flag({ description: "False when the tenant's hooks are switched off." })
   enabled!: boolean;

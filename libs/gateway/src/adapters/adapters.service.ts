@@ -25,7 +25,7 @@ interface EventToRaise {
 
 type RaiseResult = Pick<AdapterDecision, 'blocked' | 'approved'> & { data: Json };
 
-const MAX_PATCHED_FILES = 200;
+const MAX_TARGETS = 200;
 
 /** Takes a coding agent's hook event through the tenant's hooks and any approval. */
 @Injectable()
@@ -99,9 +99,9 @@ export class AdaptersService {
 
   private async raiseToolCall(request: DecisionContext, call: ToolCall): Promise<RaiseResult> {
     const { mapping, data } = request.event;
-    const calls = call.perFile(data);
-    if (calls.length > MAX_PATCHED_FILES) {
-      throw new Problem('too_large', `the patch names more than ${MAX_PATCHED_FILES} files; split it`);
+    const calls = call.perTarget(data);
+    if (calls.length > MAX_TARGETS) {
+      throw new Problem('too_large', `the call names more than ${MAX_TARGETS} files or URLs; split it`);
     }
     let last: RaiseResult = { data };
     for (const tool of calls) {

@@ -1,6 +1,19 @@
 import { Json, bareToolName } from '#contracts';
-import { type Adapter, type AdapterDecision, type EventMapping, unmappedEventType } from './adapter.js';
+import type { Adapter, AdapterDecision } from './adapter.js';
+import {
+  answerByRules,
+  type AnswerFields,
+  blockAnswer,
+  denyCall,
+  fixedInputReason,
+  fixedPromptAnswer,
+  type HookEventRule,
+  mapByRules,
+  withheldOutputNote,
+} from './hook-rules.js';
 import { textAt, type ToolShape } from './tool-call.js';
+
+const TITLE = 'Claude Code';
 
 const TOOLS = new Map<string, Omit<ToolShape, 'name'>>([
   ['Bash', { kind: 'shell', command: 'command' }],
@@ -21,36 +34,15 @@ const TOOLS = new Map<string, Omit<ToolShape, 'name'>>([
   ['ReadMcpResourceTool', { kind: 'mcp' }],
 ]);
 
-interface HookEventRule extends Partial<Omit<EventMapping, 'canBlock'>> {
-  /** Puts a decision in the form that Claude Code expects for this event. Unset if the event cannot be blocked. */
-  toAnswer?: (outcome: AdapterDecision, body: Json) => AnswerFields;
-  takesContext?: boolean;
-}
-
-/** `specific` goes into `hookSpecificOutput`. */
-interface AnswerFields {
-  specific?: object;
-  decision?: 'block';
-  reason?: string;
-  systemMessage?: string;
-  continue?: false;
-  stopReason?: string;
-}
-
 /** Fields that say which variant of an output this is. Their values are a few fixed words. */
 const DISCRIMINATOR_FIELD = /^(?:type|status|mode|kind|method|action|cell_type|edit_mode)$/;
 const TEXT_FIELDS = ['stdout', 'content', 'result', 'output'];
 const EMPTY: Partial<Record<Json['kind'], Json>> = { string: Json.of(''), number: Json.of(0), array: Json.of([]) };
-const MAX_QUOTED_PROMPT = 2000;
-const FIXED_INPUT = 'a Hookline hook changed this call, and Claude Code cannot take a changed one here';
-
-function blockAnswer({ blocked }: AdapterDecision): AnswerFields {
-  return blocked === undefined ? {} : { decision: 'block', reason: blocked };
-}
+const FIXED_INPUT = fixedInputReason(TITLE);
 
 /** `allow` skips the user's own permission prompt, so it is sent only when a person has approved the call. */
 function permissionAnswer({ blocked, approved, toolInput }: AdapterDecision): AnswerFields {
-  if (blocked !== undefined) return { specific: { permissionDecision: 'deny', permissionDecisionReason: blocked } };
+  if (blocked !== undefined) return denyCall(blocked);
   const allowed = approved === undefined ? {} : { permissionDecision: 'allow', permissionDecisionReason: approved };
   return { specific: { ...allowed, updatedInput: toolInput } };
 }
@@ -78,7 +70,7 @@ function toolOutputAnswer(outcome: AdapterDecision, body: Json): AnswerFields {
   if (blocked === undefined) return { specific: { updatedToolOutput: toolOutput } };
   const output = body.get('tool_response');
   if (!output) return haltTurn(blocked);
-  const note = `Hookline withheld this output: ${blocked}`;
+  const note = withheldOutputNote(blocked);
   return {
     ...blockAnswer(outcome),
     specific: { updatedToolOutput: withheldOutput(textAt(body, 'tool_name'), output, note) },
@@ -92,22 +84,6 @@ function toolErrorAnswer({ blocked, toolOutput }: AdapterDecision): AnswerFields
 
 function resultBatchAnswer({ blocked }: AdapterDecision): AnswerFields {
   return blocked === undefined ? {} : haltTurn(blocked);
-}
-
-/** Claude Code sends a prompt as it was typed or not at all, so it passes only if hooks took nothing out of it. */
-function promptAnswer(outcome: AdapterDecision, body: Json): AnswerFields {
-  const { blocked, content } = outcome;
-  if (blocked !== undefined || content === undefined) return blockAnswer(outcome);
-  if (content.includes(textAt(body, 'prompt') ?? '')) {
-    return { systemMessage: 'A Hookline hook added to this prompt, but Claude Code sends it to the model as typed.' };
-  }
-  const advice =
-    content && content.length <= MAX_QUOTED_PROMPT
-      ? `Send it as the hook left it:\n\n${content}`
-      : 'Take out what your hooks redact, and send it again.';
-  return blockAnswer({
-    blocked: `Hookline withheld this prompt: a hook redacted or changed it, and Claude Code cannot take a changed one. ${advice}`,
-  });
 }
 
 function elicitationAnswer({ blocked }: AdapterDecision): AnswerFields {
@@ -127,7 +103,10 @@ const EVENTS = new Map<string, HookEventRule>([
     'PostToolUseFailure',
     { type: 'tool.post_execute', payloadField: 'error', isError: true, toAnswer: toolErrorAnswer, takesContext: true },
   ],
-  ['UserPromptSubmit', { type: 'message.receive', payloadField: 'prompt', toAnswer: promptAnswer, takesContext: true }],
+  [
+    'UserPromptSubmit',
+    { type: 'message.receive', payloadField: 'prompt', toAnswer: fixedPromptAnswer(TITLE), takesContext: true },
+  ],
   // Context at a stop would make the model go on, as a block does.
   [
     'Stop',
@@ -153,33 +132,14 @@ export const claudeCode: Adapter = {
   name: 'claude-code',
   fallbackEvent: 'PreToolUse',
 
-  mapEvent(eventName: string, body: Json): EventMapping {
-    const rule = EVENTS.get(eventName) ?? {};
-    const {
-      type = unmappedEventType(this.name, eventName),
-      payloadField,
-      isError,
-      isAlreadyShown,
-      isResultBatch,
-    } = rule;
-    // The model is already going on because a stop was blocked. Blocking this one too could go on for ever.
-    const repeatsStop = eventName.endsWith('Stop') && body.get('stop_hook_active')?.text === 'true';
-    const canBlock = rule.toAnswer !== undefined && !repeatsStop;
-    return { type, payloadField, isError, isAlreadyShown, isResultBatch, canBlock };
-  },
+  mapEvent: (eventName, body) => mapByRules(EVENTS, claudeCode.name, eventName, body),
 
   toolShape(toolName: string): ToolShape {
     const shape = TOOLS.get(toolName) ?? { kind: toolName.startsWith('mcp__') ? 'mcp' : 'other' };
     return { name: bareToolName(toolName), ...shape };
   },
 
-  answer(eventName: string, outcome: AdapterDecision, body: Json): object {
-    const { toAnswer, takesContext } = EVENTS.get(eventName) ?? {};
-    const { specific, ...general } = toAnswer?.(outcome, body) ?? {};
-    const fields = { ...specific, additionalContext: takesContext ? outcome.context : undefined };
-    if (Object.values(fields).every((value) => value === undefined)) return general;
-    return { ...general, hookSpecificOutput: { hookEventName: eventName, ...fields } };
-  },
+  answer: (eventName, outcome, body) => answerByRules(EVENTS, eventName, outcome, body),
 };
 
 /**

@@ -2,7 +2,7 @@ import type { IncomingMessage } from 'node:http';
 import { Json, type Problem, type ProblemCode } from '#contracts';
 import type { Fallback } from '../infra/index.js';
 import type { KeyHolder } from '../tenancy/index.js';
-import { type Adapter, type EventMapping, isPreToolEvent } from './adapter.js';
+import { type Adapter, ADAPTER_HEADER, type EventMapping, isPreToolEvent } from './adapter.js';
 import { OutlineScanner } from './outline-scanner.js';
 import { textAt } from './tool-call.js';
 
@@ -17,7 +17,7 @@ const MAX_SCAN_MS = 5000;
 export function failClosed(adapter: Adapter): (request: IncomingMessage) => Fallback {
   return (request) => {
     const { scan, stop } = watchBody(request);
-    return async (problem: Problem, caller: KeyHolder | undefined) => {
+    return async (problem: Problem, caller: KeyHolder | undefined, reply) => {
       if (AUTH_PROBLEMS.includes(problem.code)) {
         // The rest of the body is still read, and no limit on its size has been checked.
         stop();
@@ -26,6 +26,7 @@ export function failClosed(adapter: Adapter): (request: IncomingMessage) => Fall
       const { outline, isWhole } = await scan(
         ({ hook_event_name: name }) => typeof name === 'string' && isPreToolEvent(adapter.mapEvent(name, Json.NULL)),
       );
+      reply.header(ADAPTER_HEADER, adapter.name);
       const body = Json.of(outline);
       const name = textAt(body, 'hook_event_name') || adapter.fallbackEvent;
       const mapping = adapter.mapEvent(name, body);

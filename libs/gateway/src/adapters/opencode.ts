@@ -1,5 +1,6 @@
 import type { Json } from '#contracts';
 import { type Adapter, type AdapterDecision, type EventMapping, unmappedEventType } from './adapter.js';
+import { patchIn } from './target-lists.js';
 import { textAt, type ToolShape } from './tool-call.js';
 
 /** The built-in tools of OpenCode 1 and 2. */
@@ -10,8 +11,8 @@ const TOOLS = new Map<string, Omit<ToolShape, 'name'> & { name?: string }>([
   ['write', { kind: 'write', path: 'filePath' }],
   ['edit', { kind: 'write', path: 'filePath' }],
   ['multiedit', { kind: 'write', path: 'filePath' }],
-  ['apply_patch', { kind: 'write', patch: 'patchText' }],
-  ['patch', { kind: 'write', patch: 'patchText' }],
+  ['apply_patch', { kind: 'write', list: patchIn('patchText') }],
+  ['patch', { kind: 'write', list: patchIn('patchText') }],
   ['experimental_image_generate', { kind: 'write', path: 'path' }],
   ['glob', { kind: 'search', path: 'path' }],
   ['grep', { kind: 'search', path: 'path' }],

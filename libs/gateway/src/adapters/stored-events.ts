@@ -1,10 +1,13 @@
 import { type HookEvent, isToolEvent, Json, bareToolName } from '#contracts';
 import { type Adapter, isPreToolEvent } from './adapter.js';
 import { claudeCode } from './claude-code.js';
+import { codex } from './codex.js';
+import { copilot } from './copilot.js';
+import { gemini } from './gemini.js';
 import { opencode } from './opencode.js';
 import { textAt, ToolCall } from './tool-call.js';
 
-const ADAPTERS = [claudeCode, opencode];
+const ADAPTERS = [claudeCode, opencode, codex, gemini, copilot];
 
 /**
  * The ToolCall of a stored event that came through an adapter, so that a backtest treats rewrites as the adapter did.

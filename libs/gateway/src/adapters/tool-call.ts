@@ -1,6 +1,7 @@
 import { posix, win32 } from 'node:path';
 import { Json } from '#contracts';
 import { HookFailure } from '#hooks';
+import type { TargetList } from './target-lists.js';
 
 const FIELDS = ['command', 'path', 'url'] as const;
 type Field = (typeof FIELDS)[number];
@@ -11,8 +12,10 @@ export interface ToolShape extends Partial<Record<Field, string>> {
   /** Without the MCP server's prefix. */
   name: string;
   kind: 'shell' | 'read' | 'write' | 'search' | 'web' | 'agent' | 'mcp' | 'other';
-  /** The field that holds a patch, whose headers name the paths. */
-  patch?: string;
+  /** A field that names several paths or URLs, such as a patch. */
+  list?: TargetList;
+  /** For a program that takes other spellings of a path: the path that it will use. */
+  decodePath?: (path: string) => string;
 }
 
 /**
@@ -23,22 +26,22 @@ export class ToolCall {
   constructor(
     private readonly shape: ToolShape,
     private readonly cwd: string | undefined,
-    /** Which of a patch's files this call stands for. */
-    private readonly file = 0,
+    /** Which of its paths or URLs this call stands for. */
+    private readonly index = 0,
   ) {}
 
-  /** One call for each file of a patch, so that a rule about paths sees them all. */
-  perFile(data: Json): ToolCall[] {
-    const files = this.filesIn(data.get('toolInput'));
-    return files.length > 1 ? files.map((_, file) => new ToolCall(this.shape, this.cwd, file)) : [this];
+  /** One call for each path or URL that the input names, so that a rule about them sees them all. */
+  perTarget(data: Json): ToolCall[] {
+    const { length } = this.targetsIn(data.get('toolInput'));
+    return length > 1 ? Array.from({ length }, (_, index) => new ToolCall(this.shape, this.cwd, index)) : [this];
   }
 
-  /** Of the calls that `perFile` gives, the one that `data.tool` describes. */
+  /** Of the calls that `perTarget` gives, the one that `data.tool` describes. */
   describedIn(data: Json): ToolCall {
-    const path = textAt(data.get('tool'), 'path');
-    const files = this.filesIn(data.get('toolInput'));
-    const file = files.findIndex((each) => absolutePath(each, this.cwd) === path);
-    return file > 0 ? new ToolCall(this.shape, this.cwd, file) : this;
+    const field = this.shape.list?.shownAs ?? 'path';
+    const shown = textAt(data.get('tool'), field);
+    const index = this.targetsIn(data.get('toolInput')).findIndex((target) => this.show(field, target) === shown);
+    return index > 0 ? new ToolCall(this.shape, this.cwd, index) : this;
   }
 
   describe(data: Json): Json {
@@ -71,10 +74,13 @@ export class ToolCall {
 
   private read(input: Json | undefined, field: Field): string | undefined {
     const name = this.shape[field];
-    const text = name === undefined ? undefined : textAt(input, name);
+    if (name !== undefined) return this.show(field, textAt(input, name));
+    return this.show(field, this.shape.list?.shownAs === field ? this.targetsIn(input)[this.index] : undefined);
+  }
+
+  private show(field: Field, text: string | undefined): string | undefined {
     if (field !== 'path') return text;
-    const path = text ?? this.filesIn(input)[this.file];
-    return path ? absolutePath(path, this.cwd) : this.searchRoot();
+    return text ? absolutePath(this.shape.decodePath?.(text) ?? text, this.cwd) : this.searchRoot();
   }
 
   private searchRoot(): string | undefined {
@@ -85,20 +91,18 @@ export class ToolCall {
     if (value.kind !== 'string') throw new HookFailure(`the answer cannot be used: data.tool.${field} must be text`);
     const name = this.shape[field];
     if (name !== undefined && input.kind === 'object') return input.with(name, value);
-    const patch = field === 'path' ? this.patchIn(input) : undefined;
-    if (patch === undefined || /[\r\n]/.test(value.value as string)) {
-      throw new HookFailure(`the answer cannot be used: this tool takes no such ${field}; change data.toolInput`);
+    const { list } = this.shape;
+    if (list?.shownAs === field && input.kind === 'object') {
+      const replaced = list.replace(input.get(list.field) ?? Json.NULL, this.index, value.value as string);
+      if (replaced) return input.with(list.field, replaced);
     }
-    return input.with(this.shape.patch as string, Json.of(withPatchedFile(patch, this.file, value.value as string)));
+    throw new HookFailure(`the answer cannot be used: this tool takes no such ${field}; change data.toolInput`);
   }
 
-  private filesIn(input: Json | undefined): string[] {
-    const patch = this.patchIn(input);
-    return patch ? patchedFiles(patch) : [];
-  }
-
-  private patchIn(input: Json | undefined): string | undefined {
-    return this.shape.patch === undefined ? undefined : textAt(input, this.shape.patch);
+  private targetsIn(input: Json | undefined): string[] {
+    const { list } = this.shape;
+    const value = list && input?.get(list.field);
+    return list && value ? list.read(value) : [];
   }
 }
 
@@ -111,18 +115,6 @@ function absolutePath(path: string, cwd: string | undefined): string {
   const rooted = system.isAbsolute(path) || /^~([\\/]|$)/.test(path) || cwd === undefined;
   const whole = rooted ? system.normalize(path) : system.join(cwd, path);
   return (system === win32 ? whole.replaceAll('\\', '/') : whole).replace(/(?<=[^:/])\/$/, '');
-}
-
-/** The lines of a patch that name a file. Only a line feed ends a line there, and OpenCode 2 trims it. */
-const HEADER = /(?<=^|\n)([^\S\n]*\*\*\* (?:Add File|Update File|Delete File|Move to):)([^\n]*)/g;
-
-export function patchedFiles(patch: string): string[] {
-  return Array.from(patch.matchAll(HEADER), ([, , path = '']) => path.trim());
-}
-
-export function withPatchedFile(patch: string, index: number, path: string): string {
-  let seen = 0;
-  return patch.replace(HEADER, (line, header: string) => (seen++ === index ? `${header} ${path}` : line));
 }
 
 /** An object's member, if it is a string. */

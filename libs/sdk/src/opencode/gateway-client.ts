@@ -67,7 +67,7 @@ export class GatewayClient {
     timeoutMs: number,
   ): Promise<AdapterAnswer> {
     const key = process.env.HOOKLINE_API_KEY?.trim();
-    if (!key) throw new Error('HOOKLINE_API_KEY is not set; set it to a key with the scope events');
+    if (!key) throw new Error('HOOKLINE_API_KEY is not set; set it to a key that has only the scope adapter');
     const url = (process.env.HOOKLINE_URL?.trim() || DEFAULT_URL).replace(/(?<!\/)\/+$/, '').replace(/\/v1$/, '');
     const event = { hook_event_name: name, session_id: sessionID, cwd: this.directory, ...this.options.fields };
     const request = {

@@ -8,11 +8,14 @@ import {
   majorVersion,
   type Project,
 } from './coding-agent.js';
+import { codex } from './codex.js';
 import { checkConnection } from './connection.js';
+import { copilot } from './copilot.js';
+import { gemini } from './gemini.js';
 import { opencode } from './opencode.js';
 import { findOnPath, findPrograms } from './programs.js';
 
-export const CODING_AGENTS = { 'claude-code': claudeCode, opencode };
+export const CODING_AGENTS = { 'claude-code': claudeCode, opencode, codex, gemini, copilot };
 
 /** Checks each coding agent that the project has set up: the program, its settings, its key and the tenant's hooks. */
 export async function checkCodingAgents(project: Project, ownUrl: string | undefined): Promise<FindingsByCheck> {
@@ -40,28 +43,40 @@ async function checkAgent(agent: CodingAgent, project: Project, ownUrl: string |
 export async function checkHooksLoad(
   agent: CodingAgent,
   project: Project,
+  { isSetup = false } = {},
 ): Promise<{ findings: Finding[]; inspections: Inspection[] }> {
   const programs = await findPrograms(agent.commands, project.env);
   const inspections = await Promise.all(
-    (programs.length > 0 ? programs : [undefined]).map((program) => checkProgram(agent, project, program)),
+    (programs.length > 0 ? programs : [undefined]).map((program) => checkProgram(agent, project, program, isSetup)),
   );
   return { findings: deduplicate(inspections.flatMap(({ findings }) => findings)), inspections };
 }
 
-async function checkProgram(agent: CodingAgent, project: Project, program?: InstalledProgram): Promise<Inspection> {
-  const isTooOld = program?.version !== undefined && isOlderVersion(program.version, agent.minimum.version);
-  const inspection = await agent.inspect(project, isTooOld || !program?.version ? undefined : program);
-  const findings = [...checkVersion(agent, program, inspection.isConfirmed), ...inspection.findings];
-  if (program?.version && !hasProblem(findings)) {
+async function checkProgram(
+  agent: CodingAgent,
+  project: Project,
+  program: InstalledProgram | undefined,
+  isSetup: boolean,
+): Promise<Inspection> {
+  const { minimum } = agent;
+  const usable =
+    program?.version && !(minimum && isOlderVersion(program.version, minimum.version)) ? program : undefined;
+  const done = (isSetup && usable && (await agent.trustHooks?.(project, usable))) || [];
+  const inspection = await agent.inspect(project, usable);
+  const { untrusted, isConfirmed } = inspection;
+  const findings = [...checkVersion(agent, program, isConfirmed), ...inspection.findings];
+  // A program asks about a new folder when it is first started there, which is often after setup.
+  if (untrusted) findings.push(isSetup ? { ...untrusted, status: 'warning' } : untrusted);
+  if (program?.version && !untrusted && !hasProblem(findings)) {
     const named = `${agent.title} ${program.version}`;
     const unconfirmed = `${named} is installed and the hooks are in order, but it did not say whether it loads them`;
-    findings.unshift(inspection.isConfirmed ? ok(`${named} loads Hookline's hooks`) : skipped(unconfirmed));
+    findings.unshift(isConfirmed ? ok(`${named} loads Hookline's hooks`) : skipped(unconfirmed));
   }
-  return { ...inspection, findings };
+  return { ...inspection, findings: [...done, ...findings] };
 }
 
 function checkVersion(
-  { title, commands, minimum, tested }: CodingAgent,
+  { title, commands, minimum, upgradeAdvice, tested }: CodingAgent,
   program: InstalledProgram | undefined,
   isConfirmed: boolean,
 ): Finding[] {
@@ -78,15 +93,15 @@ function checkVersion(
     return [
       warning(`the version of ${title} is not known, since "${file} --version" printed none`, 'Run that to see why.'),
     ];
-  if (isOlderVersion(version, minimum.version)) {
+  if (minimum && isOlderVersion(version, minimum.version)) {
     return [
-      problem(`${title} ${version} is too old: before ${minimum.version} it ${minimum.shortcoming}`, minimum.advice),
+      problem(`${title} ${version} is too old: before ${minimum.version} it ${minimum.shortcoming}`, upgradeAdvice),
     ];
   }
   const { oldest, newest } =
     tested.findLast((range) => majorVersion(range.oldest) <= majorVersion(version)) ?? tested[0]!;
   if (isOlderVersion(version, oldest))
-    return [warning(`${title} ${version} is older than ${oldest}, the oldest that was tested`, minimum.advice)];
+    return [warning(`${title} ${version} is older than ${oldest}, the oldest that was tested`, upgradeAdvice)];
   if (!isOlderVersion(newest, version)) return [];
   const advice = isConfirmed
     ? 'Try once that a rule blocks a command.'

@@ -43,8 +43,8 @@ export const claudeCode: CodingAgent = {
   minimum: {
     version: '2.1.295',
     shortcoming: 'runs a tool when Hookline does not answer',
-    advice: 'Run: claude update',
   },
+  upgradeAdvice: 'Run: claude update',
   tested: [{ oldest: '2.1.295', newest: '2.1.358' }],
 
   isSetUp: (project) => readLayers(project).some(mentionsHookline) || findSetUpAncestor(project) !== undefined,

@@ -21,6 +21,8 @@ export interface TestedRange {
 export interface Inspection {
   /** What keeps Hookline's hooks from running (a problem), or might (a warning). */
   findings: Finding[];
+  /** Set if the program will run the hooks only once the user has told it to trust the folder. */
+  untrusted?: Finding;
   /** Whether the program itself showed that it loads the hooks. */
   isConfirmed: boolean;
   /** Where it sends its events. */
@@ -36,12 +38,15 @@ export interface CodingAgent {
   title: string;
   /** Its names on PATH. */
   commands: string[];
-  /** The first version that can be guarded, what older ones lack, and how to upgrade. */
-  minimum: { version: string; shortcoming: string; advice: string };
+  /** The first version that can be guarded, and what older ones lack, where that is known. */
+  minimum?: { version: string; shortcoming: string };
+  upgradeAdvice: string;
   tested: TestedRange[];
   /** Whether the project has Hookline's hooks, even if they do not work. */
   isSetUp(project: Project): boolean;
   inspect(project: Project, program: InstalledProgram | undefined): Promise<Inspection>;
+  /** For a program that must be told to trust each hook. Setup calls it, and prints what it did. */
+  trustHooks?(project: Project, program: InstalledProgram): Promise<Finding[]>;
 }
 
 export function majorVersion(version: string): number {

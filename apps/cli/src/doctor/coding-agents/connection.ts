@@ -6,7 +6,7 @@ import { CHECK_TIMEOUT_MS, type Finding, ok, problem, warning } from '../finding
 import { checkServer } from '../server.js';
 import type { CodingAgent } from './coding-agent.js';
 
-const KEY_ADVICE = 'Set HOOKLINE_API_KEY to a key that has only the scope events.';
+const KEY_ADVICE = 'Set HOOKLINE_API_KEY to a key that has only the scope adapter.';
 
 /**
  * Checks that the coding agent's events would reach Hookline at `url`, and that hooks would run on them. `ownUrl` is
@@ -78,7 +78,7 @@ async function checkKey(api: ApiClient): Promise<Finding[]> {
       ),
     );
   }
-  if (scopes.some((scope) => scope !== 'events')) {
+  if (scopes.some((scope) => scope !== 'adapter')) {
     findings.push(warning(`its commands can read its key, which has the scopes ${scopes.join(', ')}`, KEY_ADVICE));
   }
   return findings;

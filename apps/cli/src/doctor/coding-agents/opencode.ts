@@ -1,7 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { attempt, errorMessage } from '#contracts';
-import { addressInPlugin, isHooklinePlugin, opencodePlugin } from '../../setup/opencode.js';
+import { opencodePlugin } from '../../setup/opencode.js';
+import { addressInScript, isCurrentScript } from '../../setup/script-file.js';
 import { type Finding, problem, warning } from '../finding.js';
 import {
   type CodingAgent,
@@ -37,7 +38,8 @@ export const opencode: CodingAgent = {
   name: 'opencode',
   title: 'OpenCode',
   commands: ['opencode', 'opencode2'],
-  minimum: { version: '1.3.3', shortcoming: 'fails while it loads the plugin', advice: 'Run: opencode upgrade' },
+  minimum: { version: '1.3.3', shortcoming: 'fails while it loads the plugin' },
+  upgradeAdvice: 'Run: opencode upgrade',
   tested: [
     { oldest: '1.19.5', newest: '1.19.5' },
     { oldest: '2.1.2', newest: '2.2.5' },
@@ -74,7 +76,7 @@ export const opencode: CodingAgent = {
           'Keep one: OpenCode 1 runs both, and OpenCode 2 only the outer.',
         ),
       );
-    const url = env.HOOKLINE_URL?.trim() || addressInPlugin(readPlugin(file));
+    const url = env.HOOKLINE_URL?.trim() || addressInScript(readPlugin(file));
     return { findings, isConfirmed: hasLoaded === true, urls: url ? [url] : [], key: env.HOOKLINE_API_KEY };
   },
 };
@@ -97,8 +99,9 @@ function checkPluginFile(file: string, major: number | undefined): Finding[] {
   } catch (error) {
     return [problem(`${file} cannot be read: ${errorMessage(error)}`, `Delete it. ${RUN_SETUP}`)];
   }
-  if (!isHooklinePlugin(text)) return [problem(`${file} is not Hookline's plugin`, `Rename it. ${RUN_SETUP}`)];
-  if (text.trim() === opencodePlugin.merge(text, addressInPlugin(text) ?? '').text.trim()) return [];
+  if (!opencodePlugin.isHooklines(text))
+    return [problem(`${file} is not Hookline's plugin`, `Rename it. ${RUN_SETUP}`)];
+  if (isCurrentScript(opencodePlugin, text)) return [];
   if (major !== 1 && !/^export default /m.test(text)) {
     return [
       problem(`OpenCode 2 runs with every guard off, since it does not load the old plugin in ${file}`, RUN_SETUP),
@@ -120,7 +123,7 @@ function checkInsideRepository({ dir }: Project, file: string): Finding[] {
 function checkService(project: Project, file: string): Finding[] {
   const env = runningServiceVariables(project.env);
   if (!env) return [];
-  const defaults: NodeJS.ProcessEnv = { HOOKLINE_URL: addressInPlugin(readPlugin(file)) };
+  const defaults: NodeJS.ProcessEnv = { HOOKLINE_URL: addressInScript(readPlugin(file)) };
   const valueIn = (variables: NodeJS.ProcessEnv, name: string): string | undefined =>
     variables[name]?.trim().replace(/\/$/, '') || defaults[name];
   const changed = ['HOOKLINE_API_KEY', 'HOOKLINE_URL', 'HOOKLINE_USER_ID'].filter(

@@ -15,12 +15,15 @@ const MAX_OUTPUT_CHARACTERS = 8 * 1024 * 1024;
 const IS_WINDOWS = process.platform === 'win32';
 /** The only variables that a probe inherits, so that it sees none of the user's keys. */
 const INHERITED = /^(PATH|PATHEXT|SYSTEMROOT|COMSPEC|PROGRAMDATA|PROGRAMFILES)$/i;
+const MODEL_VARIABLES = ['ANTHROPIC_BASE_URL', 'GOOGLE_GEMINI_BASE_URL', 'COPILOT_PROVIDER_BASE_URL'];
 const HOME_VARIABLES = ['HOME', 'USERPROFILE', 'APPDATA', 'LOCALAPPDATA', 'TMPDIR', 'TEMP', 'TMP'];
 
 interface SpawnOptions {
   cwd: string;
   env: NodeJS.ProcessEnv;
   input?: string;
+  /** For a server that would exit unanswered at the end of its input. Its input stays open until this holds. */
+  isAnswered?: (output: string) => boolean;
 }
 
 /** Each of these commands that is on PATH, with its version. Two names for one version count once. */
@@ -65,7 +68,7 @@ export async function withProbe<Result>(
       HTTP_PROXY: url,
       HTTPS_PROXY: url,
       NO_PROXY: '127.0.0.1',
-      ANTHROPIC_BASE_URL: url,
+      ...Object.fromEntries(MODEL_VARIABLES.map((name) => [name, url])),
     };
     const probe: Probe = (file, args, options) =>
       captureOutput(file, args, { ...options, env: { ...base, ...options.env } }, PROBE_TIMEOUT_MS);
@@ -80,7 +83,7 @@ export async function withProbe<Result>(
 async function captureOutput(
   file: string,
   args: string[],
-  { cwd, env, input }: SpawnOptions,
+  { cwd, env, input, isAnswered }: SpawnOptions,
   timeoutMs: number,
 ): Promise<string> {
   const child = spawn(file, args, {
@@ -97,8 +100,10 @@ async function captureOutput(
   let output = '';
   child.stdout!.setEncoding('utf8').on('data', (text: string) => {
     if (output.length < MAX_OUTPUT_CHARACTERS) output += text;
+    if (isAnswered?.(output)) child.stdin!.end();
   });
-  child.stdin!.on('error', () => {}).end(input);
+  child.stdin!.on('error', () => {}).write(input ?? '');
+  if (!isAnswered) child.stdin!.end();
   if (!IS_WINDOWS) child.once('exit', killProcessGroup);
   await once(child, 'close', { signal: AbortSignal.timeout(timeoutMs) }).catch(killProcessGroup);
   child.stdout!.destroy();

@@ -22,7 +22,11 @@ import { DATABASE_FAULTS, type DatabaseFault, faultOf, isDatabaseUnavailable, ty
 export const PROBLEM_TYPE = 'application/problem+json';
 
 /** The body of a 200 to send in place of a refusal, or undefined to refuse as usual. */
-export type Fallback = (problem: Problem, caller: FastifyRequest['caller']) => Promise<object | undefined>;
+export type Fallback = (
+  problem: Problem,
+  caller: FastifyRequest['caller'],
+  reply: FastifyReply,
+) => Promise<object | undefined>;
 
 declare module 'fastify' {
   interface FastifyContextConfig {
@@ -146,7 +150,7 @@ function sendProblem(problem: Problem, request: FastifyRequest, reply: FastifyRe
 }
 
 async function sendFallback(problem: Problem, request: FastifyRequest, reply: FastifyReply): Promise<void> {
-  const answer = await request.fallback?.(problem, request.caller);
+  const answer = await request.fallback?.(problem, request.caller, reply);
   if (!answer) return sendProblem(problem, request, reply);
   sendRefusal(request, reply.code(200).type('application/json; charset=utf-8'), Buffer.from(stringify(answer)));
 }

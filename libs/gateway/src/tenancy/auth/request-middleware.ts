@@ -111,8 +111,8 @@ export class RequestMiddleware implements OnApplicationBootstrap {
 
   /** A fallback may let text pass for want of a hook, so it must not go by a cached list of hooks. */
   private withConfirmedCaller(request: FastifyRequest, fallback: Fallback): Fallback {
-    return async (problem, caller) =>
-      fallback(problem, caller && (await this.authenticator.confirm(request).catch(() => undefined)));
+    return async (problem, caller, reply) =>
+      fallback(problem, caller && (await this.authenticator.confirm(request).catch(() => undefined)), reply);
   }
 
   private checkRequest(request: FastifyRequest, reply: FastifyReply, bodyLimit: number): void {
