@@ -32,6 +32,7 @@ export { ANY_WEIGHT, checkPatternWeight } from './pattern.js';
 export * from './event-patterns.js';
 export {
   type EventRecord,
+  hasNoMatch,
   type RedactionPurpose,
   type RedactionRequest,
   redactEvent,

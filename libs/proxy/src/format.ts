@@ -114,7 +114,7 @@ export interface RequestFormat {
   /** The parts in a request's other fields, such as a system prompt. */
   partsOfHead(head: Json): RequestPart[];
   partsOf(message: Json): RequestPart[];
-  isModelTurn(message: Json): boolean;
+  isModelTurn: (message: Json) => boolean;
   /** Takes out of an earlier turn what the provider would refuse because hooks changed it. Undefined drops it. */
   mendTurn?: (judged: Json, original: Json, next: Json | undefined) => Json | undefined;
   blindSpots(body: Json): BlindSpot[];

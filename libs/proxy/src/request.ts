@@ -138,6 +138,15 @@ export class ProxyRequest {
     return checkpoints;
   }
 
+  /** A message as hooks left it, less what the provider would refuse for that. Undefined if nothing is left. */
+  mendTurn(index: number, judged: Json): Json | undefined {
+    const { mendTurn, isModelTurn } = this.format;
+    const original = this.at(index);
+    return mendTurn && index !== HEAD && isModelTurn(original)
+      ? mendTurn(judged, original, this.messages[index + 1])
+      : judged;
+  }
+
   /** The body with its head and some messages replaced, or removed (undefined). */
   with(changes: ReadonlyMap<number, Json | undefined>): Json {
     const { body, format, head } = this;

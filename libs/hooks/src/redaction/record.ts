@@ -14,6 +14,7 @@ import type { Policy } from '../kind.js';
 import { HookFailure } from '../outcome.js';
 import { type Pacer, type WorkTimedOut } from '../pace.js';
 import { changesBetween, type TraceEntry } from '../trace.js';
+import { LayeredText } from './layered-text.js';
 import type { Redactor } from './redactor.js';
 import { EventTextCache, TextSet } from './texts.js';
 
@@ -186,6 +187,12 @@ export async function redactTexts(texts: string[], about: HookEvent, request: Re
     request,
   );
   return result instanceof RedactionFailure ? texts.map(() => WITHHELD) : result.context;
+}
+
+/** True if the cheap checks show that none of the rules' ordinary patterns matches anywhere in the value. */
+export function hasNoMatch(rules: readonly RuleHook[], value: Json): boolean {
+  const texts = new TextSet([new LayeredText(value.text, [])]);
+  return rules.every(({ policy }) => policy?.redactor?.cannotMatch(texts) ?? true);
 }
 
 function redactOutsideChain(

@@ -1,5 +1,6 @@
-import type { RuleConfig } from '#hooks';
-import type { PartKind } from '#proxy';
+import type { Json } from '#contracts';
+import { hasNoMatch, type RuleConfig } from '#hooks';
+import type { Part, PartKind } from '#proxy';
 import type { ActiveHook, TenantConfig } from '../../tenancy/index.js';
 import { PART_EVENTS } from './part-events.js';
 
@@ -12,6 +13,9 @@ export class ConversationHooks {
   /** A dry run of the same text always comes out as the event did, in any session, so no outcome need be stored. */
   readonly areRepeatable: boolean;
   private readonly byKind: Record<PartKind, ActiveHook[]>;
+  private readonly live: ActiveHook[];
+  /** The kinds of part to which hooks can do nothing but redact. */
+  private readonly onlyRedacted: Set<string>;
 
   private constructor(config: TenantConfig) {
     const entries = Object.entries(PART_EVENTS).map(([kind, { types }]) => [
@@ -19,17 +23,23 @@ export class ConversationHooks {
       [...new Set(types.flatMap((type) => config.hooksFor(type).blocking))],
     ]);
     this.byKind = Object.fromEntries(entries) as Record<PartKind, ActiveHook[]>;
-    const live = Object.values(this.byKind)
-      .flat()
-      .filter(({ shadow }) => !shadow);
-    this.isEmpty = live.length === 0;
-    this.areRepeatable = live.every(isRepeatable);
+    this.live = [...new Set(Object.values(this.byKind).flat())].filter(({ shadow }) => !shadow);
+    this.isEmpty = this.live.length === 0;
+    this.areRepeatable = this.live.every(isRepeatable);
+    const kinds = Object.entries(this.byKind).filter(([, hooks]) => hooks.every(onlyRedacts));
+    this.onlyRedacted = new Set(kinds.map(([kind]) => kind));
   }
 
   static of(config: TenantConfig): ConversationHooks {
     let hooks = CACHE.get(config);
     if (!hooks) CACHE.set(config, (hooks = new ConversationHooks(config)));
     return hooks;
+  }
+
+  /** True if a quick look shows that an earlier message would pass as it is, which spares its dry runs. */
+  leaveAlone(message: Json, parts: readonly Part[]): boolean {
+    const { areRepeatable, onlyRedacted, live } = this;
+    return areRepeatable && parts.every(({ kind }) => onlyRedacted.has(kind)) && hasNoMatch(live, message);
   }
 
   /** Those that judge this kind of part, each as its id and revision. */
@@ -47,6 +57,12 @@ export class ConversationHooks {
 
 function revisionOf({ id, revision }: ActiveHook): string {
   return `${id}:${revision}`;
+}
+
+/** A filter may fail, and that blocks. */
+function onlyRedacts({ shadow, policy, config, filter }: ActiveHook): boolean {
+  const { verdict = 'allow', block } = config as RuleConfig;
+  return shadow || (policy?.onlyRedacts === true && verdict === 'allow' && !block && !filter);
 }
 
 function isRepeatable({ kind, config, filter }: ActiveHook): boolean {

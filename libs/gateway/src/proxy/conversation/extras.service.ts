@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Json } from '#contracts';
-import { isRedactingRule } from '#hooks';
+import { hasNoMatch, isRedactingRule } from '#hooks';
 import { Blocked } from '#proxy';
 import type { Exchange } from '../../events/index.js';
 import { placeholderEvent, RedactionService } from '../../tenancy/index.js';
@@ -14,8 +14,10 @@ export class ExtrasService {
   redactor(exchange: Exchange, types: readonly string[], role: string): ((value: Json) => Promise<Json>) | undefined {
     const { caller, sessionKey = null, customerId, metadata } = exchange;
     const { config, actor } = caller;
-    if (!types.some((type) => config.hooksFor(type).blocking.some(isRedactingRule))) return undefined;
+    const rules = [...new Set(types.flatMap((type) => config.hooksFor(type).blocking))].filter(isRedactingRule);
+    if (rules.length === 0) return undefined;
     return async (value) => {
+      if (hasNoMatch(rules, value)) return value;
       const data = Json.of({ role, content: value.kind === 'string' ? value : value.text });
       const about = placeholderEvent(types[0] as string, { actor, sessionKey, customerId, metadata, data });
       const redacted = await this.redaction.valueOrNothing(config, about, types, value);

@@ -77,14 +77,21 @@ export class HistoryService {
     const indexes = request.indexesFrom(from).slice(knownHead ? 1 : 0);
     const pacer = new Pacer(exchange.caller.tenantId);
     const earlier: PlacedPart[] = [];
+    const untouched = new Set<number>();
     for (const index of indexes) {
       if (pacer.due) await pacer.pause();
-      for (const part of request.partsAt(index)) if (!outcomes.has(part)) earlier.push({ part, request, index });
+      const parts = request.partsAt(index);
+      const unjudged = parts.filter((part) => !outcomes.has(part));
+      if (unjudged.length === parts.length && hooks.leaveAlone(request.at(index), parts)) untouched.add(index);
+      else for (const part of unjudged) earlier.push({ part, request, index });
     }
     if (earlier.length > 0) await this.judgeEarlier(exchange, earlier, { outcomes, eventId }, pacer);
     for (const index of indexes) {
       if (pacer.due) await pacer.pause();
-      const message = await this.rewriteMessage(exchange, request, index, outcomes);
+      const judged = untouched.has(index)
+        ? request.at(index)
+        : await this.rewriteMessage(exchange, request, index, outcomes);
+      const message = request.mendTurn(index, judged);
       // A copy, since a slice of the body would keep all of that in the cache.
       if (message !== request.at(index)) changes.set(index, message && Json.trusted(structuredClone(message.text)));
     }
@@ -132,7 +139,8 @@ export class HistoryService {
     const call = kind === 'result' ? await this.findCall(exchange, placed) : undefined;
     const { blocked, hasFailed, verdict, data } = await this.gate.dryRun(exchange, stepOf(part, call, { skipHookIds }));
     // Withholding it would change the conversation for good, over a fault that may be gone in a moment.
-    if (hasFailed && !hooks.areRepeatable) throw tryLater(`${placeOf(placed)} could not be judged: ${blocked}`);
+    const isTransient = hasFailed && (!hooks.areRepeatable || blocked?.includes('timed out'));
+    if (isTransient) throw tryLater(`${placeOf(placed)} could not be judged: ${blocked}`);
     if (blocked !== undefined && kind === 'system') throw new Blocked(`${placeOf(placed)} is blocked: ${blocked}`);
     // Nobody is asked about the past. What the model itself wrote, or the app's own prompt, it may see again.
     const needsApproval = verdict === 'ask' && (kind === 'user' || kind === 'result');
@@ -146,7 +154,7 @@ export class HistoryService {
     request: ProxyRequest,
     index: number,
     outcomes: ReadonlyMap<Part, Outcome>,
-  ): Promise<Json | undefined> {
+  ): Promise<Json> {
     const original = request.at(index);
     const parts = request.partsAt(index);
     const finalValue = (part: Part): Json => {
@@ -159,18 +167,15 @@ export class HistoryService {
     const write = (message: Json, part: RequestPart): Json => part.write(message, finalValue(part));
     const judged = parts.filter((part) => finalValue(part) !== part.value).reduce(write, original);
     const isModelTurn = index !== HEAD && request.format.isModelTurn(original);
-    const isBare = original.kind !== 'object' || (!isModelTurn && isRoleAndContent(original, parts));
-    let message = judged;
-    const redact = isBare ? undefined : this.extras.redactor(exchange, USER_TEXT_TYPES, 'user');
-    if (redact) {
-      // A client can put anything in the model's turns, so those pass the rules on users' text too.
-      const own = isModelTurn ? [] : parts;
-      const extras = own.reduce((blanked, part) => part.write(blanked, BLANK), judged);
-      const redacted = keepProtocolFields(await redact(extras), extras);
-      if (redacted.text !== extras.text) message = own.reduce(write, redacted);
-    }
-    const { mendTurn } = request.format;
-    return isModelTurn && mendTurn ? mendTurn(message, original, request.messages[index + 1]) : message;
+    // A client can put anything in the model's turns, so those pass the rules on users' text too.
+    const own = isModelTurn ? [] : parts;
+    const redact = isRoleAndContent(original, own)
+      ? undefined
+      : this.extras.redactor(exchange, USER_TEXT_TYPES, 'user');
+    if (!redact) return judged;
+    const extras = own.reduce((blanked, part) => part.write(blanked, BLANK), judged);
+    const redacted = keepProtocolFields(await redact(extras), extras);
+    return redacted.text === extras.text ? judged : own.reduce(write, redacted);
   }
 }
 
