@@ -184,6 +184,10 @@ approvals:
     given: { hooks: &asking [{ config: { verdict: ask, reason: 'Pay Ada?' } }], person: approves }
     call: *pay
     expect: { result: paid, questions: ['Pay Ada?'], approvals: [approved] }
+  - name: a key that can only post events is enough to wait
+    given: { hooks: *asking, person: approves, scopes: [events] }
+    call: *pay
+    expect: { result: paid }
   - name: a denied tool is not run
     given: { hooks: *asking, person: denies }
     call: *pay
@@ -219,7 +223,17 @@ runs:
   - name: a run is followed to its end
     given: { modelSays: &speech "Your order is on its way.\u2028谢谢\n\ndata: 🙂" }
     call: { streamRun: {} }
-    expect: { result: &followed { text: *speech, first: 1, hasGaps: false, last: { type: done, status: succeeded } } }
+    expect:
+      {
+        result:
+          &followed {
+            text: *speech,
+            toolOutputs: [shipped],
+            first: 1,
+            hasGaps: false,
+            last: { type: done, status: succeeded },
+          },
+      }
   - name: a stream that is cut in the middle of an event is resumed
     given:
       { modelSays: *speech, faults: [pass, { cutAfter: 130 }, { status: 502 }, { cutAfter: 45 }, { cutAfter: 200 }] }
@@ -241,7 +255,7 @@ runs:
   - name: a run whose answer was lost is started once
     given: { modelSays: *speech, faults: [lose] }
     call: { waitForRun: {} }
-    expect: { result: { status: succeeded, response: *speech }, modelCalls: 1 }
+    expect: { result: { status: succeeded, response: *speech }, modelCalls: 2 }
 
 # The gateway signs each request. `with` names the receiver's keys: the hook's `first`, the one that it was `rotated`
 # to, or `another` hook's.

@@ -20,13 +20,15 @@ type Fault =
 export interface Given {
   /** Rules on `tool.pre_execute`, unless they say otherwise. */
   hooks?: HookInput[];
+  /** Those of the SDK's key. Unset: all. */
+  scopes?: Schemas['CreateKey']['scopes'];
   /** What becomes of the first requests, in order. */
   faults?: Fault[];
   /** What becomes of all later ones. */
   outage?: Fault;
   /** Decides each approval once the SDK waits for it. */
   person?: 'approves' | 'denies';
-  /** Makes the agent `clerk`, whose model answers this. */
+  /** Makes the agent `clerk`, whose model calls a tool and then answers this. */
   modelSays?: string;
   /** Has the gateway sign a request, after a rotation if there is `overlapMs`, and then tampers with it. */
   webhook?: { signature: 'hmac' | 'ed25519'; overlapMs?: number; append?: string; headers?: Record<string, string> };
@@ -38,6 +40,10 @@ export async function setStage(gateway: Gateway, given: Given = {}) {
   for (const hook of given.hooks ?? []) await tenant.addHook({ kind: 'rule', events: ['tool.pre_execute'], ...hook });
   const model = given.modelSays === undefined ? undefined : await addAgent(direct, given.modelSays);
   const webhook = given.webhook && (await captureWebhook(tenant, given.webhook));
+  const { scopes } = given;
+  const apiKey = scopes
+    ? (await direct.request('POST', '/v1/keys', { body: { name: 'sdk', scopes } })).apiKey
+    : tenant.apiKey;
   const proxy = await startProxy(gateway.url, given, (path) => {
     const id = /^\/v1\/approvals\/([^/?]+)/.exec(path)?.[1];
     const decision = { approve: given.person === 'approves', reason: 'decided in a test' };
@@ -46,7 +52,7 @@ export async function setStage(gateway: Gateway, given: Given = {}) {
 
   return {
     /** What the SDK's side of the case needs. */
-    scene: { url: proxy.url, directUrl: gateway.url, apiKey: tenant.apiKey, webhook },
+    scene: { url: proxy.url, directUrl: gateway.url, apiKey, webhook },
     async observe() {
       const { requests } = proxy;
       const [events, approvals] = await Promise.all([
@@ -73,14 +79,26 @@ export type Stage = Awaited<ReturnType<typeof setStage>>;
 
 async function addAgent(hookline: Hookline, text: string) {
   let calls = 0;
-  const model = await listenAsModel(() => {
+  const model = await listenAsModel(({ turn }) => {
     calls++;
-    return { text, fragment: 2 };
+    return turn === 0 ? { thinking: 'Look first.', toolCalls: [{ name: 'lookup', input: {} }] } : { text, fragment: 2 };
+  });
+  const tool = await listenAsReceiver(() => ({ body: 'shipped' }));
+  await hookline.request('POST', '/v1/tools', {
+    body: { name: 'lookup', description: 'Finds an order.', url: tool.url },
   });
   const connection = model.connection('openai', 'model') as Schemas['CreateConnection'];
   await hookline.request('POST', '/v1/connections', { body: connection });
-  await hookline.request('POST', '/v1/agents', { body: { name: 'clerk', connection: 'model', model: model.model } });
-  return { calls: () => calls, close: () => model.close() };
+  await hookline.request('POST', '/v1/agents', {
+    body: { name: 'clerk', connection: 'model', model: model.model, tools: ['lookup'] },
+  });
+  return {
+    calls: () => calls,
+    close() {
+      model.close();
+      tool.close();
+    },
+  };
 }
 
 async function captureWebhook(tenant: Tenant, { signature, overlapMs, ...changes }: NonNullable<Given['webhook']>) {

@@ -45,6 +45,7 @@ def perform(hookline, call, webhook, seen):
     first = events[0].number
     return {
         "text": "".join(event.text for event in events if event.type == "text"),
+        "toolOutputs": [event.output for event in events if event.type == "tool_end"],
         "first": first,
         "hasGaps": any(event.number != first + index for index, event in enumerate(events)),
         "last": events[-1],

@@ -33,6 +33,13 @@ def test_a_decimal_is_stored_with_every_digit(stage, connect):
     assert stored.json()["timestamp"] == "2026-01-02T00:00:00.000Z"
 
 
+def test_an_integer_too_long_for_python_does_not_stop_a_reader(stage, connect):
+    stage.set()
+    hookline, data = connect(), [Decimal("9" * 5000), 1]
+    hookline.send("order.paid", data)
+    assert repr(next(hookline.follow(type="order.*", cursor="0")).data) == repr(data)
+
+
 def test_lists_are_paged_and_followed(stage, connect):
     stage.set()
     hookline = connect()

@@ -54,6 +54,7 @@ async function perform(hookline: Hookline, call: Case['call'], { webhook }: Stag
   const first = events[0]!.number;
   return {
     text: events.map((event) => (event.type === 'text' ? event.text : '')).join(''),
+    toolOutputs: events.flatMap((event) => (event.type === 'tool_end' ? [event.output] : [])),
     first,
     hasGaps: events.some(({ number }, index) => number !== first + index),
     last: events.at(-1),

@@ -2,7 +2,6 @@
 
 import asyncio
 import inspect
-import json
 import logging
 from collections.abc import Awaitable, Callable, Mapping, MutableMapping
 from datetime import datetime
@@ -12,7 +11,7 @@ from pydantic import Field
 from typing_extensions import TypedDict, Unpack
 
 from ._errors import SignatureError
-from ._json import encode_json
+from ._json import decode_json, encode_json
 from ._model import Model, to_body
 from ._signature import Secrets, Verifier
 from .models import Actor, Answer, Reply
@@ -133,7 +132,7 @@ class HookApp:
         body = await self._read_body(dict(headers).get("content-length", ""), receive)
         verify_body(body)
         try:
-            return HookEvent.model_validate(json.loads(body))
+            return HookEvent.model_validate(decode_json(body))
         except (ValueError, RecursionError):
             message = 'the body is not an event; for a hook with "body: data" or a transform, use verify_webhook'
             raise _RefusalError(400, message) from None

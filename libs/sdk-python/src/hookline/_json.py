@@ -1,4 +1,4 @@
-"""Writes JSON with every digit of an `int` or a `Decimal`."""
+"""Reads and writes JSON with every digit of an `int` or a `Decimal`."""
 
 import dataclasses
 import json
@@ -15,6 +15,22 @@ from pydantic_core import PydanticSerializationError, to_jsonable_python
 from ._model import Model
 
 _STRING_OR_CONSTANT = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")|NaN|-?Infinity')
+
+
+def decode_json(text: bytes) -> Any:
+    """Raises ValueError for what is not JSON."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        # Python refuses an `int` of over 4,300 digits. Hookline stores one, which must not stop a feed for good.
+        return json.loads(text, parse_int=_parse_long_integer)
+
+
+def _parse_long_integer(digits: str) -> int | Decimal:
+    try:
+        return int(digits)
+    except ValueError:
+        return Decimal(digits)
 
 
 def encode_json(value: object) -> bytes:

@@ -1,10 +1,10 @@
 """The events of a run's stream, which the OpenAPI document does not describe, and the loop that follows it."""
 
-import json
 from collections.abc import AsyncGenerator, Iterator
 from typing import Any, Literal, NamedTuple
 
 from ._errors import HooklineError
+from ._json import decode_json
 from ._model import Model
 from ._transport import Call, Transport
 from ._waits import Reconnector
@@ -134,6 +134,6 @@ async def follow_run(transport: Transport, id: str, after: int) -> AsyncGenerato
 
 def _read_fields(event: ServerEvent) -> dict[str, Any]:
     try:
-        return {**json.loads(event.data), "number": int(event.id)}
+        return {**decode_json(event.data), "number": int(event.id)}
     except (ValueError, TypeError) as cause:
         raise HooklineError("unexpected_response", "the stream is not a run's; check the address") from cause

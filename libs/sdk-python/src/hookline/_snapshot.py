@@ -17,8 +17,8 @@ from typing import Any
 
 from pydantic import BaseModel
 
-# Deeper than this, a value most likely contains itself.
-MAX_DEPTH = 100
+# Hookline takes no deeper JSON. This also ends the walk of a value that contains itself.
+MAX_DEPTH = 64
 
 
 class Snapshot:

@@ -1,6 +1,5 @@
 """Sends requests to the API, and retries them where that is safe. A failed request raises a HooklineError."""
 
-import json
 import math
 import random
 import re
@@ -18,6 +17,7 @@ from pydantic import ValidationError
 
 from ._errors import HooklineError
 from ._io import HttpRequest, Io
+from ._json import decode_json
 from ._model import Model
 from ._options import Settings, to_header_value
 from .models import Problem
@@ -86,7 +86,7 @@ class Transport:
             return None
         if response.is_success:
             try:
-                return json.loads(response.content)
+                return decode_json(response.content)
             except ValueError:
                 pass
         raise self._response_error(response, response.content)
