@@ -110,6 +110,7 @@ test('a request that a server could read otherwise than the hooks does not reach
     withParams({ argumentſ: { path: '/' } }),
     withParams({ arguments: '{"path":"/"}' }),
     withParams({ name: ['delete'] }),
+    request('tasks/result', { taskId: 'mine', TaskID: 'theirs' }),
     [call, call],
     [[call]],
     [],

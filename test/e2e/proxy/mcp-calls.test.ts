@@ -290,6 +290,17 @@ test.each([{}, { json: true }])('each message of a batch is judged by itself (%j
   expect(await proxy.post(initialized, session)).toMatchObject({ status: 202, text: '' });
 });
 
+test('notifications that a server streams as lines of JSON come as events', async () => {
+  const proxy = await startMcpProxy(gateway);
+  await proxy.redact();
+  const updated = (uri: string) => ({ jsonrpc: '2.0', method: 'notifications/resources/updated', params: { uri } });
+  proxy.server.overrides['subscriptions/listen'] = (response) =>
+    response
+      .writeHead(200, { 'content-type': 'application/json' })
+      .end(`${JSON.stringify(updated(EMAIL))}\r\n`.repeat(2));
+  expect((await proxy.post(request('subscriptions/listen'))).messages).toEqual([updated(REDACTED), updated(REDACTED)]);
+});
+
 test("the server's failures pass the hooks as errors, without its credentials", async () => {
   const proxy = await startMcpProxy(gateway);
   await proxy.redact();

@@ -38,13 +38,21 @@ export function callFault({ id, method = '', params }: McpMessage): string | und
   if (!shape) return `write the method as ${fold(method)}`;
   if (!id) return `${method} needs an id`;
   if (params?.get(shape.subject)?.kind !== 'string') return `params.${shape.subject} must be text`;
-  const names = [shape.subject, ...shape.inputs];
-  const alias = [...(params.members()?.keys() ?? [])].find(
-    (name) => !names.includes(name) && names.includes(fold(name)),
-  );
-  if (alias) return `write params.${fold(alias)} in lower case, and only once`;
+  const alias = aliasFault(params, [shape.subject, ...shape.inputs]);
+  if (alias) return alias;
   const kind = params.get('arguments')?.kind ?? 'null';
   return kind === 'object' || kind === 'null' ? undefined : 'params.arguments must be an object';
+}
+
+/** Set if a member is one of these names but for its case. */
+export function aliasFault(params: Json | undefined, names: string[]): string | undefined {
+  const given = [...(params?.members()?.keys() ?? [])];
+  const name = names.find((own) => given.some((other) => other !== own && fold(other) === fold(own)));
+  return name && `write params.${name} in exactly that case, and only once`;
+}
+
+export function isAboutTasks(method: string | undefined): boolean {
+  return method !== undefined && fold(method).startsWith('tasks/');
 }
 
 /** The data of a call's `tool.pre_execute`. */

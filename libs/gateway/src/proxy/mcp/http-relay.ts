@@ -98,9 +98,14 @@ export class HttpRelay implements AnswerReader {
     const requests = messages.map((message) => this.#openFor(mcpRequestOf(message)));
     this.#watchClient();
     const passed: Json[] = [];
-    for (const [index, message] of messages.entries()) {
-      const forward = await this.#fromClient(message, requests[index], isBatch);
-      if (forward) passed.push(forward);
+    const judged: (Json | undefined)[] = [];
+    for (const [index, message] of messages.entries())
+      judged.push(await this.#fromClient(message, requests[index], isBatch));
+    for (const [index, forward] of judged.entries()) {
+      const open = requests[index];
+      // One of a batch may have been cancelled while a later one waited.
+      if (open?.ended.signal.aborted) await this.#release(open);
+      else if (forward) passed.push(forward);
     }
     const [first] = passed;
     downstream.response.status = 202;
@@ -128,9 +133,7 @@ export class HttpRelay implements AnswerReader {
 
   /** For when the process stops. A stream that only listens would never end by itself, and its client opens another. */
   stopListening(): void {
-    const { downstream } = this.parts;
-    if (downstream.isStreaming && [...this.#open.values()].every(({ request }) => request.method === LISTEN))
-      this.#stopped.abort(ENDED);
+    if (this.parts.downstream.isStreaming && this.#onlyListens) this.#stopped.abort(ENDED);
   }
 
   #openFor(request: PendingRequest | undefined): OpenRequest | undefined {
@@ -307,6 +310,14 @@ export class HttpRelay implements AnswerReader {
     }
   }
 
+  get takesLines(): boolean {
+    return this.#open.size > 0 && this.#onlyListens;
+  }
+
+  get #onlyListens(): boolean {
+    return [...this.#open.values()].every(({ request }) => request.method === LISTEN);
+  }
+
   async onHead({ status, headers }: AnswerHead, isStream: boolean): Promise<void> {
     const { downstream, party, session, mask } = this.parts;
     const { response } = downstream;
@@ -327,6 +338,7 @@ export class HttpRelay implements AnswerReader {
 
   async onItem(item: StreamItem): Promise<void> {
     const { downstream } = this.parts;
+    await downstream.beginStream();
     if ('retryMs' in item) return downstream.write(`retry: ${item.retryMs}\n\n`);
     // MCP has no other kind of event. That of the old transport would name an address to post to, round the hooks.
     if ((item.event ?? 'message') !== 'message') return;
@@ -369,7 +381,11 @@ export class HttpRelay implements AnswerReader {
     if (Buffer.byteLength(text) > limits.proxyBytes) throw tooLarge(limits.proxyBytes);
     if (text.length > LARGE_JSON) await new Pacer(party.scope.tenantId).pause();
     let json = Json.parse(text, limits.jsonDepth, limits.jsonValues);
-    if (mask.result(text) !== text) json = json.mapStrings((value) => mask.result(value));
+    const masked = mask.result(text);
+    // Masking the whole text covers keys too, but breaks it if a number is the secret.
+    if (masked !== text)
+      json =
+        Json.tryParse(masked, limits.jsonDepth, limits.jsonValues) ?? json.mapStrings((value) => mask.result(value));
     return (json.items() ?? [json]).map(readMcpMessage);
   }
 

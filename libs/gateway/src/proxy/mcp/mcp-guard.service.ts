@@ -22,10 +22,12 @@ import {
 import { EventsStore, GateService } from '../../events/index.js';
 import { eventFromRow } from '../../tenancy/index.js';
 import {
+  aliasFault,
   callData,
   callFault,
   hasOutput,
   inputNames,
+  isAboutTasks,
   isCall,
   isFailure,
   methodOf,
@@ -86,13 +88,12 @@ export class McpGuardService {
   /** Throws if the message cannot be judged, like `fromServer`. Then none of it may go on. */
   async fromClient(party: McpParty, message: McpMessage): Promise<Passage> {
     const request = mcpRequestOf(message);
-    if (isCall(message.method)) {
-      const fault = callFault(message);
-      if (fault && !request) throw new Problem('invalid_request', fault);
-      if (fault) return { answer: mcpError(request?.id, MCP_ERRORS.invalidParams, fault) };
-      return this.judgeCall(party, message, request as McpRequest);
-    }
-    const taskId = message.method?.toLowerCase().includes('tasks/') ? taskIdOf(message.params) : undefined;
+    const { method, params } = message;
+    const fault = isCall(method) ? callFault(message) : isAboutTasks(method) && aliasFault(params, ['taskId']);
+    if (fault && !request) throw new Problem('invalid_request', fault);
+    if (fault) return { answer: mcpError(request?.id, MCP_ERRORS.invalidParams, fault) };
+    if (isCall(method)) return this.judgeCall(party, message, request as McpRequest);
+    const taskId = isAboutTasks(method) ? taskIdOf(params) : undefined;
     if (taskId !== undefined && (await this.findTask(party, taskId))?.isOwn === false)
       return { answer: request && mcpError(request.id, NO_TASK.code, NO_TASK.message) };
     return { forward: await this.redacted(party, 'client', message), request: request && { ...request, taskId } };
@@ -106,6 +107,7 @@ export class McpGuardService {
       return task && json.with('params', task);
     }
     const outcome = outcomeOf(json);
+    if (outcome?.field === 'result' && !request) return undefined;
     if (!outcome || !request) return this.redacted(party, 'server', message);
     const judged = await this.judgeResponse(party, request, outcome);
     return judged.value === outcome.value ? json : withOutcome(json, judged);
@@ -135,7 +137,7 @@ export class McpGuardService {
     const { field, value } = outcome;
     if (eventId !== undefined) return this.judgeCallResponse(party, request, eventId, outcome);
     if (method === 'tasks/list' && field === 'result') return { field, value: await this.judgeTaskList(party, value) };
-    if (!method.toLowerCase().includes('tasks/')) return this.redactedOutcome(party, outcome);
+    if (!isAboutTasks(method)) return this.redactedOutcome(party, outcome);
 
     const task = await this.findTask(party, taskId);
     if (method === 'tasks/result' && task?.isOwn)

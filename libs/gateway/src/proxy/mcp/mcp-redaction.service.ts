@@ -9,15 +9,28 @@ export type Side = 'client' | 'server';
 
 /** What a client sends goes where a tool's input goes, and what a server sends goes where its output goes. */
 const RULES_OF = { client: 'tool.pre_execute', server: 'tool.post_execute' };
-/** Values that the protocol itself compares. A pattern that matched one by chance would break the session. */
-const PROTOCOL_PATHS = [
-  ...['protocolVersion', 'supportedVersions', 'progressToken', 'progress', 'total', 'requestId', 'code'].map((name) => [
-    name,
-  ]),
-  ...['progressToken', MCP_VERSION_META, 'io.modelcontextprotocol/subscriptionId'].map((name) => ['_meta', name]),
-  ['taskId'],
-  ['task', 'taskId'],
-  ['_meta', 'io.modelcontextprotocol/related-task', 'taskId'],
+const REVISIONS = /^\[?(?:[\s,]*"\d{4}-\d\d-\d\d"){1,50}\s*\]?$/;
+const NUMBER = /^[\d.eE+-]+$/;
+const IDENTIFIER = /^\S{1,258}$/;
+/**
+ * Values that the protocol itself compares, each with the form that its JSON must have. A pattern that matched one by
+ * chance would break the session.
+ */
+const PROTOCOL_VALUES: [form: RegExp, ...path: string[]][] = [
+  [REVISIONS, 'protocolVersion'],
+  [REVISIONS, 'supportedVersions'],
+  [REVISIONS, 'data', 'supported'],
+  [REVISIONS, '_meta', MCP_VERSION_META],
+  [NUMBER, 'code'],
+  [NUMBER, 'progress'],
+  [NUMBER, 'total'],
+  [IDENTIFIER, 'requestId'],
+  [IDENTIFIER, 'progressToken'],
+  [IDENTIFIER, '_meta', 'progressToken'],
+  [IDENTIFIER, '_meta', 'io.modelcontextprotocol/subscriptionId'],
+  [IDENTIFIER, 'taskId'],
+  [IDENTIFIER, 'task', 'taskId'],
+  [IDENTIFIER, '_meta', 'io.modelcontextprotocol/related-task', 'taskId'],
 ];
 /** The client does not read these, and must return them as they came. One that holds text to redact is encrypted. */
 const HANDLES = { server: ['nextCursor', 'requestState'], client: ['cursor', 'requestState'] };
@@ -35,13 +48,12 @@ export class McpRedactionService {
   async body(party: McpParty, from: Side, body: Json, judged: readonly string[] = []): Promise<Json> {
     const opened = from === 'client' ? openHandles(party, body) : new Map<string, Json>();
     const rest = omit(body, [...judged, ...opened.keys()]);
-    if (rest.members()?.size === 0) return body.edit(opened);
     const files = new TextFiles();
     const shown = files.decode(rest);
     const left = await this.value(party, from, shown);
     if (left.text === shown.text) return body.edit(opened);
     let redacted = files.encode(left);
-    for (const path of PROTOCOL_PATHS) redacted = restore(redacted, rest, path);
+    for (const [form, ...path] of PROTOCOL_VALUES) redacted = restore(redacted, rest, path, form);
     if (from === 'server') redacted = sealHandles(party, redacted, rest);
     const renamed = [...(rest.members()?.keys() ?? [])].map((name) => [name, undefined] as const);
     return body.edit(new Map([...renamed, ...(redacted.members() ?? []), ...opened]));
@@ -64,15 +76,11 @@ export class McpRedactionService {
   }
 }
 
-function restore(redacted: Json, original: Json, [name, ...rest]: string[]): Json {
+function restore(redacted: Json, original: Json, [name, ...rest]: string[], form: RegExp): Json {
   const [now, was] = [redacted.get(name as string), original.get(name as string)];
   if (!now || !was || now.text === was.text) return redacted;
-  if (rest.length > 0) return redacted.with(name as string, restore(now, was, rest));
-  return (was.items() ?? [was]).every(isShortScalar) ? redacted.with(name as string, was) : redacted;
-}
-
-function isShortScalar({ kind, text }: Json): boolean {
-  return kind === 'number' || (kind === 'string' && text.length <= 256 && !text.includes(' '));
+  if (rest.length > 0) return redacted.with(name as string, restore(now, was, rest, form));
+  return !was.members() && form.test(was.text) ? redacted.with(name as string, was) : redacted;
 }
 
 function sealHandles({ seals }: McpParty, redacted: Json, original: Json): Json {

@@ -43,7 +43,9 @@ export class StdioJudgeService {
       void response.write('\n');
     };
     const exchange = exchangeOf(request, reply, { source: 'mcp', connection: server, onWait });
-    if (exchange.customerId !== undefined) await this.customers.admit(tenantId, exchange.customerId);
+    // A result is not refused for its customer's rate, since its call has run by then.
+    if (from === 'client' && exchange.customerId !== undefined)
+      await this.customers.admit(tenantId, exchange.customerId);
     const party = partyOf(this.vault, exchange, server, 'stdio', instance);
     const passage: Passage =
       from === 'client'

@@ -7,6 +7,7 @@ import { tryLater } from '../../infra/index.js';
 
 /** Smaller messages are bounded well enough by the number of open requests. */
 const COUNTED_BYTES = 64 * 1024;
+const JSON_LINE = /^\{[^\n]*\}\r?\n/;
 
 export interface UpstreamRequest {
   method: string;
@@ -23,6 +24,8 @@ export type AnswerHead = Pick<EgressResponse, 'status' | 'headers'>;
 
 /** These are called one after another, and a slow one slows the server down. */
 export interface AnswerReader {
+  /** Some servers stream their notifications as lines of JSON, and call that JSON. Each such line is then an item. */
+  readonly takesLines: boolean;
   onHead(head: AnswerHead, isStream: boolean): Promise<void> | void;
   onItem(item: StreamItem): Promise<void>;
   /** For an answer that is no stream. */
@@ -137,6 +140,7 @@ class Answer {
     this.#size += chunk.length;
     if (this.#feed) this.#feed(text);
     else this.#body += text;
+    if (!this.#feed && this.reader?.takesLines && this.#head.status === 200 && text.includes('\n')) this.#takeLines();
     // A chunk that ends a message may hold others too.
     this.#count(this.#items.length > 0 ? sizeBefore : this.#size);
     const items = this.#items.splice(0);
@@ -151,6 +155,11 @@ class Answer {
   release(): void {
     if (this.#counted > 0) this.limits.memory.release(this.tenantId, this.#counted);
     [this.#size, this.#counted] = [0, 0];
+  }
+
+  #takeLines(): void {
+    for (let line; (line = JSON_LINE.exec(this.#body)?.[0]); this.#body = this.#body.slice(line.length))
+      this.#items.push({ data: line });
   }
 
   #count(size: number): void {
