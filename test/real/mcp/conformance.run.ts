@@ -4,28 +4,9 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { scratchFolder } from '../../support/scratch.js';
 import { describeWith } from '../needs.js';
-import { startScript, versionOf } from './programs.js';
+import { CONFORMANCE, JITI, startScript, versionOf } from './programs.js';
 
-const fileAt = (path: string) => fileURLToPath(new URL(path, import.meta.url));
-const CLIENT = [
-  process.execPath,
-  fileAt('../../../node_modules/jiti/lib/jiti-cli.mjs'),
-  fileAt('conformance-client.ts'),
-];
-
-const needs = {
-  script: {
-    variable: 'MCP_CONFORMANCE',
-    command: 'conformance',
-    // Versions before 0.2 have no scenarios for revision 2026-07-28.
-    install: 'npm install -g @modelcontextprotocol/conformance@0.2.0-alpha.12',
-  },
-  node: {
-    variable: 'MCP_CONFORMANCE_NODE',
-    command: parseInt(process.versions.node, 10) >= 22 ? 'node' : undefined,
-    install: 'Node 22 or later, which the suite itself needs',
-  },
-};
+const CLIENT = [process.execPath, JITI, fileURLToPath(new URL('conformance-client.ts', import.meta.url))];
 
 /** Each scenario that applies, with each revision that the suite has it for. */
 const APPLYING = [
@@ -61,7 +42,7 @@ const NOT_APPLYING = Object.entries({
     .map((name) => `auth/${name}`),
 }).flatMap(([feature, names]) => names.map((name) => ({ name, feature })));
 
-describeWith("MCP's conformance suite for clients", needs, ({ script, node }) => {
+describeWith("MCP's conformance suite for clients", CONFORMANCE, ({ script, node }) => {
   async function suite(...args: string[]) {
     const program = startScript(node, script, args);
     expect((await program.exited).code, program.output()).toBe(0);

@@ -4,15 +4,7 @@ import { type Protocol, startModelStandIn } from '../../support/model-stand-in.j
 import { freePort } from '../../support/ports.js';
 import { type TestProcess } from '../../support/processes.js';
 import { describeWith } from '../needs.js';
-import { startScript, versionOf } from './programs.js';
-
-const needs = {
-  script: {
-    variable: 'MCP_EVERYTHING',
-    command: 'mcp-server-everything',
-    install: 'npm install -g @modelcontextprotocol/server-everything',
-  },
-};
+import { EVERYTHING, startScript, versionOf } from './programs.js';
 
 /** Each tool, its arguments, and what the model must then be told. */
 const CALLS: [name: string, input: object, told: RegExp][] = [
@@ -38,7 +30,7 @@ const CALLS: [name: string, input: object, told: RegExp][] = [
   ['simulate-research-query', { topic: 'hooks' }, /Research Report: hooks/],
 ];
 
-describeWith("MCP's reference server", needs, ({ script }) => {
+describeWith("MCP's reference server", EVERYTHING, ({ script }) => {
   const gateway = useGateway();
   beforeAll(() => console.log(versionOf(script)));
 

@@ -1,7 +1,32 @@
 import { readFileSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { startProcess } from '../../support/processes.js';
 import { scratchFolder } from '../../support/scratch.js';
+
+export const JITI = fileURLToPath(new URL('../../../node_modules/jiti/lib/jiti-cli.mjs', import.meta.url));
+
+export const CONFORMANCE = {
+  script: {
+    variable: 'MCP_CONFORMANCE',
+    command: 'conformance',
+    // Versions before 0.2 have no scenarios for revision 2026-07-28.
+    install: 'npm install -g @modelcontextprotocol/conformance@0.2.0-alpha.12',
+  },
+  node: {
+    variable: 'MCP_CONFORMANCE_NODE',
+    command: parseInt(process.versions.node, 10) >= 22 ? 'node' : undefined,
+    install: 'Node 22 or later, which the suite itself needs',
+  },
+};
+
+export const EVERYTHING = {
+  script: {
+    variable: 'MCP_EVERYTHING',
+    command: 'mcp-server-everything',
+    install: 'npm install -g @modelcontextprotocol/server-everything',
+  },
+};
 
 /**
  * Neither program has a setting for its address, and each would listen on all interfaces. It is not `listen` that is
