@@ -5,7 +5,7 @@
 // From the first frame that cannot flow, all are held: a tool call, the end of the answer, or text that a hook needs
 // whole. When the provider is done, each block is judged, and the held frames are rewritten to fit and sent.
 
-import { asObject, Json, Problem, textOfContent, tryParseJson } from '#contracts';
+import { asObject, DEFAULT_LIMITS, Json, Problem, stringify, textOfContent, tryParseJson } from '#contracts';
 import { HookFailure, type TextStream } from '#hooks';
 import {
   type AnswerReader,
@@ -79,6 +79,7 @@ export class AnswerRelay {
   /** The end of a block, which waits for the next frame, since that may carry on with the same text. */
   private parked?: ReadFrame;
   private unusedStream?: TextStream;
+  private hasLastFrame = false;
   /** The provider's own error, which ends the answer. */
   errorFrame?: Frame;
 
@@ -96,11 +97,17 @@ export class AnswerRelay {
     return [...this.blocks.values()].reduce((sum, { text, whole }) => sum + (whole ?? text).length, 0);
   }
 
+  /** The provider has not said how the stream ends, so its last text or call may be only half there. */
+  get isUnfinished(): boolean {
+    return this.isStreamed && !this.hasLastFrame && !this.errorFrame;
+  }
+
   /** Wait for each frame before giving the next. */
-  async take({ event, data }: Frame): Promise<void> {
+  async take(given: Frame): Promise<void> {
     if (this.errorFrame) return;
-    const frame = { event, data, reading: this.read(data) };
+    const frame = this.read(given);
     const { reading } = frame;
+    this.hasLastFrame ||= reading.role === 'last';
     if (reading.role === 'idle') return this.isHolding ? undefined : this.host.send(frame);
     if (reading.role === 'error') return void (this.errorFrame = await this.withExtrasRedacted(frame));
     this.note(reading);
@@ -144,15 +151,14 @@ export class AnswerRelay {
     );
   }
 
-  private read(data: string): Reading {
-    if (data === '[DONE]') return { slots: [], role: 'last' };
-    const value = tryParseJson(data);
-    if (value === undefined)
-      throw new UpstreamFailure("the model's answer is not JSON; check the connection's baseUrl");
-    const reading = this.isStreamed ? this.reader.read(asObject(value)) : this.reader.readWhole(asObject(value));
-    const json = Json.trusted(data);
+  private read({ event, data }: Frame): ReadFrame {
+    if (data === '[DONE]') return { event, data, reading: { slots: [], role: 'last' } };
+    const json = parseFrame(data);
+    const value = asObject(json.value);
+    const reading = this.isStreamed ? this.reader.read(value) : this.reader.readWhole(value);
     for (const slot of reading.slots) if (slot.form === 'value') slot.text = valueAt(json, slot.path)?.text ?? '';
-    return reading;
+    const { text } = reading.unjudged ? withValueAt(json, reading.unjudged, Json.of([])) : json;
+    return { event, data: text === data.trim() ? data : text, reading };
   }
 
   private note({ slots, calls }: Reading): void {
@@ -310,6 +316,15 @@ export class AnswerRelay {
     for (const slot of slots) writeSlot(changed, slot, slot.text);
     return changed;
   }
+}
+
+/** Clients differ in which of two equal keys they read, so a frame that has any is written again with the last. */
+function parseFrame(data: string): Json {
+  const strict = Json.tryParse(data, DEFAULT_LIMITS.jsonDepth, Infinity);
+  if (strict) return strict;
+  const value = tryParseJson(data);
+  if (value === undefined) throw new UpstreamFailure("the model's answer is not JSON; check the connection's baseUrl");
+  return Json.trusted(stringify(value));
 }
 
 async function endStream(block: Block): Promise<string> {

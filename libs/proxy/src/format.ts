@@ -67,6 +67,8 @@ export interface Reading {
   signatures?: { key: string; path: Path }[];
   /** It has fields that may hold other text. */
   hasExtras?: boolean;
+  /** In an error: a list of what the model had written by then. No hook will judge it, so it is emptied. */
+  unjudged?: Path;
   /** `last`: it tells the client that the answer is complete. `idle`: it only keeps the connection open. */
   role?: 'last' | 'error' | 'idle';
 }

@@ -18,7 +18,7 @@ const TEXT_EVENTS = new Map<string, { kind: BlockKind; field: string }>([
   ['function_call_arguments', { kind: 'call', field: 'arguments' }],
   ['custom_tool_call_input', { kind: 'call', field: 'input' }],
 ]);
-const LAST_EVENTS = new Set(['response.completed', 'response.incomplete', 'response.failed']);
+const LAST_EVENTS = new Set(['response.completed', 'response.incomplete']);
 
 /** Unset unless the item is a call that the client is to make. The provider's own tools have no `call_id`. */
 export function describeCall(item: JsonObject): { name: string; field?: string; takesText: boolean } | undefined {
@@ -46,6 +46,7 @@ export class ResponsesReader implements AnswerReader {
     const type = asString(frame.type);
     if (type === 'keepalive') return { slots: [], role: 'idle' };
     if (type === 'error') return { slots: [], role: 'error', hasExtras: true };
+    if (type === 'response.failed') return this.readFailure(asObject(frame.response));
     if (isObject(frame.response)) {
       const role = LAST_EVENTS.has(type) ? 'last' : undefined;
       return { ...this.readResponse(frame.response, ['response']), role };
@@ -106,6 +107,12 @@ export class ResponsesReader implements AnswerReader {
       return { ...frame, data: json.text };
     });
     return renumbered(edited);
+  }
+
+  private readFailure({ usage, output }: JsonObject): Reading {
+    if (isObject(usage)) this.usage = usageOf(usage);
+    const unjudged = asArray(output).length > 0 ? ['response', 'output'] : undefined;
+    return { slots: [], role: 'error', hasExtras: true, unjudged };
   }
 
   private readResponse(response: JsonObject, path: Path): Reading {

@@ -47,7 +47,8 @@ function ModelsRoute(path: string, summary: string): MethodDecorator {
 /** The provider's path is the route's own, under the prefix. */
 function callOf(client: FastifyRequest, reply: FastifyReply): ProxyCall {
   const { connection, model = '' } = client.params as { connection: string; model?: string };
-  if (/^\.\.?$/.test(model)) throw new Problem('not_found', 'no model has that name');
+  // A name may hold slashes, and some servers decode them before they resolve the dots.
+  if (/(?:^|[/\\])\.\.?(?:[/\\]|$)/.test(model)) throw new Problem('not_found', 'no model has that name');
   const path = (client.routeOptions.url as string).slice(PREFIX.length).replace(':model', encodeURIComponent(model));
   return { client, reply, connectionName: connection, path };
 }

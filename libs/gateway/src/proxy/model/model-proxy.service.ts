@@ -269,7 +269,11 @@ function ownAnswer({ request }: Turn, text: string): OwnAnswer {
 
 function passOn(upstream: EgressResponse, { response, connection }: ModelCall): void {
   const { status, body } = upstream;
-  Object.assign(response, { status, headers: clientHeaders(upstream), isStream: false });
+  const headers = clientHeaders(upstream);
+  for (const [name, value] of status >= 400 ? Object.entries(headers) : []) {
+    headers[name] = withoutSecrets(Buffer.from(String(value), 'latin1'), connection).toString('latin1');
+  }
+  Object.assign(response, { status, headers, isStream: false });
   response.end(status >= 400 ? withoutSecrets(body, connection) : body);
 }
 

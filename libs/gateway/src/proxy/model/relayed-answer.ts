@@ -1,13 +1,13 @@
-import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
 import type { BodyReader } from '#egress';
-import { type AnswerHost, type AnswerReader, AnswerRelay, type Frame } from '#proxy';
+import { type AnswerHost, type AnswerReader, AnswerRelay, type Frame, UpstreamFailure } from '#proxy';
 import { type ClientResponse, encodeSse } from '../client-response.js';
 
 /** Joins an AnswerRelay to the bytes that come from the provider and go to the client. */
 export class RelayedAnswer {
   readonly relay: AnswerRelay;
-  private readonly decoder = new StringDecoder();
+  /** It drops a byte-order mark. */
+  private readonly decoder = new TextDecoder();
   private readonly parser = createParser({
     onEvent: (frame): void => void (frame.data !== '' && this.incoming.push(frame)),
     onComment: (): void => {},
@@ -30,7 +30,7 @@ export class RelayedAnswer {
 
   /** For a stream. The frames of one chunk go out in one write. Its promise rejects once the relay has stopped. */
   readonly read: BodyReader = (chunk) => {
-    this.parser.feed(this.decoder.write(chunk));
+    this.parser.feed(this.decoder.decode(chunk, { stream: true }));
     return this.incoming.length > 0 ? this.work() : undefined;
   };
 
@@ -43,11 +43,12 @@ export class RelayedAnswer {
   /** Takes the rest of the provider's body, which is all of it unless that came through `read`. */
   async end(body: Buffer): Promise<void> {
     await this.settle();
-    const text = this.decoder.end(body);
+    const text = this.decoder.decode(body);
     if (!this.isStreamed) return this.relay.take({ data: text });
     // Some servers leave out the blank line after their last event.
     this.parser.feed(`${text}\n\n`);
     await this.work();
+    if (this.relay.isUnfinished) throw new UpstreamFailure("the model's stream ended before its answer did");
   }
 
   /** What the relay has released and the client has not got yet. */
