@@ -18,6 +18,8 @@ import { writeJson } from './forms.js';
 
 /** Who says everything, also on the chat platforms. */
 export const USER = '20002';
+/** No hook needs the whole of what this agent says. */
+export const STREAMING_AGENT = 'streamer';
 const PATIENT = { timeoutMs: 50_000 };
 const EVERYTHING = ['*', 'hookline.*'];
 const ANY_VERDICT: HookInput['verdicts'] = ['allow', 'mute', 'block'];
@@ -110,7 +112,8 @@ export async function startScene(gateway: Gateway) {
   const addHook = (hook: HookInput) => tenant.addHook({ ...PATIENT, ...hook });
   /** The hooks that send events out. They are of the rule's priority, and older. */
   async function addOutboundHooks() {
-    await addHook({ url: outside.blocking.url, mode: 'blocking' });
+    // It would keep a run from streaming.
+    await addHook({ url: outside.blocking.url, mode: 'blocking', filter: `actor.name != '${STREAMING_AGENT}'` });
     await addHook({ url: outside.sync.url, mode: 'sync', verdicts: ANY_VERDICT });
     await addHook({ url: outside.async.url, events: EVERYTHING, verdicts: ANY_VERDICT });
     const prompt = 'Look at {{event}}';

@@ -93,6 +93,7 @@ function passingBoth(first: TextStream, second: TextStream): TextStream {
     if (hasDiverged) return '';
     left += moreLeft;
     right += moreRight;
+    if (left === '' || right === '') return '';
     let length = 0;
     for (const character of left) {
       if (!right.startsWith(character, length)) break;

@@ -154,7 +154,7 @@ export class RouteReader {
           throw new Error(`${path} answered ${response.status}: ${await response.text()}`);
         if (response.status === 200) this.answered.add(operation.route);
         const text = waits ? await untilWaiting(response) : await response.text();
-        texts.push(text);
+        texts.push(text, joinStreamedText(text));
         if (!operation.maxLimit || !response.ok) break;
         const { items = [], nextCursor, caughtUp } = JSON.parse(text);
         const known = this.listed.get(path) ?? new Map();
@@ -177,4 +177,10 @@ async function untilWaiting(response: Response) {
     if (text.includes('"status":"waiting"')) break;
   }
   return text;
+}
+
+/** A marker may be split over the events of a run's stream. */
+function joinStreamedText(stream: string) {
+  const pieces = stream.matchAll(/^event: (?:text|thinking)\ndata: (.*)$/gm);
+  return Array.from(pieces, ([, data]) => JSON.parse(data!).text).join('');
 }

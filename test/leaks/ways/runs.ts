@@ -4,7 +4,7 @@ import { startModelStandIn, type Turn } from '../../support/model-stand-in.js';
 import { Refusal } from '../../support/model-stand-in/script.js';
 import { startOpenViking } from '../../support/openviking-stand-in.js';
 import { writeJson } from '../forms.js';
-import { USER } from '../scene.js';
+import { STREAMING_AGENT, USER } from '../scene.js';
 import type { Stage, Way } from './way.js';
 
 /** What a device says of itself stays with it, until it is deleted. */
@@ -89,6 +89,29 @@ export const RUN_WAYS: Way[] = [
       { text: mark.text('answer'), fragment: 7 },
     ]),
     fromModel: true,
+  },
+  {
+    name: "the model's words, streamed",
+    fromModel: true,
+    async prepare(stage) {
+      const { addAgent, run, mark, name, gateway, keys } = stage;
+      await addToolAgent(stage);
+      await addAgent(STREAMING_AGENT, { tools: [name] });
+      return async () => {
+        for (const fragment of [1, 7]) {
+          const say = (field: string) => mark.text(`${field} in pieces of ${fragment}`);
+          const turns = [
+            { ...calling(name), thinking: say('thinking'), text: say('aside'), fragment },
+            { text: say('answer'), fragment },
+          ];
+          const { id } = await run({ agent: STREAMING_AGENT }, turns);
+          const headers = { authorization: `Bearer ${keys.caller}` };
+          const feed = await (await fetch(`${gateway.url}/v1/runs/${id}/stream`, { headers })).text();
+          // Text before a tool call that was not streamed comes as thinking.
+          expect(feed).toMatch(/"type":"text"[^]*"type":"tool_start"/);
+        }
+      };
+    },
   },
   {
     name: "the model's error",

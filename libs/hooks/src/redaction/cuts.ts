@@ -27,14 +27,14 @@ interface Cuts {
 /** Parts of words, escapes and surrogate pairs, and the quote, whose meaning depends on the character before. */
 const NEVER_CUT = /[\w"\\%+=:\ud800-\udfff]/;
 const NO_CUTS: Cuts = { allows: () => false, escapedLayers: 0 };
-/** What trying one character may cost, as a WorkMeter counts. */
+/** What trying one character may cost, as a WorkMeter counts. Passing over this many costs the same. */
 const TEST_COST = 400;
 
 /** The last cut at or after `from`. */
 export function* findLastCut(source: LayeredText, from: number, matcher: Matcher): Pausable<Cut | undefined> {
   let cuts: Cuts | undefined;
   for (let at = source.text.length - 1; at >= from; at--) {
-    if (at % TEST_COST === 1 && matcher.meter.due(TEST_COST)) yield;
+    if ((at + 1) % TEST_COST === 0 && matcher.meter.due(TEST_COST)) yield;
     if (NEVER_CUT.test(source.text.charAt(at))) continue;
     cuts ??= yield* findCuts(source.text, source.escapedLayers, 0, matcher);
     if (cuts.allows(at)) return { at, escapedLayers: cuts.escapedLayers };

@@ -130,13 +130,25 @@ describe('any chunks give what the chains make of the whole text', () => {
       '|',
     ),
   ];
+  const LABELLED = [
+    `a[token][0] \t= '${NOISE}`,
+    `Access Key  :  ${NOISE}`,
+    `--api-key \t "${NOISE}"`,
+    `bearer   ${NOISE}`,
+    'Authorization : Basic abcdefghijklmnopq',
+    'x://m(e:p!w,好@h',
+    '4111 - 1111\n1111\u20131111',
+    "o'b’好@例子.公司",
+    '---- BEGIN A B PRIVATE KEY BLOCK ----',
+    `["--token", "a!${NOISE}"]`,
+  ];
   const presetRules = [presets, ...ALL_PRESETS.map((each) => rule({ redact: [each] }))];
 
   test.each([
     ['plain', []],
     ['encoded', LAYERS],
   ])('for the presets, in %s text', async (_, layers) => {
-    const text = textOf(GAPS, SECRETS, LABELS, ...layers);
+    const text = textOf(GAPS, SECRETS, LABELS, LABELLED, ...layers);
     const property = fc.asyncProperty(fc.constantFrom(...presetRules), text, sizes, (hook, given, chunkSizes) =>
       expectSame([[hook]], given, chunkSizes),
     );
