@@ -20,13 +20,21 @@ export function cpuSeconds(pid: number): number {
   return ticks.reduce((sum, each) => sum + each) / TICKS_PER_SECOND;
 }
 
-/** Adds up a measure over a process and all that descend from it. */
-export function sumOverTree(root: number, measure: (pid: number) => number): number {
+/** A process and all that descend from it. */
+export function treeOf(root: number): number[] {
   const all = readdirSync('/proc').map(Number).filter(Boolean);
   const parents = new Map(all.map((pid) => [pid, unlessEnded(parentOf, pid)]));
-  const sum = (pid: number): number =>
-    all.reduce((total, each) => total + (parents.get(each) === pid ? sum(each) : 0), unlessEnded(measure, pid));
-  return sum(root);
+  const from = (pid: number): number[] => [pid, ...all.filter((each) => parents.get(each) === pid).flatMap(from)];
+  return from(root);
+}
+
+export function sumOverTree(root: number, measure: (pid: number) => number): number {
+  return treeOf(root).reduce((total, pid) => total + unlessEnded(measure, pid), 0);
+}
+
+/** A process that is killed cannot stop its workers. */
+export function killTree(root: number): void {
+  for (const pid of treeOf(root)) unlessEnded((each) => Number(process.kill(each, 'SIGKILL')), pid);
 }
 
 function unlessEnded(measure: (pid: number) => number, pid: number): number {

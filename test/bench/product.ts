@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { CLI } from '../support/processes.js';
 import { removeScratch, scratchFolder } from '../support/scratch.js';
-import { peakMemory } from './cpu.js';
+import { killTree, peakMemory } from './cpu.js';
 import { waitUntil } from './waiting.js';
 
 export interface Product {
@@ -71,12 +71,13 @@ export async function startProgram(program: Program): Promise<Product> {
   closeSync(output);
   const exited = once(child, 'exit');
   const log = () => readFileSync(logFile, 'utf8');
+  const hasEnded = () => (child.exitCode ?? child.signalCode) !== null;
   function discard() {
-    child.kill('SIGKILL');
+    if (!hasEnded()) killTree(child.pid!);
     removeScratch(folder);
   }
   function checkAlive() {
-    if ((child.exitCode ?? child.signalCode) !== null) throw new Error(`${name} ended:\n${log().slice(-LOG_SHOWN)}`);
+    if (hasEnded()) throw new Error(`${name} ended:\n${log().slice(-LOG_SHOWN)}`);
   }
   process.once('exit', discard);
 
@@ -95,7 +96,8 @@ export async function startProgram(program: Program): Promise<Product> {
       return peakMemory(child.pid!);
     },
     async stop() {
-      child.kill(stopSignal);
+      if (stopSignal === 'SIGKILL') discard();
+      else child.kill(stopSignal);
       await exited;
       process.off('exit', discard);
       discard();

@@ -97,6 +97,8 @@ export function litellm(line: string): Contestant {
         ...LITELLM_OFFLINE,
         LITELLM_MODE: 'PRODUCTION',
         LITELLM_LOG: 'ERROR',
+        // A worker that is slow to start would be killed and started again.
+        TIMEOUT_WORKER_HEALTHCHECK: '60',
         NUM_WORKERS: `${availableParallelism()}`,
         ...UNLIMITED_CONNECTIONS,
       };

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Figure } from '../figures.js';
 import { median, percentile } from '../measures.js';
+import { reachesZero } from '../waiting.js';
 import { HELD_TOKENS } from './model.js';
 import { historyTemplate, turn } from './texts.js';
 import type { ProxyTrial } from './trial.js';
@@ -147,6 +148,8 @@ export class Scenarios {
   private async openStreams(): Promise<Figure[]> {
     const { trial, scale } = this;
     const streams: Promise<unknown>[] = [];
+    const wanted = Math.ceil(OPEN_STREAMS * scale);
+    let opened = 0;
     const open = () =>
       new Promise<void>((onFirstToken, reject) => {
         const stream = this.stream(onFirstToken);
@@ -156,9 +159,13 @@ export class Scenarios {
     await trial.profiler?.start();
     trial.model.pace = 'hold';
     const openers = Array.from({ length: CALLERS }, async () => {
-      while (streams.length < OPEN_STREAMS * scale) await open();
+      for (; streams.length < wanted; opened++) await open();
     });
-    await Promise.all(openers);
+    // A proxy that holds whole answers would keep these streams alive for ever.
+    const stalled = reachesZero(() => wanted - opened).then((isOpen) => {
+      if (!isOpen) throw new Error('The streams got no first token while the model held them open');
+    });
+    await Promise.all([...openers, stalled]);
     trial.model.pace = 'instant';
     for (let left = HELD_TOKENS; left > 0; left--) {
       await sleep(250);
