@@ -130,14 +130,14 @@ posix('the command hook', () => {
     ]);
   });
 
-  test("reads Gemini CLI's answer without the spaces that it puts between chunks", async () => {
+  test("reads Gemini CLI's answer as it was shown, and not with its chunks repeated", async () => {
     const { apiKey, events } = await adapterKey();
     const { run, write } = await hookedProject('gemini', gateway.url, apiKey);
     const transcript_path = write('~/chat.jsonl', '{"type":"gemini","content":"It is secret-7"}\n{"$set":{}}\n');
-    const [event, input] = gemini.answer('It is sec ret-7');
+    const [event, input] = gemini.answer('It is secret-7 ret-7');
     await run([event, { ...input, transcript_path }]);
     expect(JSON.stringify(await events())).toContain('"content":"It is secret-7"');
-    expect(JSON.stringify(await events())).not.toContain('sec ret');
+    expect(JSON.stringify(await events())).not.toContain(' ret-7');
   });
 });
 

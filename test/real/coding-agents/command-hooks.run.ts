@@ -63,6 +63,13 @@ describeWith('the tools of Codex', { bin: PROGRAMS.Codex.need }, ({ bin }) => {
     expect(project.markers()).toEqual(['c.marker', 'new.marker']);
   });
 
+  test('cannot open a terminal, in which commands would pass no hook', async () => {
+    const steps = [{ name: 'exec_command', input: { cmd: 'bash', tty: true, yield_time_ms: 250 } }];
+    const project = await guarded('Codex', bin, [], { steps });
+    await project.prompt();
+    expect(project.model.results()).toEqual([expect.stringContaining('TTY execution is disabled')]);
+  });
+
   test("names an MCP server's tool without the server, and redacts its result", async () => {
     const steps = ['drop', 'say', 'get'].map((tool) => ({ name: tool, namespace: 'mcp__vault', input: {} }));
     const project = await guarded('Codex', bin, [block('data.tool.name == "drop"'), REDACT], { steps });

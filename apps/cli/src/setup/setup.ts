@@ -7,6 +7,7 @@ import type { CodingAgent, Project } from '../doctor/coding-agents/coding-agent.
 import { hasProblem } from '../doctor/finding.js';
 import { print, printNote } from '../output.js';
 import { claudeCodeSettings } from './claude-code.js';
+import { codexConfig } from './codex-config.js';
 import { COMMAND_HOOKS } from './command-hooks.js';
 import { type AgentConfigFile, ConfigFileError, MAX_FILE_BYTES } from './config-file.js';
 import { opencodePlugin } from './opencode.js';
@@ -23,7 +24,7 @@ export type CodingAgentName = keyof typeof CODING_AGENTS;
 const CONFIG_FILES: Record<CodingAgentName, AgentConfigFile[]> = {
   'claude-code': [claudeCodeSettings],
   opencode: [opencodePlugin],
-  codex: [COMMAND_HOOKS.codex.script, COMMAND_HOOKS.codex.settings],
+  codex: [COMMAND_HOOKS.codex.script, codexConfig, COMMAND_HOOKS.codex.settings],
   gemini: [COMMAND_HOOKS.gemini.script, COMMAND_HOOKS.gemini.settings],
   copilot: [COMMAND_HOOKS.copilot.script, COMMAND_HOOKS.copilot.settings],
 };

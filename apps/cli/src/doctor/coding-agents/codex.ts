@@ -2,13 +2,14 @@
 // asked for both through its app server, which gets a copy of that file.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { asArray, asObject, type JsonObject, stringsIn } from '#contracts';
+import { asArray, asObject, attempt, type JsonObject, stringsIn } from '#contracts';
+import { codexConfig, decidesOnTerminals, TERMINAL_SETTING } from '../../setup/codex-config.js';
 import { COMMAND_HOOKS } from '../../setup/command-hooks.js';
 import { type Finding, ok, problem, warning } from '../finding.js';
 import type { InstalledProgram, Project } from './coding-agent.js';
 import { commandHookAgent, type ProgramInspection, type SetUpProject } from './command-hooks.js';
 import { withProbe } from './programs.js';
-import { homeFolder, parseSettings } from './settings-files.js';
+import { homeFolder, parseSettings, readTextFile } from './settings-files.js';
 
 const { handlers, settings } = COMMAND_HOOKS.codex;
 const COMMANDS = new Set(Object.values(handlers).flatMap(({ command, commandWindows }) => [command, commandWindows]));
@@ -28,10 +29,21 @@ export const codex = commandHookAgent({
   upgradeAdvice: 'Run: npm install -g @openai/codex',
   tested: [{ oldest: '0.177.4', newest: '0.177.4' }],
   trustHooks,
-  inspectProgram,
+  async inspectProgram(project, program) {
+    const inspection = await inspectHooks(project, program);
+    return { ...inspection, findings: [...inspection.findings, ...checkTerminals(project)] };
+  },
 });
 
-async function inspectProgram(project: SetUpProject, program?: InstalledProgram): Promise<ProgramInspection> {
+function checkTerminals({ root, env }: SetUpProject): Finding[] {
+  const ownFile = join(root, codexConfig.path);
+  const texts = [ownFile, userConfigFile(env)].map((file) => attempt(() => readTextFile(file)) ?? '');
+  if (texts.some(decidesOnTerminals)) return [];
+  const advice = `Add ${TERMINAL_SETTING} under [features] in ${ownFile}.`;
+  return [warning('Codex runs no hook for the commands that its model types into a terminal', advice)];
+}
+
+async function inspectHooks(project: SetUpProject, program?: InstalledProgram): Promise<ProgramInspection> {
   const listed = program && (await listHooks(program, project));
   if (!program || !listed) {
     const unknown = warning(

@@ -35,7 +35,7 @@ export const gemini = commandHookAgent({
     const findings = [...checkSwitches(layers), ...checkKeyReachesHook(layers, env)];
     const untrusted = problem(
       `Gemini CLI runs no hook of ${dir}, since it does not trust that folder`,
-      'Start it there once and say that you trust the folder, or set GEMINI_CLI_TRUST_WORKSPACE=true.',
+      'Start it there once and say that you trust the folder, or set GEMINI_CLI_TRUST_WORKSPACE=true. With --skip-trust it runs without them.',
     );
     const isConfirmed = program !== undefined && findings.length === 0 && (await probeGemini(program, project));
     return { findings, isConfirmed, untrusted: isTrusted(project, layers) ? undefined : untrusted };

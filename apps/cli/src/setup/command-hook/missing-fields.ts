@@ -18,11 +18,11 @@ export async function findMissingFields(program: HookProgram, event: string, inp
   return isAmbiguous ? { mcp_server: await findMcpServer(toolName) } : {};
 }
 
-/** `prompt_response` has a space between each two chunks of the stream, which can hide a secret from a rule. */
+/** `prompt_response` repeats the chunks of the stream with spaces between them, which can hide a secret from a rule. */
 async function readGeminiAnswer({ transcript_path: file, prompt_response: spaced }: Fields): Promise<unknown> {
   const answer = (await readLastEntries(file)).find(({ type }) => type === 'gemini')?.content;
   const squeeze = (text: unknown): string => String(text).replace(/\s/g, '');
-  return typeof answer === 'string' && answer && squeeze(spaced).endsWith(squeeze(answer)) ? answer : undefined;
+  return typeof answer === 'string' && answer && squeeze(spaced).includes(squeeze(answer)) ? answer : undefined;
 }
 
 /** The transcript is written a little late. It is complete once it tells of the start of this very hook. */
