@@ -3,7 +3,7 @@
 // An idle connection may have been closed by the server just before it is reused. If the request had not been written
 // yet, it is sent again on a new connection. If it had, the server may have read it, so it is sent again only when the
 // caller allows that. A failure's `maybeSent` tells the caller whether the request was ever written.
-import type { Transform } from 'node:stream';
+import { Readable, type Transform } from 'node:stream';
 import { constants, createBrotliDecompress, createInflateRaw, createUnzip } from 'node:zlib';
 import type { Dispatcher } from 'undici';
 import type { Connection, ConnectionPool } from './connection-pool.js';
@@ -146,10 +146,16 @@ export class Exchange implements Dispatcher.DispatchHandler {
   }
 
   #send(connection: Connection): void {
-    const { target, method, body } = this.request;
+    const { request } = this;
+    const { target, method, body } = request;
     this.#connection = connection;
     this.#written = false;
-    connection.client.dispatch({ path: target.path, method, headers: headersOf(this.request), body }, this);
+    const options: Dispatcher.DispatchOptions = { path: target.path, method, headers: headersOf(request), body };
+    if (request.streamBody && body !== undefined && body.length > LARGE_BODY_BYTES) {
+      options.headers = { ...options.headers, 'content-length': String(Buffer.byteLength(body)) };
+      options.body = borrowedBody(request);
+    }
+    connection.client.dispatch(options, this);
   }
 
   #mayResend(): boolean {
@@ -204,6 +210,16 @@ export class Exchange implements Dispatcher.DispatchHandler {
   #admit(): Promise<void> {
     return (this.#admission ??= this.request.admitLargeBody?.(this.request.maxBytes) ?? Promise.resolve());
   }
+}
+
+/** undici keeps a body until the response has ended. This one it only reads, so the caller of a long stream can drop it. */
+function borrowedBody(request: EgressRequest): Readable {
+  return new Readable({
+    read(): void {
+      this.push(request.body);
+      this.push(null);
+    },
+  });
 }
 
 function headersOf({ target, headers = {} }: EgressRequest): Readonly<Record<string, string>> {

@@ -13,8 +13,8 @@ export interface Usage {
 
 export const NO_USAGE: Usage = { inputTokens: 0, outputTokens: 0, cacheReadTokens: 0, cacheWriteTokens: 0 };
 
-const BYTES_PER_TOKEN = 4;
-const IMAGE_TOKENS = 1500;
+export const BYTES_PER_TOKEN = 4;
+export const IMAGE_TOKENS = 1500;
 
 export function addUsage(a: Usage, b: Usage): Usage {
   return {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
 import { useGateway } from '../../support/gateway.js';
-import { FORMATS, RESPONSES } from '../../support/proxy-formats.js';
-import { CARD, failureOf, type Proxy, startProxy, TOOLS, user } from '../../support/proxy.js';
+import { CHAT, FORMATS, RESPONSES } from '../../support/proxy-formats.js';
+import { assistant, CARD, failureOf, type Proxy, startProxy, TOOLS, user } from '../../support/proxy.js';
 
 const gateway = useGateway();
 
@@ -180,4 +180,20 @@ test('a response that fails keeps its error, and shows none of the output that n
   const chat = proxy.chat({ tools: TOOLS });
   expect(await failureOf(chat.say('Pay.'))).toMatchObject({ message: 'It broke.' });
   expect(chat.received).not.toContain('mallory');
+});
+
+test.for([
+  ['many values', 12, Array.from({ length: 4000 }, (_, turn) => (turn % 2 ? assistant : user)('Yes.'))],
+  ['many bytes', 8, [user('a'.repeat(8 * 1024 * 1024)), assistant('I see.')]],
+] as const)('a request of %s gives its room back while the model answers', async ([, streams, items]) => {
+  const { pause, resume } = pausing();
+  const proxy = await startProxy(gateway, { format: CHAT, stream: true }, { text: STORY, fragment: 30, pause });
+  const answers = [];
+  for (let open = 0; open < streams; open++) {
+    const chat = proxy.chat({ items: [...items] });
+    answers.push(chat.say('Tell a story.'));
+    await expect.poll(() => chat.received).toContain('Once there was');
+  }
+  resume();
+  for (const answer of answers) expect(await answer).toMatchObject({ text: STORY });
 });

@@ -6,6 +6,7 @@ import { ExtrasService } from './conversation/extras.service.js';
 import { HistoryService } from './conversation/history.service.js';
 import { OutcomesService } from './conversation/outcomes.service.js';
 import { ProxyRecordsStore, saveProxyRecords } from './conversation/proxy-records.store.js';
+import { AnswerService } from './model/answer.service.js';
 import { ModelProxyController } from './model/model-proxy.controller.js';
 import { ModelProxyService } from './model/model-proxy.service.js';
 import { StoredResponsesService } from './model/stored-responses.service.js';
@@ -15,6 +16,7 @@ import { StoredResponsesService } from './model/stored-responses.service.js';
   imports: [TenancyModule, EventsModule],
   controllers: [ModelProxyController],
   providers: [
+    AnswerService,
     ConversationService,
     ExtrasService,
     HistoryService,

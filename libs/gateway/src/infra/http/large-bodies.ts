@@ -16,6 +16,19 @@ const BYTES_PER_VALUE = 300;
 const COUNTED_VALUES = 2000;
 const MAX_WAIT_MS = 10_000;
 
+/** The room that one request has taken. It is given back when the request ends, or sooner by a route that lasts long. */
+export interface BodyHold {
+  releaseBytes(): void;
+  releaseParsed(): void;
+}
+
+declare module 'fastify' {
+  interface FastifyRequest {
+    /** Unset for a small body. */
+    bodyHold?: BodyHold;
+  }
+}
+
 /** Bounds the memory that request bodies take while they are read and answered, and has large ones take turns. */
 export class LargeBodies {
   private readonly limiter: FairShareLimiter;
@@ -80,7 +93,7 @@ export class LargeBodies {
         if (hasEnded(request, reply)) return giveUp();
         waiting.delete(tryToStart);
         parsed.take(owner, bytes);
-        onceEnded(request, reply, () => {
+        holdUntilEnded(request, reply, 'releaseParsed', () => {
           parsed.release(owner, bytes);
           for (const next of waiting) next();
         });
@@ -97,7 +110,7 @@ export class LargeBodies {
     if (this.limiter.available(owner) === 0) return false;
     const counted = request.routeOptions.config.access?.ingests ? bytes : bytes * COPIES_OFF_INGEST;
     this.limiter.take(owner, counted);
-    onceEnded(request, reply, () => this.limiter.release(owner, counted));
+    holdUntilEnded(request, reply, 'releaseBytes', () => this.limiter.release(owner, counted));
     return true;
   }
 }
@@ -110,6 +123,17 @@ function ownerOf({ caller }: FastifyRequest): string {
 function hasEnded(request: FastifyRequest, reply: FastifyReply): boolean {
   return reply.raw.destroyed || request.raw.socket.destroyed;
 }
+
+function holdUntilEnded(request: FastifyRequest, reply: FastifyReply, part: keyof BodyHold, release: () => void): void {
+  const hold = (request.bodyHold ??= { releaseBytes: nothing, releaseParsed: nothing });
+  hold[part] = (): void => {
+    hold[part] = nothing;
+    release();
+  };
+  onceEnded(request, reply, () => hold[part]());
+}
+
+function nothing(): void {}
 
 /** A pipelined response has no socket until those before it are sent, and never closes if the caller hangs up first. */
 function onceEnded({ raw: { socket } }: FastifyRequest, { raw: response }: FastifyReply, listener: () => void): void {

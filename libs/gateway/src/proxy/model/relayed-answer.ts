@@ -22,8 +22,8 @@ export class RelayedAnswer {
     reader: AnswerReader,
     host: Omit<AnswerHost, 'send'>,
     private readonly response: ClientResponse,
-    private readonly isStreamed: boolean,
   ) {
+    const isStreamed = response.isStream;
     const send = (frame: Frame): void => void (this.outgoing += isStreamed ? encodeSse(frame) : frame.data);
     this.relay = new AnswerRelay(reader, { ...host, send }, isStreamed);
   }
@@ -44,7 +44,7 @@ export class RelayedAnswer {
   async end(body: Buffer): Promise<void> {
     await this.settle();
     const text = this.decoder.decode(body);
-    if (!this.isStreamed) return this.relay.take({ data: text });
+    if (!this.response.isStream) return this.relay.take({ data: text });
     // Some servers leave out the blank line after their last event.
     this.parser.feed(`${text}\n\n`);
     await this.work();

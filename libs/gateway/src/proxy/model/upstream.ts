@@ -4,13 +4,18 @@ import type { OutgoingHttpHeaders } from 'node:http';
 import type { FastifyRequest } from 'fastify';
 import { type Connection, connectionHeaders, providerUrl } from '#contracts';
 import {
+  type BodyReader,
   DEFAULT_FETCH_LIMITS,
   EchoMask,
+  type Egress,
+  EgressError,
   type EgressRequest,
   type EgressResponse,
   parseTarget,
   secretsInUrl,
 } from '#egress';
+import { UpstreamFailure } from '#proxy';
+import type { ClientResponse } from '../client-response.js';
 
 /** No hook sees a header, so only those pass that say which API and which client this is. */
 const PASSED_HEADERS =
@@ -21,12 +26,51 @@ const DROPPED_HEADERS =
   /^(?:connection|keep-alive|transfer-encoding|te|trailer|upgrade|proxy-.*|content-(?:length|encoding|security-policy.*)|date|location|refresh|set-cookie|clear-site-data|alt-svc|strict-transport-security|access-control-.*|www-authenticate|nel|report(?:ing)?-.*)$/;
 const ANTHROPIC_VERSION = '2023-06-01';
 
-export function upstreamRequest(
-  connection: Connection,
-  path: string,
-  client: FastifyRequest,
-  body?: Buffer,
-): EgressRequest {
+export interface ModelCall {
+  egress: Egress;
+  connection: Connection;
+  /** Under the connection's base URL. */
+  path: string;
+  client: FastifyRequest;
+  response: ClientResponse;
+  /** Dropped once the provider begins to answer. */
+  body?: Buffer;
+}
+
+/** Calls the provider until it has answered or the client has gone. Throws an UpstreamFailure if it gives no answer. */
+export async function callProvider(call: ModelCall, streamBody?: EgressRequest['streamBody']): Promise<EgressResponse> {
+  const request = upstreamRequest(call);
+  request.onStart = (abort): void => call.response.onClose(abort);
+  request.streamBody = (status, headers): BodyReader | undefined => {
+    call.body = request.body = undefined;
+    call.client.bodyHold?.releaseBytes();
+    return streamBody?.(status, headers);
+  };
+  const where = `the connection ${JSON.stringify(call.connection.name)}`;
+  try {
+    const answer = await call.egress.request(request);
+    if (answer.truncated)
+      throw new UpstreamFailure(`the answer from ${where} is larger than ${request.maxBytes} bytes`);
+    if (answer.status < 300 || answer.status >= 400) return answer;
+    // The client would follow it, with its key and the text that hooks have not redacted.
+    throw new UpstreamFailure(`${where} answered with a redirect, which is not followed; correct its baseUrl`);
+  } catch (error) {
+    throw error instanceof EgressError ? new UpstreamFailure(`${where} gave no whole answer: ${error.message}`) : error;
+  }
+}
+
+/** Gives the client an answer in which there is nothing to judge, such as an error. */
+export function passOn(upstream: EgressResponse, { response, connection }: ModelCall): void {
+  const { status, body } = upstream;
+  const headers = clientHeaders(upstream);
+  for (const [name, value] of status >= 400 ? Object.entries(headers) : []) {
+    headers[name] = withoutSecrets(Buffer.from(String(value), 'latin1'), connection).toString('latin1');
+  }
+  Object.assign(response, { status, headers, isStream: false });
+  response.end(status >= 400 ? withoutSecrets(body, connection) : body);
+}
+
+function upstreamRequest({ connection, path, client, body }: ModelCall): EgressRequest {
   const headers: Record<string, string> = body ? { 'content-type': 'application/json' } : {};
   const isAnthropic = connection.kind === 'anthropic';
   if (isAnthropic) headers['anthropic-version'] = ANTHROPIC_VERSION;

@@ -47,6 +47,7 @@ export class RequestMiddleware implements OnApplicationBootstrap {
     fastify.decorateRequest('caller', undefined);
     fastify.decorateRequest('fallback', undefined);
     fastify.decorateRequest('eventId', undefined);
+    fastify.decorateRequest('bodyHold', undefined);
     // Bodies stay bytes: each route reads them as exact JSON.
     fastify.removeAllContentTypeParsers();
     fastify.addContentTypeParser('application/json', { parseAs: 'buffer' }, (_, body, done) => done(null, body));
