@@ -26,7 +26,7 @@ const TOOL_DIALECTS = {
     tools: (body: any) => body.tools,
     results: (body: any) =>
       body.input.filter(({ type }: any) => type?.endsWith('_output')).map(({ output }: any) => output),
-    stream({ name, input, namespace }: Call, turn: number) {
+    stream: ({ name, input, namespace }: Call, turn: number) => {
       const call =
         typeof input === 'string'
           ? { type: 'custom_tool_call', input }
