@@ -24,7 +24,10 @@ export async function exchange(url: string, { method, path, headers, body }: Req
     const status = response.statusCode!;
     const answer = status === 101 ? '' : await text(response);
     const isProblem = response.headers['content-type']?.startsWith('application/problem+json');
-    const isFine = status < 400 || (status < 500 && isProblem && JSON.parse(answer).status === status);
+    const isForeign = path.startsWith('/v1/proxy/') && response.headers['content-type']?.startsWith('application/json');
+    const isRefusal = () =>
+      isForeign ? JSON.parse(answer).error.message : isProblem && JSON.parse(answer).status === status;
+    const isFine = status < 400 || (status < 500 && isRefusal());
     return { status, answer, fault: isFine ? undefined : `answered ${status} ${answer.slice(0, 200)}` };
   } catch (error) {
     return { status: 0, answer: '', fault: `got no answer: ${String(error)}` };

@@ -9,6 +9,7 @@ import { afterAll, expect, vi } from 'vitest';
 import { changedPaths, DEVICE_FRAMES, GATEWAY_FRAMES, Json, parseQuery, parseShape } from '#contracts';
 import { checkEventData, DEFAULT_LIMITS, parseGatewayAddress, parseTime, Problem, readFrame } from '#contracts';
 import { customerIdFault, parseSessionKey } from '#contracts';
+import { cancelledIdKey, mcpRequestOf, readMcpMessage } from '#contracts';
 import { CommandError } from '#contracts/command';
 import { expandVariables, writeManifest } from '#contracts/manifest';
 import { parseTimeArgument } from '../../apps/cli/src/commands/options.js';
@@ -65,6 +66,9 @@ import { OutlineScanner } from '../../libs/gateway/src/adapters/outline-scanner.
 import { opencode } from '../../libs/gateway/src/adapters/opencode.js';
 import { patchedFiles } from '../../libs/gateway/src/adapters/target-lists.js';
 import { parseAdapterEvent } from '../../libs/gateway/src/adapters/adapter.js';
+import { callFault } from '../../libs/gateway/src/proxy/mcp/calls.js';
+import { headerMismatch } from '../../libs/gateway/src/proxy/mcp/mirrored-headers.js';
+import { TextFiles } from '../../libs/gateway/src/proxy/mcp/text-files.js';
 import { readBuilt } from '../../libs/gateway/src/server/dashboard/serve-dashboard.js';
 import { normalizePairingCode } from '../../libs/gateway/src/devices/pairing-code.js';
 import { seqCursor } from '../../libs/gateway/src/events/history/events.store.js';
@@ -654,6 +658,30 @@ export const PARSERS: Record<string, Parser> = {
     valid: ['1 h 30.5 min', '1,500'],
     read: formInput.readDuration,
     refusals: [formInput.InvalidInputError],
+  },
+  "MCP's messages": {
+    valid: [
+      {
+        jsonrpc: '2.0',
+        id: 1,
+        method: 'tools/call',
+        params: { name: 'a', arguments: {}, _meta: { progressToken: 1 } },
+      },
+      { jsonrpc: '2.0', method: 'notifications/cancelled', params: { requestId: 'a' } },
+      { jsonrpc: '2.0', id: 'a', result: { contents: [{ blob: 'aGk=', mimeType: 'text/plain; charset=utf-8' }] } },
+    ],
+    read(text) {
+      const message = readMcpMessage(Json.parse(text, DEFAULT_LIMITS.jsonDepth));
+      const mismatch = headerMismatch({ 'mcp-name': `=?base64?${text}?=` }, message);
+      return [
+        mcpRequestOf(message),
+        cancelledIdKey(message),
+        callFault(message),
+        mismatch,
+        new TextFiles().decode(message.json),
+      ];
+    },
+    refusals: [Problem],
   },
   'typed lists': {
     valid: ['a, "b,\\"c" ，d\ne'],

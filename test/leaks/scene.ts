@@ -26,7 +26,7 @@ const ANY_VERDICT: HookInput['verdicts'] = ['allow', 'mute', 'block'];
 
 export const SCOPES = {
   /** Begins everything. With `device`, its runs reach the devices that connect with it. */
-  caller: ['events', 'device'],
+  caller: ['events', 'device', 'proxy'],
   /** Some routes that only read need `manage` too. */
   reader: ['read', 'manage'],
   approver: ['approve'],
@@ -77,6 +77,7 @@ export async function startScene(gateway: Gateway) {
     endpoint: await startReceiver(respond),
     tools: await startReceiver(respond),
     mcp: await startMcpServer(mcpTools),
+    proxiedMcp: await startMcpServer({}),
     archive: await startOpenViking(),
     recall: await startOpenViking(),
     telegram: await startTelegram(),

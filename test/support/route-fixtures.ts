@@ -13,10 +13,17 @@ const LONG_AGO = '2020-01-01T00:00:00Z';
 // These end with the worker. It loads this module once for all its files, so the first file must not close them.
 const receiver = await listenAsReceiver((_, { path }) => ({ body: path === '/judge' ? { data: { seen: true } } : '' }));
 const asker = await listenAsReceiver(() => ({ body: { verdict: 'ask' } }));
+// Answers every request, and ends its stream at once.
+const mcp = await listenAsReceiver((message) => ({
+  headers: { 'content-type': 'text/event-stream' },
+  body: `data: ${JSON.stringify({ jsonrpc: '2.0', id: message?.id, result: {} })}\n\n`,
+}));
+const MCP = { id: 'tools' };
+const MCP_PING = { jsonrpc: '2.0', id: 1, method: 'ping' };
 const model = await listenAsModel({ json: { goal: 'greet', steps: [{ title: 'wave', description: '' }] } });
 
 /** All that a furnished tenant calls. */
-export const STAND_INS = [receiver.url, asker.url, model.connection('openai').baseUrl];
+export const STAND_INS = [receiver.url, asker.url, model.connection('openai').baseUrl, mcp.url];
 
 /** A tenant with one of everything. */
 export async function furnish(gateway: Gateway) {
@@ -54,6 +61,7 @@ export async function furnish(gateway: Gateway) {
   const connection = (
     await tenant.request('POST', '/v1/connections', { name: 'spare', kind: 'mcp', baseUrl: receiver.url })
   ).body;
+  await tenant.request('POST', '/v1/connections', { name: MCP.id, kind: 'mcp', baseUrl: mcp.url });
   const tool = (await tenant.request('POST', '/v1/tools', { name: 'spare', description: 'Spare.', url: receiver.url }))
     .body;
   await tenant.addHook({ url: asker.url, mode: 'blocking', events: ['money.send'] });
@@ -289,6 +297,10 @@ export const FIXTURES: Record<string, (world: World) => Fixture> = {
   'DELETE /v1/devices/{id}': (w) => ({ of: w.device }),
   'GET /v1/devices/{id}/context': (w) => ({ of: w.device }),
   'GET /v1/devices/{id}/context/history': (w) => ({ of: w.device }),
+  'POST /v1/adapters/mcp': () => ({ body: { server: 'local', instance: 'one', from: 'client', message: MCP_PING } }),
+  'POST /v1/proxy/{connection}/mcp': () => ({ of: MCP, body: MCP_PING }),
+  'GET /v1/proxy/{connection}/mcp': () => ({ of: MCP }),
+  'DELETE /v1/proxy/{connection}/mcp': () => ({ of: MCP }),
   'GET /v1/manifest': () => ({}),
   'GET /v1/deliveries': () => ({}),
   'GET /v1/deliveries/{id}': (w) => ({ of: w.delivered }),

@@ -14,7 +14,7 @@ const QUERIES: Record<string, string> = {
   '/v1/events/follow': '?cursor=0',
 };
 /** These take another key or a cookie, or are timed by the case `customers`. */
-const SKIPPED = /^\/(?!v1)|^\/v1\/(tenants|sign-in|customers\/)/;
+const SKIPPED = /^\/(?!v1)|^\/v1\/(tenants|sign-in|proxy|customers\/)/;
 const PARAMETER = /\/\{(id|name)\}/;
 
 type Request = [name: string, method: string, path: (pass: number) => string, body?: (pass: number) => object];

@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { gzipSync } from 'node:zlib';
 import { CreateMessageRequestSchema, CreateMessageResultSchema } from '@modelcontextprotocol/sdk/types.js';
 import { describe, expect, test } from 'vitest';
 import { useGateway } from '../../support/gateway.js';
@@ -344,4 +345,35 @@ test('a message of megabytes is judged to its end, and one past the limit does n
   expect(textOf((await proxy.post(toolCall('echo'))).last.result)).toMatch(
     /could not judge this answer: .* larger than 33554432/,
   );
+});
+
+test('a stream may be larger than one message may, and may come compressed or cut anywhere', async () => {
+  const proxy = await startMcpProxy(gateway);
+  const event = (message: object) => `data: ${JSON.stringify({ jsonrpc: '2.0', ...message })}\r\n\r\n`;
+  const result = event({ id: 1, result: { content: [{ type: 'text', text: `你好 ${EMAIL}` }] } });
+  const answerTo = async (pieces: (string | Buffer)[], headers = {}) => {
+    proxy.server.overrides['tools/call'] = async (response) => {
+      response.writeHead(200, { 'content-type': 'text/event-stream', ...headers });
+      for (const piece of pieces) await new Promise((resolve) => response.write(piece, resolve));
+      response.end();
+    };
+    const { text } = await proxy.tenant.request('POST', proxy.path, toolCall('echo'), ACCEPT);
+    return textOf(JSON.parse(text.slice(text.lastIndexOf('data: ') + 6)).result);
+  };
+  const log = event({ method: 'notifications/message', params: { data: 'a'.repeat(17e6) } });
+  expect(await answerTo([log, log, result])).toBe(`你好 ${EMAIL}`);
+  await proxy.redact();
+  expect(await answerTo([gzipSync(result)], { 'content-encoding': 'gzip' })).toBe(`你好 ${REDACTED}`);
+  expect(await answerTo(Array.from(Buffer.from(`\uFEFF${result}`), (byte) => Buffer.of(byte)))).toBe(
+    `你好 ${REDACTED}`,
+  );
+});
+
+test('a client that takes only JSON gets JSON after a wait', async () => {
+  const proxy = await startMcpProxy(gateway);
+  await proxy.rule([PRE], { verdict: 'ask' });
+  proxy.server.overrides['tools/call'] = () => '{"content":[]}';
+  const call = request('tools/call', { name: 'echo', _meta: { progressToken: 1 } });
+  const [{ body }] = await Promise.all([proxy.post(call, { accept: 'application/json' }), proxy.decide(true)]);
+  expect(body).toEqual({ jsonrpc: '2.0', id: 1, result: { content: [] } });
 });

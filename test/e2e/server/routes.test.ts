@@ -44,7 +44,8 @@ async function call(route: string, world: World, apiKey?: string, query = '') {
     ...headers,
     ...(apiKey && { authorization: `Bearer ${apiKey}` }),
   });
-  const described = operations.get(route).responses[answer.status];
+  const { responses } = operations.get(route);
+  const described = responses[answer.status] ?? (answer.status >= 400 ? responses.default : undefined);
   expect(described, `${route} answered ${answer.status}: ${answer.text}`).toBeDefined();
   if (described.content) {
     const { schema } = described.content[answer.headers.get('content-type')!.split(';')[0]!];
@@ -111,7 +112,7 @@ test("no route shows or changes another tenant's things", async () => {
     const { status, text } = await call(route, owner, stranger.apiKey);
     if (scopesOf(route).includes('admin')) expect(status, route).toBe(403);
     else if (route === namesake) expect(status).toBe(200);
-    else if (route.includes('{id}')) expect(status, route).toBe(404);
+    else if (/{id}|{connection}/.test(route)) expect(status, route).toBe(404);
     // A refusal may repeat the id that was asked for.
     const shown = status < 300 ? text : '';
     expect(
@@ -127,7 +128,9 @@ test('no route makes its change when given a parameter that it does not know', a
   for (const route of guarded().filter((each) => !each.startsWith('GET '))) {
     const apiKey = scopesOf(route).includes('admin') ? gateway.adminKey : world.tenant.apiKey;
     const { body } = await call(route, world, apiKey, '?pretend=true');
-    expect(body, route).toMatchObject({ status: 400, errors: [{ path: 'pretend' }] });
+    const inOwnShape = route.endsWith('/mcp') &&
+      route.includes('/proxy/') && { error: { message: expect.stringContaining('pretend') } };
+    expect(body, route).toMatchObject(inOwnShape || { status: 400, errors: [{ path: 'pretend' }] });
   }
 });
 

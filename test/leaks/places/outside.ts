@@ -30,6 +30,7 @@ export function sentOut({ outside, visits, spoken, devices }: Scene): Place[] {
     place("a customer's endpoint", 'customer', asked(outside.endpoint)),
     place('HTTP tools and commands', 'tool', asked(outside.tools)),
     place('the MCP server', 'tool', asked(outside.mcp)),
+    place('the MCP server behind the proxy', 'tool', [asked(outside.proxiedMcp), outside.proxiedMcp.headers]),
     place('the site that web_fetch reads', 'tool', visits),
     place('devices', 'tool', calls),
     place('Telegram', 'chat', outside.telegram.calls),

@@ -68,7 +68,10 @@ export class RouteReader {
     private readonly scene: Scene,
     operations: Operation[],
   ) {
-    this.reads = operations.filter(({ method, path }) => method === 'GET' || (method === 'POST' && path in SEARCHES));
+    // What a proxy's route shows is the provider's, not anything that Hookline keeps.
+    this.reads = operations
+      .filter(({ path }) => !path.startsWith('/v1/proxy/'))
+      .filter(({ method, path }) => method === 'GET' || (method === 'POST' && path in SEARCHES));
   }
 
   get unanswered() {

@@ -2,11 +2,12 @@ import { CHAT_WAYS } from './chat.js';
 import { CUSTOMER_WAYS } from './customers.js';
 import { EVENT_WAYS } from './events.js';
 import { HOOK_WAYS } from './hooks.js';
+import { MCP_WAYS } from './mcp.js';
 import { RUN_WAYS } from './runs.js';
 
 export { stageOf, type Way } from './way.js';
 
-export const WAYS = [...EVENT_WAYS, ...HOOK_WAYS, ...RUN_WAYS, ...CHAT_WAYS, ...CUSTOMER_WAYS];
+export const WAYS = [...EVENT_WAYS, ...HOOK_WAYS, ...RUN_WAYS, ...CHAT_WAYS, ...CUSTOMER_WAYS, ...MCP_WAYS];
 
 function because(reason: string, ...routes: string[]) {
   return routes.map((route) => [route, reason] as const);

@@ -10,7 +10,7 @@ import { CLI } from '../../support/processes.js';
 import { describeWith } from '../needs.js';
 import { EVERYTHING, startScript } from './programs.js';
 
-const WARM_UP = 500;
+const WARM_UP = 300;
 const TIMED = 1000;
 
 describeWith("MCP's reference server behind Hookline", EVERYTHING, ({ script }) => {

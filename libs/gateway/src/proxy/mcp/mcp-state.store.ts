@@ -17,6 +17,8 @@ const CANCELLATION_MS = 60_000;
 const TASK_MS = 30 * 24 * HOUR_MS;
 const POLL_MS = 200;
 const EXPIRY_BATCH = 1000;
+/** The statement does not wait for the disk. The commit of the call's event, which follows, takes it there too. */
+const WITHOUT_FLUSH = "set_config('synchronous_commit', 'off', true)";
 
 /** Who is talking to which server. */
 export interface McpScope {
@@ -57,7 +59,7 @@ export class McpStateStore {
   async claim(scope: McpScope, id: string): Promise<boolean> {
     const rows = await this.database.query(
       `INSERT INTO hookline.mcp_state (key, tenant_id, created_at, expires_at) VALUES ($1, $2, $3, $4)
-       ON CONFLICT (key) DO NOTHING RETURNING 1`,
+       ON CONFLICT (key) DO NOTHING RETURNING ${WITHOUT_FLUSH}`,
       [this.keyOf(scope, 'claim', id), scope.tenantId, new Date(), new Date(Date.now() + CLAIM_MS)],
       'claim_mcp_id',
     );
@@ -66,7 +68,11 @@ export class McpStateStore {
 
   async release(scope: McpScope, id: string): Promise<void> {
     const key = this.keyOf(scope, 'claim', id);
-    await this.database.query('DELETE FROM hookline.mcp_state WHERE key = $1', [key], 'release_mcp_id');
+    await this.database.query(
+      `DELETE FROM hookline.mcp_state WHERE key = $1 RETURNING ${WITHOUT_FLUSH}`,
+      [key],
+      'release_mcp_id',
+    );
   }
 
   cancel(scope: McpScope, id: string): Promise<void> {

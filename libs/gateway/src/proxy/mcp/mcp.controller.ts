@@ -2,16 +2,22 @@ import { applyDecorators, Controller, Delete, Get, HttpCode, Param, Post, Req, R
 import { ApiBody, ApiHeader, ApiOperation, ApiParam, ApiResponse } from '@nestjs/swagger';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { asObject, MCP_ERRORS, type Problem, tryParseJson } from '#contracts';
-import { Documented, refTo, refuseQuery, TakesBody, wrongMethod } from '../../infra/index.js';
+import { Documented, refuseQuery, TakesBody, wrongMethod } from '../../infra/index.js';
 import { Requires } from '../../tenancy/index.js';
 import { McpProxyService } from './mcp-proxy.service.js';
-import { JudgeMcpMessageDto, McpJudgementDto, McpMessageDto } from './mcp.dto.js';
+import { JudgeMcpMessageDto, McpJudgementDto } from './mcp.dto.js';
 import { StdioJudgeService } from './stdio-judge.service.js';
 
 const PATH = 'proxy/:connection/mcp';
 /** A larger body is not parsed once more only to repeat its id in an error. */
 const MAX_REREAD_BYTES = 64 * 1024;
-const ANY_MESSAGE = { allOf: [refTo(McpMessageDto)], additionalProperties: true };
+const ANY_MESSAGE = {
+  type: 'object',
+  description: 'A JSON-RPC message.',
+  properties: { jsonrpc: { type: 'string', enum: ['2.0'] } },
+  required: ['jsonrpc'],
+  additionalProperties: true,
+};
 const MESSAGES = { anyOf: [ANY_MESSAGE, { type: 'array', items: ANY_MESSAGE }] };
 const STREAM = { 'text/event-stream': { schema: { type: 'string' } } };
 

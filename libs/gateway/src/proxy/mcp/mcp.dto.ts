@@ -4,18 +4,6 @@ import type { Side } from './mcp-redaction.service.js';
 
 const MAX_NAME = 300;
 
-/** For the documentation only. */
-export class McpMessageDto {
-  @OneOf({ description: "JSON-RPC's version.", values: ['2.0'] })
-  jsonrpc!: '2.0';
-
-  @Exact({ description: 'On a request and its response.', optional: true, example: 1 })
-  id?: Json;
-
-  @Text({ description: 'On a request or a notification.', optional: true, example: 'ping' })
-  method?: string;
-}
-
 export class McpCallDto {
   @Exact({ description: 'The data of its `tool.pre_execute`, as it went to the server.', kind: 'object' })
   data!: Json;

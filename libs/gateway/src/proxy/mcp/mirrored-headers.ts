@@ -6,7 +6,7 @@ import type { Json, McpMessage } from '#contracts';
 
 const PARAM_PREFIX = 'mcp-param-';
 const ENCODED = /^=\?base64\?(.*)\?=$/;
-const BASE64 = /^(?:[A-Za-z\d+/]{4})*(?:[A-Za-z\d+/]{2}==|[A-Za-z\d+/]{3}=)?$/;
+const BASE64 = /^[A-Za-z\d+/]*={0,2}$/;
 const PLAIN = /^(?:[!-~](?:[ -~]*[!-~])?)?$/;
 const NAME_FIELDS = new Map([
   ['tools/call', 'name'],
@@ -22,7 +22,7 @@ export function encodeHeader(text: string): string {
 export function decodeHeader(value: string): string | undefined {
   const base64 = ENCODED.exec(value)?.[1];
   if (base64 === undefined) return value;
-  return BASE64.test(base64) ? Buffer.from(base64, 'base64').toString() : undefined;
+  return base64.length % 4 === 0 && BASE64.test(base64) ? Buffer.from(base64, 'base64').toString() : undefined;
 }
 
 function nameOf({ method = '', params }: McpMessage): string | undefined {

@@ -1,4 +1,3 @@
-import { StringDecoder } from 'node:string_decoder';
 import { createParser } from 'eventsource-parser';
 import { type Connection, connectionHeaders, Problem } from '#contracts';
 import { type BodyReader, type Egress, type EgressResponse, parseTarget } from '#egress';
@@ -107,7 +106,7 @@ export class Upstream {
 class Answer {
   #head!: AnswerHead;
   #feed?: (text: string) => void;
-  readonly #decoder = new StringDecoder();
+  readonly #decoder = new TextDecoder();
   readonly #items: StreamItem[] = [];
   #body = '';
   #size = 0;
@@ -135,7 +134,7 @@ class Answer {
   }
 
   async take(chunk: Buffer): Promise<void> {
-    const text = this.#decoder.write(chunk);
+    const text = this.#decoder.decode(chunk, { stream: true });
     const sizeBefore = this.#size;
     this.#size += chunk.length;
     if (this.#feed) this.#feed(text);
@@ -149,7 +148,7 @@ class Answer {
   }
 
   async end(): Promise<void> {
-    if (!this.#feed) await this.reader?.onBody(this.#body + this.#decoder.end(), this.#head);
+    if (!this.#feed) await this.reader?.onBody(this.#body + this.#decoder.decode(), this.#head);
   }
 
   release(): void {
