@@ -71,7 +71,7 @@ describe.each([
   });
 
   test('a call waits for a person, with progress that keeps rising, and then runs or is denied', async () => {
-    const slow: ServedTool = { run: async (_input, _signal, _session, { progress }) => (await progress(), 'done') };
+    const slow: ServedTool = { run: async (_input, _signal, _session, call) => (await call.progress(), 'done') };
     const proxy = await startMcpProxy(gateway, { slow }, options);
     await proxy.rule([PRE, POST], { verdict: 'ask' });
     const { call } = await proxy.connect();

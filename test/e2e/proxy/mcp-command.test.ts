@@ -159,7 +159,7 @@ test('while Hookline gives no judgement nothing passes either way, and then it w
   });
   fails = () => false;
   expect(textOf(await answerTo(3))).toContain('secret');
-  await hookline.close();
+  hookline.close();
   expect(textOf(await answerTo(4))).toMatch(/no answer from .*start Hookline/);
 });
 

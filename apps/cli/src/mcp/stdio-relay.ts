@@ -43,7 +43,7 @@ export interface Question {
   request?: Json;
   signal: AbortSignal;
   /** Called when the message begins to wait for a person. */
-  onWait(): void;
+  onWait: () => void;
 }
 
 export interface RelayPorts {

@@ -3,7 +3,7 @@
 // method, so that one rule on tool events covers all three.
 
 import { mcpToolName, mcpToolPrefix } from '#agent';
-import { Json, MCP_ERRORS, type McpMessage, Problem } from '#contracts';
+import { asString, Json, MCP_ERRORS, type McpMessage, Problem } from '#contracts';
 
 interface CallShape {
   /** The member of `params` that says what is called. */
@@ -156,7 +156,7 @@ export function withContext(method: string, input: Json | undefined, outcome: Ou
   const { field, value } = outcome;
   if (context.length === 0) return outcome;
   if (field === 'result') return { field, value: appended(method, input, value, context) };
-  const said = value.get('message')?.value;
+  const said = asString(value.get('message')?.value);
   return { field, value: value.with('message', Json.of([...(said ? [said] : []), ...context].join('\n\n'))) };
 }
 

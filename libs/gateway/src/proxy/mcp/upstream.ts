@@ -128,7 +128,7 @@ class Answer {
         // A quiet stream's keep-alives would add up to a message that is too large.
         onComment: (comment) => (this.#size = Math.max(0, this.#size - comment.length - 3)),
       });
-      this.#feed = parser.feed;
+      this.#feed = (text): void => parser.feed(text);
     }
     return this.reader?.onHead(head, isStream);
   }
