@@ -150,6 +150,8 @@ test('redacted text reaches nobody, and is not stored', WHOLE_MATRIX, async () =
 const WORK_ON_THE_ORIGINAL = new Set<Audience>(['caller', 'blocking hook', "run's model", 'tool', 'chat']);
 /** What the caller is answered from. In `events.body` it is a chat's reply, sealed inside the notice that sends it. */
 const CALLERS_COPIES = /^(runs\.\w+|run_steps\.value|run_feed\.entries|messages\.progress|events\.body), decrypted$/;
+/** What the proxy must give a model or a blocking hook again on the next turn, since the app will not send it. */
+const PROXYS_COPY = /^proxy_records\.content, decrypted$/;
 const APPROVERS_COPY = /^approval_originals\.content, decrypted$/;
 
 test('text that is masked for the record reaches only those who work on it', WHOLE_MATRIX, async () => {
@@ -157,6 +159,7 @@ test('text that is masked for the record reaches only those who work on it', WHO
   const mayHold: MayHold = ({ audience, name }, { pending = false }) =>
     WORK_ON_THE_ORIGINAL.has(audience) ||
     CALLERS_COPIES.test(name) ||
+    PROXYS_COPY.test(name) ||
     (pending && (audience === 'approver' || APPROVERS_COPY.test(name)));
   expect(leaks(await everywhere(), mayHold)).toEqual([]);
 });

@@ -8,7 +8,7 @@ import { addCustomer } from '../support/customers.js';
 import type { TestDevice } from '../support/device.js';
 import type { Gateway } from '../support/gateway.js';
 import { type ServedTool, startMcpServer } from '../support/mcp-server.js';
-import { type Asked, type ModelStandIn, startModelStandIn, type Turn } from '../support/model-stand-in.js';
+import { type Asked, type ModelStandIn, PROTOCOLS, startModelStandIn, type Turn } from '../support/model-stand-in.js';
 import { startOneBot } from '../support/onebot-stand-in.js';
 import { startOpenViking } from '../support/openviking-stand-in.js';
 import { type Response, startReceiver } from '../support/receiver.js';
@@ -54,7 +54,7 @@ export async function startScene(gateway: Gateway) {
   const turns = new Map<string, Turn[]>();
   function nextTurn({ body, toolResults }: Asked): Turn {
     // The last, since memories of other sessions come before the input.
-    const session = JSON.stringify(body.messages)
+    const session = JSON.stringify(body.messages ?? body.input)
       .match(/way-\d+/g)
       ?.at(-1);
     return turns.get(session ?? '')?.[toolResults.length] ?? { text: 'Done.' };
@@ -68,6 +68,7 @@ export async function startScene(gateway: Gateway) {
   const spoken: string[] = [];
   const outside = {
     model: await startModelStandIn(nextTurn),
+    proxied: await startModelStandIn(nextTurn, { forApps: true }),
     judge: await startModelStandIn({ json: { verdict: 'allow', reason: '' } }),
     analyst: await startModelStandIn('Noted.'),
     services: await startModelStandIn(),
@@ -87,11 +88,12 @@ export async function startScene(gateway: Gateway) {
       return { body: pages.get(url) ?? 'A page.' };
     }),
   };
-  outside.services.embed = () => [1, 0];
+  outside.services.embed = outside.proxied.embed = () => [1, 0];
   outside.services.speak = ({ input }) => (spoken.push(input), Buffer.from('sound'));
 
   for (const name of ['model', 'judge', 'analyst', 'services'] as const)
     await configure('/v1/connections', outside[name].connection('openai', name));
+  for (const kind of PROTOCOLS) await configure('/v1/connections', outside.proxied.connection(kind, `proxied-${kind}`));
   for (const name of ['archive', 'recall'] as const) {
     const { url: baseUrl, apiKey } = outside[name];
     await configure('/v1/connections', { name, kind: 'openviking', baseUrl, apiKey });

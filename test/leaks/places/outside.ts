@@ -18,6 +18,9 @@ export function sentOut({ outside, visits, spoken, devices }: Scene): Place[] {
   const calls = devices.map((device) => device.received('call'));
   return [
     place("the agents' model", "run's model", asked(outside.model)),
+    place("the proxy's model", "run's model", asked(outside.proxied)),
+    place("the proxy's count of tokens", "run's model", asked({ requests: outside.proxied.counted })),
+    place("the proxy's embedding service", "run's model", outside.proxied.embedded),
     place("a blocking hook's model", 'blocking hook', asked(outside.judge)),
     place('the model of async and sync hooks', 'receiver', asked(outside.analyst)),
     place('the embedding service', 'receiver', outside.services.embedded),

@@ -3,11 +3,20 @@ import { CUSTOMER_WAYS } from './customers.js';
 import { EVENT_WAYS } from './events.js';
 import { HOOK_WAYS } from './hooks.js';
 import { MCP_WAYS } from './mcp.js';
+import { PROXY_WAYS } from './proxy.js';
 import { RUN_WAYS } from './runs.js';
 
 export { stageOf, type Way } from './way.js';
 
-export const WAYS = [...EVENT_WAYS, ...HOOK_WAYS, ...RUN_WAYS, ...CHAT_WAYS, ...CUSTOMER_WAYS, ...MCP_WAYS];
+export const WAYS = [
+  ...EVENT_WAYS,
+  ...HOOK_WAYS,
+  ...RUN_WAYS,
+  ...CHAT_WAYS,
+  ...CUSTOMER_WAYS,
+  ...MCP_WAYS,
+  ...PROXY_WAYS,
+];
 
 function because(reason: string, ...routes: string[]) {
   return routes.map((route) => [route, reason] as const);
