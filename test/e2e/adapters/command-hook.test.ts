@@ -102,6 +102,19 @@ posix('the command hook', () => {
     expect(codex.deniedBy(await answer)).toContain('SIGTERM');
   });
 
+  test('denies a call before the program would give up on the hook', async () => {
+    const silent = await startReceiver(() => 'raw');
+    const { run, write, handlerOf } = await hookedProject('codex', silent.url, 'hl_any');
+    const hurry = write(
+      'hurry.cjs',
+      'const wait = setTimeout; globalThis.setTimeout = (work, ms) => wait(work, ms / 1e4);',
+    );
+    expect(codex.deniedBy(await run(call, { NODE_OPTIONS: `--require ${hurry}` }))).toContain(
+      'no verdict within 540 s',
+    );
+    expect(handlerOf('PreToolUse').timeout).toBe(600);
+  });
+
   test('takes input with a byte order mark, and keeps its large numbers', async () => {
     const { tenant, apiKey } = await adapterKey();
     const { run } = await hookedProject('copilot', gateway.url, apiKey);
