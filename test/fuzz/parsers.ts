@@ -69,6 +69,8 @@ import { parseAdapterEvent } from '../../libs/gateway/src/adapters/adapter.js';
 import { callFault } from '../../libs/gateway/src/proxy/mcp/calls.js';
 import { headerMismatch } from '../../libs/gateway/src/proxy/mcp/mirrored-headers.js';
 import { TextFiles } from '../../libs/gateway/src/proxy/mcp/text-files.js';
+import { parseGuardrailCall } from '../../libs/gateway/src/proxy/litellm/guardrail-call.js';
+import { planRewrite } from '../../libs/gateway/src/proxy/litellm/request-rewrite.js';
 import { readBuilt } from '../../libs/gateway/src/server/dashboard/serve-dashboard.js';
 import { normalizePairingCode } from '../../libs/gateway/src/devices/pairing-code.js';
 import { seqCursor } from '../../libs/gateway/src/events/history/events.store.js';
@@ -396,6 +398,23 @@ export const PARSERS: Record<string, Parser> = {
       return [claudeCode, opencode, codex, gemini, copilot].map((adapter) =>
         parseAdapterEvent(adapter, json(text), undefined),
       );
+    },
+    refusals: [Problem],
+  },
+  "LiteLLM's guardrail calls": {
+    valid: [
+      {
+        input_type: 'response',
+        texts: ['Hello'],
+        structured_messages: [{ role: 'user', content: [{ type: 'text', text: 'Hello' }] }],
+        tool_calls: [{ id: 'call_1', function: { name: 'mail', arguments: '{}' } }],
+        request_data: { user_api_key_end_user_id: 'u1' },
+        request_headers: { 'hookline-session': 's1' },
+      },
+    ],
+    read(text) {
+      const { texts, messages } = parseGuardrailCall(json(text));
+      return planRewrite(texts, messages?.items() ?? [], messages?.items() ?? []);
     },
     refusals: [Problem],
   },

@@ -199,6 +199,9 @@ export const FIXTURES: Record<string, (world: World) => Fixture> = {
   'POST /v1/adapters/gemini': () => ({ body: { hook_event_name: 'SessionEnd' } }),
   'POST /v1/adapters/copilot': () => ({ body: { hook_event_name: 'sessionEnd' } }),
   'POST /v1/adapters/opencode': () => ({ body: { hook_event_name: 'session.end' } }),
+  'POST /v1/adapters/litellm/beta/litellm_basic_guardrail_api': () => ({
+    body: { input_type: 'request', texts: ['Hello'] },
+  }),
   'GET /v1/approvals': () => ({}),
   'GET /v1/approvals/{id}': (w) => ({ of: w.approval }),
   'POST /v1/approvals/{id}/lease': (w) => ({ of: w.approval }),

@@ -2,6 +2,7 @@ import { CHAT_WAYS } from './chat.js';
 import { CUSTOMER_WAYS } from './customers.js';
 import { EVENT_WAYS } from './events.js';
 import { HOOK_WAYS } from './hooks.js';
+import { LITELLM_WAYS } from './litellm.js';
 import { MCP_WAYS } from './mcp.js';
 import { PROXY_WAYS } from './proxy.js';
 import { RUN_WAYS } from './runs.js';
@@ -15,6 +16,7 @@ export const WAYS = [
   ...CHAT_WAYS,
   ...CUSTOMER_WAYS,
   ...MCP_WAYS,
+  ...LITELLM_WAYS,
   ...PROXY_WAYS,
 ];
 

@@ -1,7 +1,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { type Connection, type ConnectionKind, customerIdFault, Json, Problem, rejectField } from '#contracts';
 import type { Exchange } from '../events/index.js';
-import { callerGone, headerText } from '../infra/index.js';
+import { callerGone, headerText, jsonBodyOf } from '../infra/index.js';
 import type { KeyHolder, TenantConfig } from '../tenancy/index.js';
 
 /** What a request's body says of it. The Hookline headers win. */
@@ -11,13 +11,22 @@ export interface ExchangeFacts {
   model?: string;
   userId?: string;
   sessionKey?: string;
+  customerId?: string;
   onWait?(): void;
+}
+
+/** A history may hold the values of this many events of the largest size. */
+const VALUES_FACTOR = 8;
+
+/** The body of a request that holds a whole conversation. */
+export function proxiedBodyOf(request: FastifyRequest): Json {
+  return jsonBodyOf(request, VALUES_FACTOR * request.server.limits.jsonValues);
 }
 
 /** Call `CustomerCacheStore.admit` for its customer before raising an event. */
 export function exchangeOf(request: FastifyRequest, reply: FastifyReply, facts: ExchangeFacts): Exchange {
   const { source, connection, model, onWait } = facts;
-  const customerId = headerText(request, 'hookline-customer');
+  const customerId = headerText(request, 'hookline-customer') ?? facts.customerId;
   // An empty header is refused too: going on without the customer would mix its sessions with others'.
   const fault = customerId === undefined ? undefined : customerIdFault(customerId);
   if (fault) rejectField('Hookline-Customer', fault);

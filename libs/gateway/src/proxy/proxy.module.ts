@@ -7,6 +7,8 @@ import { HistoryService } from './conversation/history.service.js';
 import { OutcomesService } from './conversation/outcomes.service.js';
 import { ProxyRecordsStore, saveProxyRecords } from './conversation/proxy-records.store.js';
 import { AnswerService } from './model/answer.service.js';
+import { LiteLlmController } from './litellm/litellm.controller.js';
+import { LiteLlmService } from './litellm/litellm.service.js';
 import { ModelProxyController } from './model/model-proxy.controller.js';
 import { ModelProxyService } from './model/model-proxy.service.js';
 import { StoredResponsesService } from './model/stored-responses.service.js';
@@ -14,12 +16,13 @@ import { StoredResponsesService } from './model/stored-responses.service.js';
 /** The routes, in an api process. */
 @Module({
   imports: [TenancyModule, EventsModule],
-  controllers: [ModelProxyController],
+  controllers: [LiteLlmController, ModelProxyController],
   providers: [
     AnswerService,
     ConversationService,
     ExtrasService,
     HistoryService,
+    LiteLlmService,
     ModelProxyService,
     OutcomesService,
     ProxyRecordsStore,

@@ -1827,6 +1827,34 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/proxy/{connection}/mcp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Follow an MCP server's stream
+         * @description With `Last-Event-ID`, resumes a stream that was cut off.
+         */
+        get: operations["mcp_listen"];
+        put?: never;
+        /**
+         * Send messages to an MCP server
+         * @description MCP's Streamable HTTP, with calls and results passing the hooks.
+         */
+        post: operations["mcp_post"];
+        /**
+         * End a session with an MCP server
+         * @description The status is that of the server.
+         */
+        delete: operations["mcp_end"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/adapters/claude-code": {
         parameters: {
             query?: never;
@@ -1921,6 +1949,46 @@ export interface paths {
          * @description Waits for the approval if a hook asks for one. What cannot be judged is a 200 that blocks it. The event `hookline.check` only tries the key, and is not recorded.
          */
         post: operations["adapters_copilot"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/adapters/litellm/beta/litellm_basic_guardrail_api": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Answer LiteLLM's generic guardrail
+         * @description Waits for the approval if a hook asks for one. What cannot be judged is a 200 that blocks it.
+         */
+        post: operations["litellm_guardrail"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/adapters/mcp": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Judge a local MCP server's message
+         * @description For `hookline mcp`. If a hook asks for approval, the answer begins at once with the header `Hookline-Waiting`, and ends when someone has decided.
+         */
+        post: operations["mcp_judge"];
         delete?: never;
         options?: never;
         head?: never;
@@ -4219,6 +4287,36 @@ export interface components {
             /** @description Say what would change, and change nothing. Default: `false`. */
             dryRun?: boolean;
         };
+        JudgeMcpMessage: {
+            /**
+             * @description Hooks see its tools as `<server>__<tool>`.
+             * @example files
+             */
+            server: string;
+            /**
+             * @description Stands for one run of the server, which is one session.
+             * @example first
+             */
+            instance: string;
+            /**
+             * @description Who sent the message.
+             * @enum {string}
+             */
+            from: "client" | "server";
+            /**
+             * @description One JSON-RPC message.
+             * @example {
+             *       "jsonrpc": "2.0",
+             *       "id": 1,
+             *       "method": "ping"
+             *     }
+             */
+            message: {
+                [key: string]: unknown;
+            };
+            /** @description With a server's response: the `request` that was given for what it answers. */
+            request?: components["schemas"]["McpPendingRequest"];
+        };
         Key: {
             /**
              * @description What it is for. Events name it as their actor.
@@ -4265,6 +4363,36 @@ export interface components {
             /** @description The 99th percentile. */
             p99: number | null;
         };
+        LiteLlmCall: {
+            /**
+             * @description Whether this is before or after the call to the model.
+             * @enum {string}
+             */
+            input_type: "request" | "response";
+            /** @description The texts that LiteLLM can replace. */
+            texts?: string[];
+            /** @description A request's messages, as chat completions have them. */
+            structured_messages?: unknown;
+            /** @description A request's tool definitions. */
+            tools?: unknown;
+            /** @description Tool calls, as chat completions have them. */
+            tool_calls?: unknown;
+        };
+        LiteLlmVerdict: {
+            /**
+             * @description What LiteLLM is to do.
+             * @enum {string}
+             */
+            action: "NONE" | "GUARDRAIL_INTERVENED" | "BLOCKED";
+            /** @description Why it was blocked. */
+            blocked_reason?: string;
+            /** @description All of the texts, if hooks changed any. */
+            texts?: string[];
+            /** @description All of the messages, if `texts` cannot hold the changes. */
+            structured_messages?: unknown;
+            /** @description All of the tool definitions, if hooks changed any. */
+            tools?: unknown;
+        };
         Manifest: {
             /** @description Each is the body that makes a connection, and is matched by its name. */
             connections?: components["schemas"]["CreateConnection"][];
@@ -4292,6 +4420,63 @@ export interface components {
             name: string;
             /** @description Where it masked, such as `data.content`. */
             paths: string[];
+        };
+        McpCall: {
+            /** @description The data of its `tool.pre_execute`, as it went to the server. */
+            data: {
+                [key: string]: unknown;
+            };
+            /** @description What hooks added for the model. */
+            context: string[];
+        };
+        McpJudgement: {
+            /** @description Always true. */
+            judged: boolean;
+            /** @description The message to pass on. Unset: none. */
+            forward?: {
+                [key: string]: unknown;
+            };
+            /** @description A message to send back to the client. */
+            answer?: {
+                [key: string]: unknown;
+            };
+            /** @description To be sent again with the response. */
+            request?: components["schemas"]["McpPendingRequest"];
+        };
+        McpMessage: {
+            /**
+             * @description JSON-RPC's version.
+             * @enum {string}
+             */
+            jsonrpc: "2.0";
+            /**
+             * @description On a request and its response.
+             * @example 1
+             */
+            id?: unknown;
+            /**
+             * @description On a request or a notification.
+             * @example ping
+             */
+            method?: string;
+        };
+        McpPendingRequest: {
+            /** @description Its id, as JSON text. */
+            id: string;
+            /** @description Its method. */
+            method: string;
+            /** @description As JSON text. */
+            progressToken?: string;
+            /** @description Its result must name a `resultType`. */
+            isTyped?: boolean;
+            /** @description It asks for a task. */
+            wantsTask?: boolean;
+            /** @description The task that it asks about. */
+            taskId?: string;
+            /** @description For a call: its `tool.pre_execute`. */
+            eventId?: string;
+            /** @description For a call. */
+            call?: components["schemas"]["McpCall"];
         };
         Me: {
             /** @description The key's id, or `admin`. */
@@ -22358,6 +22543,166 @@ export interface operations {
             };
         };
     };
+    mcp_listen: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+                /** @description The session key of the events. */
+                "Hookline-Session"?: string;
+                /** @description Becomes `metadata.userId`. */
+                "Hookline-User"?: string;
+                /** @description Becomes `customerId`. */
+                "Hookline-Customer"?: string;
+                /** @description As the answer to `initialize` gave it. */
+                "Mcp-Session-Id"?: string;
+            };
+            path: {
+                /** @description The connection's name. */
+                connection: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The server's messages. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": string;
+                };
+            };
+            /** @description An error, in JSON-RPC's shape. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    } & components["schemas"]["McpMessage"];
+                };
+            };
+        };
+    };
+    mcp_post: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+                /** @description The session key of the events. */
+                "Hookline-Session"?: string;
+                /** @description Becomes `metadata.userId`. */
+                "Hookline-User"?: string;
+                /** @description Becomes `customerId`. */
+                "Hookline-Customer"?: string;
+                /** @description As the answer to `initialize` gave it. */
+                "Mcp-Session-Id"?: string;
+            };
+            path: {
+                /** @description The connection's name. */
+                connection: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "jsonrpc": "2.0",
+                 *       "id": 1,
+                 *       "method": "ping"
+                 *     }
+                 */
+                "application/json": ({
+                    [key: string]: unknown;
+                } & components["schemas"]["McpMessage"]) | ({
+                    [key: string]: unknown;
+                } & components["schemas"]["McpMessage"])[];
+            };
+        };
+        responses: {
+            /** @description The server's answer. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": ({
+                        [key: string]: unknown;
+                    } & components["schemas"]["McpMessage"]) | ({
+                        [key: string]: unknown;
+                    } & components["schemas"]["McpMessage"])[];
+                    "text/event-stream": string;
+                };
+            };
+            /** @description There is nothing to answer. */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error, in JSON-RPC's shape. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    } & components["schemas"]["McpMessage"];
+                };
+            };
+        };
+    };
+    mcp_end: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+                /** @description The session key of the events. */
+                "Hookline-Session"?: string;
+                /** @description Becomes `metadata.userId`. */
+                "Hookline-User"?: string;
+                /** @description Becomes `customerId`. */
+                "Hookline-Customer"?: string;
+                /** @description As the answer to `initialize` gave it. */
+                "Mcp-Session-Id"?: string;
+            };
+            path: {
+                /** @description The connection's name. */
+                connection: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Ended. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An error, in JSON-RPC's shape. */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: unknown;
+                    } & components["schemas"]["McpMessage"];
+                };
+            };
+        };
+    };
     adapters_claudeCode: {
         parameters: {
             query?: never;
@@ -22980,6 +23325,298 @@ export interface operations {
             /** @description `unsupported_media_type` */
             415: {
                 headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    litellm_guardrail: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description `held`: LiteLLM holds each stream until it is judged, so an answer may be changed. */
+                "Hookline-Streams"?: string;
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "input_type": "request",
+                 *       "texts": [
+                 *         "Hello"
+                 *       ]
+                 *     }
+                 */
+                "application/json": {
+                    [key: string]: unknown;
+                } & components["schemas"]["LiteLlmCall"];
+            };
+        };
+        responses: {
+            /** @description LiteLlmVerdict */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LiteLlmVerdict"];
+                };
+            };
+            /** @description `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `internal` */
+            500: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unavailable` */
+            503: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    mcp_judge: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description The session key of the events. */
+                "Hookline-Session"?: string;
+                /** @description Becomes `metadata.userId`. */
+                "Hookline-User"?: string;
+                /** @description Becomes `customerId`. */
+                "Hookline-Customer"?: string;
+                /** @description With the admin key: the id or externalId of the tenant to act as. */
+                "Hookline-Tenant"?: string;
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                /**
+                 * @example {
+                 *       "server": "files",
+                 *       "instance": "example",
+                 *       "from": "client",
+                 *       "message": {
+                 *         "jsonrpc": "2.0",
+                 *         "id": 1,
+                 *         "method": "ping"
+                 *       }
+                 *     }
+                 */
+                "application/json": components["schemas"]["JudgeMcpMessage"];
+            };
+        };
+        responses: {
+            /** @description McpJudgement */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["McpJudgement"];
+                };
+            };
+            /** @description `invalid_json`, `invalid_request`, `tenant_required` */
+            400: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unauthorized` */
+            401: {
+                headers: {
+                    /** @description Always `Bearer`. */
+                    "WWW-Authenticate": string;
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `forbidden` */
+            403: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `not_found` */
+            404: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `request_timeout` */
+            408: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `wrong_state` */
+            409: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `too_large` */
+            413: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `unsupported_media_type` */
+            415: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
+            /** @description `rate_limited` */
+            429: {
+                headers: {
+                    /** @description Seconds to wait. */
+                    "Retry-After"?: number;
                     [name: string]: unknown;
                 };
                 content: {

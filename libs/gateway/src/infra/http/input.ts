@@ -79,10 +79,13 @@ export function requestParameter(
   )();
 }
 
-/** Node reads a header's bytes as Latin-1; most clients mean UTF-8. */
 export function headerText(request: FastifyRequest, name: string): string | undefined {
   const value = request.headers[name];
-  if (typeof value !== 'string') return undefined;
+  return typeof value === 'string' ? decodeHeader(value) : undefined;
+}
+
+/** Node reads a header's bytes as Latin-1; most clients mean UTF-8. */
+export function decodeHeader(value: string): string {
   const bytes = Buffer.from(value, 'latin1');
   return isUtf8(bytes) ? bytes.toString() : value;
 }

@@ -4,11 +4,11 @@ import { type ConnectionKind, type Json, Problem } from '#contracts';
 import type { TokenGrant } from '#hooks';
 import { type Format, ProxyRequest, type RequestFormat, responsesFormat } from '#proxy';
 import type { Exchange } from '../../events/index.js';
-import { bodyOf, jsonBodyOf } from '../../infra/index.js';
+import { bodyOf } from '../../infra/index.js';
 import { CustomerCacheStore, EgressStore, type KeyHolder, TokenBudgetStore } from '../../tenancy/index.js';
 import { ClientResponse } from '../client-response.js';
 import { ConversationService } from '../conversation/conversation.service.js';
-import { exchangeOf, proxiedConnection } from '../exchange.js';
+import { exchangeOf, proxiedBodyOf, proxiedConnection } from '../exchange.js';
 import { AnswerService, type ModelTurn, type Turn } from './answer.service.js';
 import { estimateInput, usageOfEmbeddings } from './token-estimates.js';
 import { continuing, StoredResponsesService, type Thread } from './stored-responses.service.js';
@@ -31,8 +31,6 @@ interface ReadRequest extends ProxyCall {
   thread?: Thread;
 }
 
-/** A history may hold the values of this many events of the largest size. */
-const VALUES_FACTOR = 8;
 /** Reserved from the budget for an answer whose length the request does not limit. */
 const USUAL_MAX_TOKENS = 4096;
 /** How long a request may wait for the budget and then hold its tokens. */
@@ -105,7 +103,7 @@ export class ModelProxyService {
     const { client, reply, connectionName, path } = call;
     const caller = client.caller as KeyHolder;
     proxiedConnection(caller.config, connectionName, [format.connectionKind]);
-    const request = new ProxyRequest(format, jsonBodyOf(client, VALUES_FACTOR * client.server.limits.jsonValues));
+    const request = new ProxyRequest(format, proxiedBodyOf(client));
     refuseBlindSpots(request, caller);
     const response = new ClientResponse(reply, request.isStreamed);
     const { model, userId } = request;

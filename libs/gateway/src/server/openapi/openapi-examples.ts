@@ -84,6 +84,7 @@ export const EXAMPLE_BODIES: Record<string, object> = {
   'POST /v1/adapters/gemini': { hook_event_name: 'SessionEnd', session_id: 'example' },
   'POST /v1/adapters/copilot': { hook_event_name: 'sessionEnd', sessionId: 'example' },
   'POST /v1/adapters/opencode': { hook_event_name: 'session.end', session_id: 'example' },
+  'POST /v1/adapters/litellm/beta/litellm_basic_guardrail_api': { input_type: 'request', texts: ['Hello'] },
   'POST /v1/channels': { name: 'support', kind: 'onebot', config: { accessToken: 'choose-a-token' } },
   'PATCH /v1/channels/{id}': { rateLimit: 1 },
   'POST /v1/devices/pairings': { name: 'Work laptop' },
