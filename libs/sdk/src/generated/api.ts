@@ -4443,23 +4443,6 @@ export interface components {
             /** @description To be sent again with the response. */
             request?: components["schemas"]["McpPendingRequest"];
         };
-        McpMessage: {
-            /**
-             * @description JSON-RPC's version.
-             * @enum {string}
-             */
-            jsonrpc: "2.0";
-            /**
-             * @description On a request and its response.
-             * @example 1
-             */
-            id?: unknown;
-            /**
-             * @description On a request or a notification.
-             * @example ping
-             */
-            method?: string;
-        };
         McpPendingRequest: {
             /** @description Its id, as JSON text. */
             id: string;
@@ -22582,8 +22565,11 @@ export interface operations {
                 };
                 content: {
                     "application/json": {
+                        /** @enum {string} */
+                        jsonrpc: "2.0";
+                    } & {
                         [key: string]: unknown;
-                    } & components["schemas"]["McpMessage"];
+                    };
                 };
             };
         };
@@ -22619,10 +22605,16 @@ export interface operations {
                  *     }
                  */
                 "application/json": ({
+                    /** @enum {string} */
+                    jsonrpc: "2.0";
+                } & {
                     [key: string]: unknown;
-                } & components["schemas"]["McpMessage"]) | ({
+                }) | ({
+                    /** @enum {string} */
+                    jsonrpc: "2.0";
+                } & {
                     [key: string]: unknown;
-                } & components["schemas"]["McpMessage"])[];
+                })[];
             };
         };
         responses: {
@@ -22633,10 +22625,16 @@ export interface operations {
                 };
                 content: {
                     "application/json": ({
+                        /** @enum {string} */
+                        jsonrpc: "2.0";
+                    } & {
                         [key: string]: unknown;
-                    } & components["schemas"]["McpMessage"]) | ({
+                    }) | ({
+                        /** @enum {string} */
+                        jsonrpc: "2.0";
+                    } & {
                         [key: string]: unknown;
-                    } & components["schemas"]["McpMessage"])[];
+                    })[];
                     "text/event-stream": string;
                 };
             };
@@ -22654,8 +22652,11 @@ export interface operations {
                 };
                 content: {
                     "application/json": {
+                        /** @enum {string} */
+                        jsonrpc: "2.0";
+                    } & {
                         [key: string]: unknown;
-                    } & components["schemas"]["McpMessage"];
+                    };
                 };
             };
         };
@@ -22697,8 +22698,11 @@ export interface operations {
                 };
                 content: {
                     "application/json": {
+                        /** @enum {string} */
+                        jsonrpc: "2.0";
+                    } & {
                         [key: string]: unknown;
-                    } & components["schemas"]["McpMessage"];
+                    };
                 };
             };
         };
