@@ -16,7 +16,7 @@ import { type Contestant, PLACES } from './trial.js';
 const EVENTS_PER_REQUEST = 4;
 
 /** By default, LiteLLM has at most 500 calls open to one host. */
-const UNLIMITED_CONNECTIONS = { AIOHTTP_CONNECTOR_LIMIT: '0', AIOHTTP_CONNECTOR_LIMIT_PER_HOST: '0' };
+const MANY_CONNECTIONS = { AIOHTTP_CONNECTOR_LIMIT: '10000', AIOHTTP_CONNECTOR_LIMIT_PER_HOST: '10000' };
 
 const bearer = (key: string) => ({ authorization: `Bearer ${key}` });
 
@@ -100,7 +100,7 @@ export function litellm(line: string): Contestant {
         // A worker that is slow to start would be killed and started again.
         TIMEOUT_WORKER_HEALTHCHECK: '60',
         NUM_WORKERS: `${availableParallelism()}`,
-        ...UNLIMITED_CONNECTIONS,
+        ...MANY_CONNECTIONS,
       };
       const url = `http://127.0.0.1:${port}`;
       await commandOf('LiteLLM', line, trial).serve(args, env, `${url}/health/liveliness`);
