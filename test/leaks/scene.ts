@@ -20,6 +20,8 @@ import { writeJson } from './forms.js';
 export const USER = '20002';
 /** No hook needs the whole of what this agent says. */
 export const STREAMING_AGENT = 'streamer';
+/** The same for the proxy's answers in this session. */
+export const STREAMING_SESSION = 'streamed';
 const PATIENT = { timeoutMs: 50_000 };
 const EVERYTHING = ['*', 'hookline.*'];
 const ANY_VERDICT: HookInput['verdicts'] = ['allow', 'mute', 'block'];
@@ -115,8 +117,9 @@ export async function startScene(gateway: Gateway) {
   const addHook = (hook: HookInput) => tenant.addHook({ ...PATIENT, ...hook });
   /** The hooks that send events out. They are of the rule's priority, and older. */
   async function addOutboundHooks() {
-    // It would keep a run from streaming.
-    await addHook({ url: outside.blocking.url, mode: 'blocking', filter: `actor.name != '${STREAMING_AGENT}'` });
+    // It would keep an answer from streaming.
+    const filter = `actor.name != '${STREAMING_AGENT}' && sessionKey != '${STREAMING_SESSION}'`;
+    await addHook({ url: outside.blocking.url, mode: 'blocking', filter });
     await addHook({ url: outside.sync.url, mode: 'sync', verdicts: ANY_VERDICT });
     await addHook({ url: outside.async.url, events: EVERYTHING, verdicts: ANY_VERDICT });
     const prompt = 'Look at {{event}}';
@@ -130,7 +133,8 @@ export async function startScene(gateway: Gateway) {
     });
     const said = { kind: 'openviking', events: ['message.generate'] } satisfies HookInput;
     // What it recalls goes to a run's model, which is not what the analyst stands for.
-    await addHook({ ...said, mode: 'blocking', filter: "actor.name != 'analyst'", config: { connection: 'recall' } });
+    const recalls = `actor.name != 'analyst' && sessionKey != '${STREAMING_SESSION}'`;
+    await addHook({ ...said, mode: 'blocking', filter: recalls, config: { connection: 'recall' } });
     await addHook({ ...said, events: ['message.generate', 'tool.post_execute'], config: { connection: 'archive' } });
   }
 

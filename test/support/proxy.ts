@@ -3,7 +3,7 @@
 import { expect } from 'vitest';
 import { bodyOf } from './customers.js';
 import type { Gateway } from './gateway.js';
-import { type Script, startModelStandIn } from './model-stand-in.js';
+import { type Script, type StandInOptions, startModelStandIn } from './model-stand-in.js';
 import type { Answer, Format, Prompt } from './proxy-formats.js';
 import { type Respond, startReceiver } from './receiver.js';
 import { type HookInput, rawRequest } from './tenant.js';
@@ -23,10 +23,13 @@ export interface ChatOptions extends Partial<Pick<Prompt, 'system' | 'tools' | '
 
 export async function startProxy(
   gateway: Pick<Gateway, 'url' | 'addTenant'>,
-  { format, stream = false }: { format: Format; stream?: boolean },
+  { format, stream = false, service }: { format: Format; stream?: boolean } & Pick<StandInOptions, 'service'>,
   script: Script = 'Fine.',
 ) {
-  const [tenant, model] = await Promise.all([gateway.addTenant(), startModelStandIn(script, { forApps: true })]);
+  const [tenant, model] = await Promise.all([
+    gateway.addTenant(),
+    startModelStandIn(script, { forApps: true, service }),
+  ]);
   const call = (method: string, path: string, body?: object) => bodyOf(tenant.request(method, `/v1/${path}`, body));
   const [key] = await Promise.all([
     call('POST', 'keys', { name: 'app', scopes: ['proxy'] }),

@@ -3,6 +3,7 @@ import OpenAI from 'openai';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { avoidMidnight } from '../../support/clock.js';
 import { useGateway } from '../../support/gateway.js';
+import { TOKENS_PER_EMBEDDING } from '../../support/model-stand-in/embeddings.js';
 import { CHAT, FORMATS, MESSAGES, RESPONSES, VARIANTS } from '../../support/proxy-formats.js';
 import { assistant, CARD, failureOf, startProxy, user } from '../../support/proxy.js';
 import { rawRequest } from '../../support/tenant.js';
@@ -102,6 +103,23 @@ test.for([RESPONSES, MESSAGES])("$kind's client lists models and counts tokens, 
   expect(count).toMatchObject({ input_tokens: Math.ceil(text.length / 4) });
   expect(text.match(/\[redacted\]/g)).toHaveLength(3);
   expect([await proxy.events(), await proxy.list('usage')]).toEqual([[], []]);
+});
+
+test('texts to embed are redacted, or refused if a hook blocks them, and their tokens count', async () => {
+  const proxy = await startProxy(gateway, { format: CHAT });
+  proxy.model.embed = () => [1, 0];
+  await proxy.redactCards();
+  await proxy.rule(['message.receive'], { verdict: 'block' }, { filter: 'data.content == "Forbidden."' });
+  const { embeddings } = new OpenAI({ baseURL: proxy.baseUrl(), apiKey: proxy.apiKey, maxRetries: 0 });
+  const embed = (input: string[] | number[]) => embeddings.create({ model: 'any', input, encoding_format: 'float' });
+  expect((await embed(['Tea.', `Mine is ${CARD}.`])).data).toHaveLength(2);
+  for (const input of [
+    ['Tea.', 'Forbidden.'],
+    [4111, 1111],
+  ])
+    expect(await failureOf(embed(input))).toMatchObject({ status: 400 });
+  expect(proxy.model.embedded).toEqual(['Tea.', 'Mine is [redacted].']);
+  await expect.poll(() => proxy.list('usage')).toMatchObject([{ calls: 1, inputTokens: 2 * TOKENS_PER_EMBEDDING }]);
 });
 
 test("Anthropic's client may send its key as a bearer token, and call the beta routes", async () => {

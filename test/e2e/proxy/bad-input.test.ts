@@ -129,6 +129,19 @@ describe.for(FORMATS)('$name', (format) => {
     expect(data.content.length).toBeLessThan(MIB);
   });
 
+  test('an answer, a call and a result that are too large to store are judged whole, and pass whole', async () => {
+    const filler = 'All work and no play. '.repeat(50_000);
+    const [text, redacted] = [filler + CARD, `${filler}[redacted]`];
+    const turn = { text, toolCalls: [{ name: 'lookup', input: { text } }] };
+    const proxy = await startProxy(gateway, variant, [turn, 'Done.']);
+    await proxy.redactCards();
+    const chat = proxy.chat({ tools: TOOLS });
+    const answer = await chat.say('Write.');
+    await chat.giveResults(text);
+    const passed = [answer.text, answer.calls[0]!.input.text, proxy.model.requests[1]!.toolResults[0]!.text];
+    expect(passed.map((each) => each === redacted)).toEqual([true, true, true]);
+  });
+
   test("a provider that cannot be reached, or answers with a web page, is a 502 in the provider's shape", async () => {
     const proxy = await startProxy(gateway, variant, { text: 'A long answer.', cut: 'reset' });
     const post = () => proxy.post(proxy.body([user('Hello.')]));

@@ -51,6 +51,16 @@ describe.for(VARIANTS)('$title', (variant) => {
       expect(proxy.sent() + JSON.stringify(await proxy.events())).not.toMatch(/1111 ?1111/);
     });
 
+    test('that is muted gets an empty answer, and the conversation goes on', async () => {
+      const proxy = await startProxy(gateway, variant);
+      await proxy.rule(['message.receive'], { verdict: 'mute' }, { filter: 'data.content == "Chatter."' });
+      const chat = proxy.chat();
+      expect(await chat.say('Chatter.')).toMatchObject({ text: '' });
+      expect(proxy.model.requests).toEqual([]);
+      expect(await chat.say('A question.')).toMatchObject({ text: 'Fine.' });
+      expect(await proxy.events('type=message.receive')).toHaveLength(2);
+    });
+
     test('that is asked about waits for a person', async () => {
       const proxy = await startProxy(gateway, variant);
       await proxy.rule(['message.receive'], ASK);
@@ -121,9 +131,10 @@ describe.for(VARIANTS)('$title', (variant) => {
       const proxy = await startProxy(gateway, variant, { thinking: SECRET.thinking, text: 'Fine.' });
       await proxy.rule(['agent.think'], BLOCK);
       const chat = proxy.chat();
-      await chat.say('Hello.').catch((error) => expect(error).toMatchObject({ message: REASON }));
+      expect(await chat.say('Hello.')).toMatchObject({ thinking: '[withheld]', text: 'Fine.' });
       expect(chat.received).not.toContain('secret');
       expect(await proxy.events('type=agent.think')).toMatchObject([{ verdict: 'block' }]);
+      expect(await chat.say('Go on.')).toMatchObject({ text: 'Fine.' });
     });
 
     test('that is asked about is held until a person decides', async () => {

@@ -70,6 +70,20 @@ describe.for(VARIANTS)('$title', (variant) => {
     expect(upstream.requests[0]!.body).toBe(body.replace(CARD, '[redacted]'));
   });
 
+  test("a redaction keeps the other digits of a call's arguments", async () => {
+    const proxy = await startProxy(gateway, variant, {
+      toolCalls: [{ name: 'charge', input: { card: CARD, order: 7 } }],
+      fragment: 100,
+    });
+    const post = () => proxy.post(proxy.body([user('Pay.')], { tools: TOOLS }));
+    const { text, headers } = await post();
+    const body = text.replaceAll('":7}', '":12345678901234567890.10}');
+    await proxy.redactCards();
+    await proxy.replaceModel(() => ({ headers: { 'content-type': headers.get('content-type')! }, body }));
+    expect(body).toContain('890.10');
+    expect((await post()).text).toBe(body.replaceAll(CARD, '[redacted]'));
+  });
+
   test("the provider gets its own key and headers, and none of Hookline's", async () => {
     const proxy = await startProxy(gateway, variant);
     await proxy.call('PATCH', 'connections/model', { headers: { 'x-team': 'blue' } });

@@ -1,8 +1,9 @@
+import { expect } from 'vitest';
 import { sealed } from '../../support/model-stand-in/openai-services.js';
 import { CHAT, type Format, FORMATS, MESSAGES, RESPONSES } from '../../support/proxy-formats.js';
 import { assistant, user } from '../../support/proxy.js';
 import { type Mark, writeJson } from '../forms.js';
-import { USER } from '../scene.js';
+import { STREAMING_SESSION, USER } from '../scene.js';
 import type { Stage, Way } from './way.js';
 
 const COUNT_PATHS = new Map([
@@ -83,25 +84,30 @@ function request(format: Format): Way {
   };
 }
 
-/** With a `fragment`, it is streamed in deltas of that many characters. One splits it at every place. */
-function answer(format: Format, fragment?: number): Way {
+/** A stream comes one character at a time. It is held for a hook that needs all of it, or else redacted as it flows. */
+function answer(format: Format, how: 'whole' | 'held' | 'flowing'): Way {
+  const fragment = how === 'whole' ? undefined : 1;
   return {
-    name: `a proxied answer (${format.name}, ${fragment ? `in deltas of ${fragment}` : 'whole'})`,
+    name: `a proxied answer (${format.name}, ${how})`,
     prepare: (stage) => async () => {
       const { mark, turns, sessionKey, outside, exchanges } = stage;
       const toolCalls = [{ name: 'notes', input: JSON.parse(writeJson(mark.json('arguments'))) }];
       turns.set(sessionKey, [{ thinking: mark.text('thinking'), text: mark.text('text'), toolCalls, fragment }]);
       const body = format.body({ model: outside.proxied.model, items: [user(sessionKey)] });
-      await post(stage, format, { ...body, stream: fragment !== undefined });
+      const session = how === 'flowing' ? STREAMING_SESSION : sessionKey;
+      await post({ ...stage, sessionKey: session }, format, { ...body, stream: fragment !== undefined });
       // No delta holds a whole marker, but a client joins them.
       const exchange = exchanges.findLast((each) => each.body.includes(`"content":"${sessionKey}"`))!;
       exchange.answer += Array.from(exchange.answer.matchAll(DELTA), ([, text]) => JSON.parse(text!)).join('');
+      // Only a stream that flows keeps its ping.
+      if (format === MESSAGES) expect(exchange.answer.includes('event: ping')).toBe(how === 'flowing');
     },
   };
 }
 
 export const PROXY_WAYS: Way[] = [
-  ...FORMATS.flatMap((format) => [request(format), answer(format), answer(format, 1)]),
+  ...FORMATS.map(request),
+  ...FORMATS.flatMap((format) => (['whole', 'held', 'flowing'] as const).map((how) => answer(format, how))),
   {
     name: 'proxied embeddings',
     prepare: (stage) => async () => {

@@ -9,6 +9,8 @@ const BODY_FIELDS = new Set(
 );
 const CHOICE_FIELDS = new Set(['index', 'delta', 'message', 'finish_reason']);
 const MESSAGE_FIELDS = new Set('role content refusal reasoning reasoning_content tool_calls function_call'.split(' '));
+/** What Gemini takes in place of a signature. */
+const UNSIGNED = Json.of({ google: { thought_signature: 'skip_thought_signature_validator' } });
 const THINKING_FIELDS = ['reasoning_content', 'reasoning'];
 
 interface Choice {
@@ -25,6 +27,8 @@ export class ChatReader implements AnswerReader {
   usage?: Usage;
   private field: 'delta' | 'message' = 'delta';
   private latest: JsonObject = {};
+  /** The keys of the calls that Gemini has signed. */
+  private readonly signedCalls = new Set<string>();
   private readonly choices = new Map<number, Choice>();
   /** By key: a delta that holds this text in the block's field, where that is not a plain one. */
   private readonly deltas = new Map<string, (text: string) => object>();
@@ -85,7 +89,7 @@ export class ChatReader implements AnswerReader {
     for (const field of THINKING_FIELDS) {
       if (message[field]) slots.push(...textSlot(`${index}:${field}`, 'thinking', [...path, field], message[field]));
     }
-    if (message.reasoning_details) slots.push(...this.detailSlots(index, message.reasoning_details, path));
+    if (message.reasoning_details) this.readDetails(index, message.reasoning_details, path, reading);
     if (Array.isArray(message.content)) slots.push(...this.listSlots(index, message.content, [...path, 'content']));
     else if (message.content)
       slots.push(...textSlot(`${index}:content`, 'answer', [...path, 'content'], message.content));
@@ -115,15 +119,19 @@ export class ChatReader implements AnswerReader {
   }
 
   /** OpenRouter repeats the thinking here. */
-  private detailSlots(index: number, details: unknown, path: Path): Slot[] {
-    return asArray(details).flatMap((item, at) => {
+  private readDetails(index: number, details: unknown, path: Path, reading: Reading): void {
+    for (const [at, item] of asArray(details).entries()) {
       const detail = asObject(item);
       const field = typeof detail.summary === 'string' ? 'summary' : 'text';
       const key = `${index}:details:${field}`;
       const { type, format, index: position } = detail;
       this.deltas.set(key, (text) => ({ reasoning_details: [{ type, format, index: position, [field]: text }] }));
-      return textSlot(key, 'thinking', [...path, 'reasoning_details', at, field], detail[field]);
-    });
+      const own = [...path, 'reasoning_details', at];
+      reading.slots.push(...textSlot(key, 'thinking', [...own, field], detail[field]));
+      if (!detail.signature) continue;
+      (reading.signatures ??= []).push({ key, path: [...own, 'signature'] });
+      (reading.ends ??= []).push(key);
+    }
   }
 
   /** Mistral gives its thinking and its text as a list of blocks. */
@@ -150,6 +158,7 @@ export class ChatReader implements AnswerReader {
     const [field, input] = call.custom ? ['custom', 'input'] : ['function', 'arguments'];
     const tool = asObject(call[field]);
     const { key } = known;
+    if (asObject(asObject(call.extra_content).google).thought_signature) this.signedCalls.add(key);
     this.deltas.set(key, (text) => ({ tool_calls: [{ index: place, [field]: { [input]: text } }] }));
     (reading.calls ??= []).push({ key, path, id, name: asString(tool.name), takesText: field === 'custom' });
     reading.slots.push(...inputSlot(key, [...path, field, input], tool[input]));
@@ -176,10 +185,13 @@ export class ChatReader implements AnswerReader {
     return ranks;
   }
 
-  private editCall(json: Json, { key, path }: CallMention, ranks: ReadonlyMap<string, number>): Json {
+  private editCall(json: Json, { key, path, id }: CallMention, ranks: ReadonlyMap<string, number>): Json {
     const rank = ranks.get(key);
     if (rank !== undefined) {
-      return valueAt(json, [...path, 'index']) ? withValueAt(json, [...path, 'index'], Json.of(rank)) : json;
+      // Gemini signs only a turn's first call, and refuses the turn if the one that is now first has no signature.
+      const lacksSignature = rank === 0 && id && this.signedCalls.size > 0 && !this.signedCalls.has(key);
+      const signed = lacksSignature ? withValueAt(json, [...path, 'extra_content'], UNSIGNED) : json;
+      return valueAt(json, [...path, 'index']) ? withValueAt(signed, [...path, 'index'], Json.of(rank)) : signed;
     }
     const list = path.slice(0, -1);
     return withValueAt(json, valueAt(json, list)?.items()?.length === 1 ? list : path, undefined);

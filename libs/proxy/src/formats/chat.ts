@@ -1,7 +1,7 @@
 // OpenAI's chat completions, with the fields that compatible servers have added.
 
-import { type Json, stringify } from '#contracts';
-import { ANSWER_TYPES, type BlindSpot, type Format, type OwnAnswer, type RequestPart } from '../format.js';
+import { Json, stringify } from '#contracts';
+import { ANSWER_TYPES, type BlindSpot, type Format, OWN_MARK, type OwnAnswer, type RequestPart } from '../format.js';
 import { stringAt, valueAt } from '../json-path.js';
 import { callPart, contentPart } from '../parts.js';
 import { ChatReader } from './chat-reader.js';
@@ -20,6 +20,27 @@ function partsOfTurn(message: Json): RequestPart[] {
     ...calls,
     ...callPart(message, ['function_call', 'arguments'], { toolName: stringAt(message, 'function_call', 'name') }),
   ];
+}
+
+/** OpenRouter passes on the signature of Anthropic's thinking, which is refused once it no longer fits the text. */
+function withoutSpoiltThinking(judged: Json, original: Json): Json {
+  const list = judged.get('reasoning_details');
+  const details = list?.items() ?? [];
+  const signatures = details.flatMap((detail) => stringAt(detail, 'signature') || []);
+  const isChanged = (detail: Json, at: number): boolean =>
+    stringAt(detail, 'text') !== stringAt(original, 'reasoning_details', at, 'text');
+  const isSpoilt = signatures.some((each) => each.startsWith(OWN_MARK)) || details.some(isChanged);
+  if (!list || signatures.length === 0 || !isSpoilt) return judged;
+  // A client may keep one text in the many pieces in which it was streamed.
+  const texts = details.flatMap((detail, at) => (stringAt(detail, 'type') === 'reasoning.text' ? at : []));
+  return judged.with('reasoning_details', list.editItems(new Map(texts.map((at) => [at, undefined]))));
+}
+
+/** OpenAI's client adds up an empty answer, as for a muted message, to a turn that OpenAI refuses. */
+function lacksContent(message: Json): boolean {
+  return ['content', 'tool_calls', 'function_call', 'audio', 'refusal'].every(
+    (field) => (message.get(field)?.kind ?? 'null') === 'null',
+  );
 }
 
 function envelope({ id, model }: OwnAnswer, object: string, choice: object): object {
@@ -60,6 +81,11 @@ export const chatFormat: Format = {
   },
 
   isModelTurn: (message) => stringAt(message, 'role') === 'assistant',
+
+  mendTurn(judged, original) {
+    const mended = withoutSpoiltThinking(judged, original);
+    return lacksContent(mended) ? mended.with('content', Json.of('')) : mended;
+  },
 
   blindSpots(body) {
     const spots: BlindSpot[] = [];
