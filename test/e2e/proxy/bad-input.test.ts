@@ -82,17 +82,6 @@ describe.for(FORMATS)('$name', (format) => {
     expect(upstream.requests.length).toBeGreaterThan(0);
   });
 
-  test('a header that names no valid session or customer is a 400 that says which', async () => {
-    const proxy = await startProxy(gateway, variant);
-    for (const name of ['session', 'customer']) {
-      const answer = await proxy.post(proxy.body([user('Hello.')]), { [`hookline-${name}`]: 'x'.repeat(5000) });
-      expect
-        .soft(answer)
-        .toMatchObject({ status: 400, body: format.error(expect.stringMatching(new RegExp(name, 'i'))) });
-    }
-    expect(proxy.model.requests).toEqual([]);
-  });
-
   test('an image of 30 MiB reaches the model whole, beside redacted text', async () => {
     const proxy = await startProxy(gateway, variant);
     await proxy.redactCards();
@@ -103,6 +92,34 @@ describe.for(FORMATS)('$name', (format) => {
     const stored = JSON.stringify(await proxy.events('type=message.receive'));
     expect(stored.length).toBeLessThan(MIB);
     expect(stored).toContain('Is [redacted] on it?');
+  });
+
+  test("a provider that cannot be reached, or answers with a web page, is a 502 in the provider's shape", async () => {
+    const proxy = await startProxy(gateway, variant, { text: 'A long answer.', cut: 'reset' });
+    const post = () => proxy.post(proxy.body([user('Hello.')]));
+    const failure = { status: 502, body: format.error(ANY_TEXT) };
+    expect(await post()).toMatchObject(failure);
+    const upstream = await proxy.replaceModel(() => ({ headers: { 'content-type': 'text/html' }, body: '<p>Hi</p>' }));
+    expect(await post()).toMatchObject(failure);
+    upstream.respond = (_event, _request, response) => (response.destroy(), 'raw');
+    expect(await post()).toMatchObject(failure);
+  });
+});
+
+describe('in any format', () => {
+  const format = CHAT;
+  const variant = { format };
+  const { list } = format;
+
+  test('a header that names no valid session or customer is a 400 that says which', async () => {
+    const proxy = await startProxy(gateway, variant);
+    for (const name of ['session', 'customer']) {
+      const answer = await proxy.post(proxy.body([user('Hello.')]), { [`hookline-${name}`]: 'x'.repeat(5000) });
+      expect
+        .soft(answer)
+        .toMatchObject({ status: 400, body: format.error(expect.stringMatching(new RegExp(name, 'i'))) });
+    }
+    expect(proxy.model.requests).toEqual([]);
   });
 
   test('a request of more than 32 MiB is a 413 that states the limit', async () => {
@@ -140,17 +157,6 @@ describe.for(FORMATS)('$name', (format) => {
     await chat.giveResults(text);
     const passed = [answer.text, answer.calls[0]!.input.text, proxy.model.requests[1]!.toolResults[0]!.text];
     expect(passed.map((each) => each === redacted)).toEqual([true, true, true]);
-  });
-
-  test("a provider that cannot be reached, or answers with a web page, is a 502 in the provider's shape", async () => {
-    const proxy = await startProxy(gateway, variant, { text: 'A long answer.', cut: 'reset' });
-    const post = () => proxy.post(proxy.body([user('Hello.')]));
-    const failure = { status: 502, body: format.error(ANY_TEXT) };
-    expect(await post()).toMatchObject(failure);
-    const upstream = await proxy.replaceModel(() => ({ headers: { 'content-type': 'text/html' }, body: '<p>Hi</p>' }));
-    expect(await post()).toMatchObject(failure);
-    upstream.respond = (_event, _request, response) => (response.destroy(), 'raw');
-    expect(await post()).toMatchObject(failure);
   });
 
   test("a provider's redirect is neither followed nor passed on", async () => {

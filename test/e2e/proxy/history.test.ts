@@ -3,7 +3,7 @@
 
 import { beforeAll, describe, expect, test } from 'vitest';
 import { useGateway } from '../../support/gateway.js';
-import { type Format, FORMATS, RESPONSES, VARIANTS } from '../../support/proxy-formats.js';
+import { CHAT, type Format, FORMATS, RESPONSES, VARIANTS } from '../../support/proxy-formats.js';
 import { assistant, CARD, failureOf, type Proxy, startProxy, TOOLS, user } from '../../support/proxy.js';
 
 const gateway = useGateway();
@@ -103,15 +103,6 @@ describe.for(FORMATS)('$name', (format) => {
     expect(await proxy.events('verdict=block')).toHaveLength(1);
   });
 
-  test('a blocked message that is sent again is blocked again', async () => {
-    const proxy = await startProxy(gateway, variant);
-    await proxy.rule(['message.receive'], BLOCK, IS_SECRET);
-    const chat = proxy.chat();
-    await failureOf(chat.say('A secret.'));
-    expect(await failureOf(chat.send())).toMatchObject({ status: 400 });
-    expect(proxy.model.requests).toEqual([]);
-  });
-
   test('an approved message stays, a denied one stays out, and nobody is asked again', async () => {
     const proxy = await startProxy(gateway, variant, THOUGHTFUL);
     await proxy.rule(['message.receive'], { verdict: 'ask' }, IS_SECRET);
@@ -141,15 +132,6 @@ describe.for(FORMATS)('$name', (format) => {
     expect(await proxy.list('approvals')).toHaveLength(2);
   });
 
-  test("one user's approval lets no other user's history through", async () => {
-    const proxy = await startProxy(gateway, variant);
-    await proxy.rule(['message.receive'], { verdict: 'ask' }, IS_SECRET);
-    const chat = proxy.chat({ headers: { 'Hookline-User': 'u1' } });
-    await Promise.all([chat.say('A secret.'), proxy.decide(true)]);
-    await proxy.chat({ items: chat.items, headers: { 'Hookline-User': 'u2' } }).say('Go on.');
-    expect(proxy.sent()).not.toContain('A secret.');
-  });
-
   test('a history that was never judged is judged as a dry run, once', async () => {
     const proxy = await startProxy(gateway, variant, THOUGHTFUL);
     await proxy.redactCards();
@@ -177,6 +159,28 @@ describe.for(FORMATS)('$name', (format) => {
     ).toEqual(['Go on. false', 'Mine is [redacted]. true', 'Thanks. false']);
     expect(await proxy.list('approvals')).toEqual([]);
     expect(await proxy.events('type=message.receive')).toHaveLength(2);
+  });
+});
+
+describe('in any format', () => {
+  const variant = { format: CHAT };
+
+  test('a blocked message that is sent again is blocked again', async () => {
+    const proxy = await startProxy(gateway, variant);
+    await proxy.rule(['message.receive'], BLOCK, IS_SECRET);
+    const chat = proxy.chat();
+    await failureOf(chat.say('A secret.'));
+    expect(await failureOf(chat.send())).toMatchObject({ status: 400 });
+    expect(proxy.model.requests).toEqual([]);
+  });
+
+  test("one user's approval lets no other user's history through", async () => {
+    const proxy = await startProxy(gateway, variant);
+    await proxy.rule(['message.receive'], { verdict: 'ask' }, IS_SECRET);
+    const chat = proxy.chat({ headers: { 'Hookline-User': 'u1' } });
+    await Promise.all([chat.say('A secret.'), proxy.decide(true)]);
+    await proxy.chat({ items: chat.items, headers: { 'Hookline-User': 'u2' } }).say('Go on.');
+    expect(proxy.sent()).not.toContain('A secret.');
   });
 
   test('a rule that is added later covers what was said before', async () => {

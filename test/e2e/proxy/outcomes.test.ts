@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { useGateway } from '../../support/gateway.js';
-import { VARIANTS } from '../../support/proxy-formats.js';
+import { FORMATS, VARIANTS } from '../../support/proxy-formats.js';
 import { CARD, failureOf, startProxy, TOOLS, user } from '../../support/proxy.js';
 
 const gateway = useGateway();
@@ -40,17 +40,6 @@ describe.for(VARIANTS)('$title', (variant) => {
       expect(proxy.sent()).toContain('Nine to five.');
     });
 
-    test("reaches the model redacted, also across its parts, and with hooks' context", async () => {
-      const proxy = await startProxy(gateway, variant);
-      await proxy.rule(['message.receive'], { redact: [{ preset: 'card' }], context: 'A gold member.' });
-      await proxy.rule(['message.generate'], { context: 'Lives in Oslo.' }, { filter: 'data.role == "user"' });
-      const parts = [format.text('Use 4111 1111 '), format.text('1111 1111.'), format.image('AAAA')];
-      await proxy.chat().say(parts);
-      expect(proxy.model.requests[0]!.user).toMatch(/^Use \[redacted\].*A gold member\..*Lives in Oslo\./s);
-      expect(proxy.sent()).toContain(JSON.stringify(parts[2]));
-      expect(proxy.sent() + JSON.stringify(await proxy.events())).not.toMatch(/1111 ?1111/);
-    });
-
     test('that is muted gets an empty answer, and the conversation goes on', async () => {
       const proxy = await startProxy(gateway, variant);
       await proxy.rule(['message.receive'], { verdict: 'mute' }, { filter: 'data.content == "Chatter."' });
@@ -74,13 +63,6 @@ describe.for(VARIANTS)('$title', (variant) => {
       await proxy.decide(false, BLOCK.reason);
       expect(await denied).toMatchObject({ message: REASON });
       expect(proxy.model.requests).toHaveLength(1);
-    });
-
-    test('does not reach the model if its hook fails', async () => {
-      const proxy = await startProxy(gateway, variant);
-      await proxy.httpHook(['message.receive'], () => ({ verdict: 'perhaps' }));
-      expect(await failureOf(proxy.chat().say('Hello.'))).toMatchObject({ status: 400 });
-      expect(proxy.model.requests).toEqual([]);
     });
   });
 
@@ -164,16 +146,19 @@ describe.for(VARIANTS)('$title', (variant) => {
       expect(await chat.say('Why not?')).toMatchObject({ text: 'Sorry.' });
     });
 
-    test.for([0, 1, 2])('that is blocked at place %i of three leaves the other two', async (place) => {
-      const toolCalls = [LOOKUP, REFUND].toSpliced(place, 0, CHARGE);
-      const proxy = await startProxy(gateway, variant, [{ thinking: 'Hm.', text: 'On it.', toolCalls }, 'Done.']);
+    test('that is blocked leaves the other two, whatever its place among them', async () => {
+      const proxy = await startProxy(gateway, variant);
       await proxy.rule(['tool.pre_execute'], BLOCK, ONLY_CHARGE);
-      const chat = proxy.chat({ tools: TOOLS });
-      const answer = await chat.say('Pay.');
-      expect(answer).toMatchObject({ text: REASON, calls: [LOOKUP, REFUND], wantsTools: true });
-      expect(answer.text).toMatch(/^On it\./);
-      expect(chat.received).not.toContain('mallory');
-      expect(await chat.giveResults('found', 'refunded')).toMatchObject({ text: 'Done.' });
+      for (const place of [0, 1, 2]) {
+        const toolCalls = [LOOKUP, REFUND].toSpliced(place, 0, CHARGE);
+        proxy.model.script = [{ thinking: 'Hm.', text: 'On it.', toolCalls }, 'Done.'];
+        const chat = proxy.chat({ tools: TOOLS });
+        const answer = await chat.say('Pay.');
+        expect(answer).toMatchObject({ text: REASON, calls: [LOOKUP, REFUND], wantsTools: true });
+        expect(answer.text).toMatch(/^On it\./);
+        expect(chat.received).not.toContain('mallory');
+        expect(await chat.giveResults('found', 'refunded')).toMatchObject({ text: 'Done.' });
+      }
     });
 
     test('is what a hook made of it', async () => {
@@ -202,32 +187,6 @@ describe.for(VARIANTS)('$title', (variant) => {
       expect(await denied).toMatchObject({ text: REASON, calls: [], wantsTools: false });
       expect(await proxy.list('approvals')).toHaveLength(2);
     });
-
-    test('is withheld if its hook fails', async () => {
-      const proxy = await startProxy(gateway, variant, { toolCalls: [CHARGE] });
-      await proxy.httpHook(['tool.pre_execute'], () => ({ verdict: 'perhaps' }));
-      expect(await proxy.chat({ tools: TOOLS }).say('Pay.')).toMatchObject({ calls: [], wantsTools: false });
-    });
-  });
-
-  test("a tool's result reaches the model as hooks left it, or not at all", async () => {
-    const proxy = await startProxy(gateway, variant, [{ toolCalls: CALLS }, 'Done.']);
-    await proxy.redactCards(['tool.post_execute']);
-    await proxy.rule(['tool.post_execute'], BLOCK, ONLY_CHARGE);
-    await proxy.rule(
-      ['tool.post_execute'],
-      { context: 'Refunds take a week.' },
-      { filter: 'data.toolName == "refund"' },
-    );
-    const chat = proxy.chat({ tools: TOOLS });
-    await chat.say('Pay.');
-    expect(await chat.giveResults(`{"card":"${CARD}"}`, 'A secret.', 'Refunded.')).toMatchObject({ text: 'Done.' });
-    expect(proxy.model.requests[1]!.toolResults).toMatchObject([
-      { text: '{"card":"[redacted]"}' },
-      { text: REASON },
-      { text: expect.stringMatching(/^Refunded\..*Refunds take a week\./s) },
-    ]);
-    expect(proxy.sent()).not.toContain('secret');
   });
 
   describe('a client that hangs up', () => {
@@ -252,6 +211,54 @@ describe.for(VARIANTS)('$title', (variant) => {
       await expect.poll(() => proxy.list('approvals')).toMatchObject([{ status: 'expired' }]);
       expect(proxy.model.requests).toHaveLength(type === 'message.receive' ? 0 : 1);
     });
+  });
+});
+
+describe.for(FORMATS)('$name', (format) => {
+  const variant = { format };
+
+  test("a new message reaches the model redacted, also across its parts, and with hooks' context", async () => {
+    const proxy = await startProxy(gateway, variant);
+    await proxy.rule(['message.receive'], { redact: [{ preset: 'card' }], context: 'A gold member.' });
+    await proxy.rule(['message.generate'], { context: 'Lives in Oslo.' }, { filter: 'data.role == "user"' });
+    const parts = [format.text('Use 4111 1111 '), format.text('1111 1111.'), format.image('AAAA')];
+    await proxy.chat().say(parts);
+    expect(proxy.model.requests[0]!.user).toMatch(/^Use \[redacted\].*A gold member\..*Lives in Oslo\./s);
+    expect(proxy.sent()).toContain(JSON.stringify(parts[2]));
+    expect(proxy.sent() + JSON.stringify(await proxy.events())).not.toMatch(/1111 ?1111/);
+  });
+
+  test('a new message does not reach the model if its hook fails', async () => {
+    const proxy = await startProxy(gateway, variant);
+    await proxy.httpHook(['message.receive'], () => ({ verdict: 'perhaps' }));
+    expect(await failureOf(proxy.chat().say('Hello.'))).toMatchObject({ status: 400 });
+    expect(proxy.model.requests).toEqual([]);
+  });
+
+  test('a tool call is withheld if its hook fails', async () => {
+    const proxy = await startProxy(gateway, variant, { toolCalls: [CHARGE] });
+    await proxy.httpHook(['tool.pre_execute'], () => ({ verdict: 'perhaps' }));
+    expect(await proxy.chat({ tools: TOOLS }).say('Pay.')).toMatchObject({ calls: [], wantsTools: false });
+  });
+
+  test("a tool's result reaches the model as hooks left it, or not at all", async () => {
+    const proxy = await startProxy(gateway, variant, [{ toolCalls: CALLS }, 'Done.']);
+    await proxy.redactCards(['tool.post_execute']);
+    await proxy.rule(['tool.post_execute'], BLOCK, ONLY_CHARGE);
+    await proxy.rule(
+      ['tool.post_execute'],
+      { context: 'Refunds take a week.' },
+      { filter: 'data.toolName == "refund"' },
+    );
+    const chat = proxy.chat({ tools: TOOLS });
+    await chat.say('Pay.');
+    expect(await chat.giveResults(`{"card":"${CARD}"}`, 'A secret.', 'Refunded.')).toMatchObject({ text: 'Done.' });
+    expect(proxy.model.requests[1]!.toolResults).toMatchObject([
+      { text: '{"card":"[redacted]"}' },
+      { text: REASON },
+      { text: expect.stringMatching(/^Refunded\..*Refunds take a week\./s) },
+    ]);
+    expect(proxy.sent()).not.toContain('secret');
   });
 });
 

@@ -7,6 +7,7 @@ const gateway = useGateway();
 
 const STORY = `Once there was a lighthouse. ${'It stood by the sea. '.repeat(12)}The card was ${CARD}. The end.`;
 const CHARGE = { name: 'charge', input: { payee: 'mallory', note: 'for the lighthouse. '.repeat(20) } };
+const CUTS = ['reset', 'end', 'overloaded'] as const;
 const EVENT_STREAM = { 'content-type': 'text/event-stream' };
 
 function pausing() {
@@ -91,50 +92,53 @@ describe.for(FORMATS)('$name', (format) => {
     );
   });
 
-  test.for([
-    ['CRLF line ends', (events) => events.replaceAll('\n', '\r\n')],
-    ['CR line ends', (events) => `${events.replaceAll('\n', '\r')}\n`],
-    ['a byte-order mark', (events) => `\uFEFF${events}`],
-    ['no space after the colon', (events) => events.replaceAll(/^(data|event): /gm, '$1:')],
-    ['comments', (events) => events.replaceAll('\n\n', '\n\n: busy\n\n')],
-    ['data over several lines', (events) => events.replaceAll(/^data: \{/gm, 'data: {\ndata: ')],
-    ['escaped digits', (events) => events.replaceAll(' 1111', String.raw` \u0031111`)],
-  ] as [string, (events: string) => string][])('a stream with %s is redacted like any other', async ([, rewrite]) => {
+  test('a stream is redacted however its events are written', async () => {
     const proxy = await startProxy(gateway, variant, { text: `It is ${CARD}. 谢谢`, fragment: 12 });
-    const body = rewrite(await recordStream(proxy));
+    const events = await recordStream(proxy);
     await proxy.redactCards();
-    await proxy.replaceModel(() => ({ headers: EVENT_STREAM, body }));
-    const chat = proxy.chat();
-    expect(await chat.say('Which card?')).toMatchObject({ text: 'It is [redacted]. 谢谢' });
-    expect(chat.received).not.toMatch(/111[ .]/);
+    const upstream = await proxy.replaceModel();
+    const forms = {
+      'CRLF line ends': events.replaceAll('\n', '\r\n'),
+      'CR line ends': events.replaceAll('\n', '\r'),
+      'a byte-order mark': `\uFEFF${events}`,
+      'no space after the colon': events.replaceAll(/^(data|event): /gm, '$1:'),
+      'no blank line at the end': events.trimEnd(),
+      comments: events.replaceAll('\n\n', '\n\n: busy\n\n'),
+      'data over several lines': events.replaceAll(/^data: \{/gm, 'data: {\ndata: '),
+      'escaped digits': events.replaceAll(' 1111', ' \\u0031111'),
+    };
+    for (const [name, body] of Object.entries(forms)) {
+      upstream.respond = () => ({ headers: EVENT_STREAM, body });
+      const chat = proxy.chat();
+      await expect(chat.say('Which card?'), name).resolves.toMatchObject({ text: 'It is [redacted]. 谢谢' });
+      expect(chat.received, name).not.toMatch(/111[ .]/);
+    }
   });
 
-  describe.for(['reset', 'end', 'overloaded'] as const)('a stream that is cut (%s)', (cut) => {
+  describe('a stream that is cut', () => {
     test('is an error, and shows none of a tool call', async () => {
-      const proxy = await startProxy(gateway, variant, { text: 'Paying.', toolCalls: [CHARGE], cut });
-      const chat = proxy.chat({ tools: TOOLS });
-      const error = await failureOf(chat.say('Pay.'));
-      if (cut === 'overloaded') expect(error.message).toMatch(/overloaded/i);
-      expect(chat.received).not.toMatch(/"payee|\\"payee/);
+      const proxy = await startProxy(gateway, variant);
+      for (const cut of CUTS) {
+        proxy.model.script = { text: 'Paying.', toolCalls: [CHARGE], cut };
+        const chat = proxy.chat({ tools: TOOLS });
+        const error = await failureOf(chat.say('Pay.'));
+        expect(error.message).toMatch(cut === 'overloaded' ? /overloaded/i : /no whole answer|ended before/);
+        expect(chat.received, cut).not.toContain('payee');
+      }
       expect(await proxy.events('type=tool.pre_execute')).toEqual([]);
     });
 
-    test('does not give up the start of a match', async () => {
-      const text = `Key sk-${'abcdefghij'.repeat(3)}`;
-      const proxy = await startProxy(gateway, variant, { text, fragment: 1, cut });
+    test('does not give up the start of a match, and leaves a record of what the client saw', async () => {
+      const proxy = await startProxy(gateway, variant);
       await proxy.rule(['*'], { redact: [{ pattern: 'sk-[a-z]{30}', replacement: '[key]' }] });
-      const chat = proxy.chat();
-      await failureOf(chat.say('Which key?'));
-      expect(proxy.model.requests[0]!.answer).toMatch(/"(content|text|delta)":"c"/);
-      expect(chat.received).not.toMatch(/sk-|"(content|text|delta)":"[a-c]"/);
-    });
-
-    test('still leaves a record of the text that the client saw', async () => {
-      const proxy = await startProxy(gateway, variant, { text: STORY, cut });
-      await failureOf(proxy.chat().say('Tell a story.'));
-      await expect
-        .poll(() => proxy.events('type=message.send'))
-        .toMatchObject([{ data: { content: expect.stringMatching(/^Once there was/) } }]);
+      for (const cut of CUTS) {
+        proxy.model.script = { text: `Key sk-${'abcdefghij'.repeat(3)}`, fragment: 1, cut };
+        const chat = proxy.chat();
+        await failureOf(chat.say('Which key?'));
+        expect(proxy.model.requests.at(-1)!.answer).toMatch(/"(content|text|delta)":"c"/);
+        expect(chat.received, cut).not.toMatch(/sk-|"(content|text|delta)":"[a-c]"/);
+      }
+      expect(await proxy.events('type=message.send')).toMatchObject(CUTS.map(() => ({ data: { content: 'Key ' } })));
     });
   });
 
