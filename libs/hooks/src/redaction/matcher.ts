@@ -39,6 +39,11 @@ export interface Finder {
    * stay as they are, and a search that starts at it finds the same matches after it.
    */
   findCuts(text: string, meter: WorkMeter): Pausable<CutTest>;
+  /**
+   * For the letters that follow a cut, in a text that may go on. True only if no match includes one of them, whatever
+   * follows. Unset: a word is held until it ends.
+   */
+  skipsWord?(text: string): boolean;
   readonly labelled?: LabelFinder;
   /** It may take a message's text for a value, because of the name that the event gives it, as `content: .+` does. */
   readonly labelsMessageText?: boolean;

@@ -59,6 +59,11 @@ export class Re2Pattern implements Finder {
     return (at) => at < undecidedFrom && isOutside(at) && this.#startsAlike(text, at);
   }
 
+  skipsWord(text: string): boolean {
+    const { spans, undecidedFrom } = runToCompletion(this.#search(text, false));
+    return spans.length === 0 && undecidedFrom === text.length;
+  }
+
   /** Whether the same matches may begin at this character if the text starts there. `^` and `\b` can tell. */
   #startsAlike(text: string, at: number): boolean {
     const rune = text.charCodeAt(at);

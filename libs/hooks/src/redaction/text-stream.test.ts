@@ -233,6 +233,13 @@ describe('what is held back', () => {
     expect(await stream([hooks, hooks], chunks)).toEqual(released);
   });
 
+  test('a word that no pattern can match is not held at all', async () => {
+    const hooks = [rule({ redact: [{ preset: 'card' }] }), redacting('\\b\\d{3}-\\d{4}\\b', 'hush\\w+')];
+    const chunks = ['Hello', ' wor', 'ld', ' hu', 'shed', ' hu', 'ge'];
+    const released = ['Hello', ' wor', 'ld', ' ', '', '[redacted] ', 'huge', ''];
+    expect(await stream([hooks, hooks], chunks)).toEqual(released);
+  });
+
   test('a quotation is held until it ends', async () => {
     const released = await stream([[presets]], ['So ', '"be ', 'it," ', 'she ', 'said ', 'twice']);
     expect(released).toEqual(['So ', '', '', '"be it," she ', 'said ', '', 'twice']);

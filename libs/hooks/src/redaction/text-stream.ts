@@ -109,11 +109,12 @@ export class RedactingStream implements TextStream {
 /** A longer tail is searched again only once it has grown by a share of its length, which keeps the time linear. */
 const SHORT_TAIL = 64;
 const GROWTH_BETWEEN_SEARCHES = 1 / 8;
+const LETTERS = /^[A-Za-z]+$/;
 
 class PatternStep {
   /** The text from the last cut on. */
   #held = '';
-  /** 1 after a cut, whose character has been released, and is held only as context. */
+  /** How much of it has been released, and is held only as context: the cut, and any letters that cannot match. */
   #released = 0;
   #escapedLayers = 0;
   #searchAtLength = 0;
@@ -139,7 +140,16 @@ class PatternStep {
     }
     const { length } = this.#held;
     this.#searchAtLength = length > SHORT_TAIL ? length * (1 + GROWTH_BETWEEN_SEARCHES) : 0;
-    return settled;
+    return settled + this.#releaseWord();
+  }
+
+  /** A model's token is often a word with its space in front, so waiting for the next cut would delay every one. */
+  #releaseWord(): string {
+    const [held, released] = [this.#held, this.#released];
+    const isWord = held.length <= SHORT_TAIL && LETTERS.test(held.slice(released));
+    if (!isWord || !this.matcher.finder.skipsWord?.(held)) return '';
+    this.#released = held.length;
+    return held.slice(released);
   }
 
   *end(chunk: string): Pausable<string> {
