@@ -40,7 +40,7 @@ test.each([false, true])('thinking and text are redacted as they stream (for a m
   for (const chunkLength of [100, 7, 2])
     expect(outline(await run({ rules: BOTH, chunkLength, forMessage }))).toEqual(REDACTED);
   const world = await run({ rules: BOTH, forMessage });
-  expect(world.feed.slice(-4)).toMatchObject([{ text: '#,' }, { text: ' ' }, { text: 'I ' }, { text: 'think' }]);
+  expect(world.feed.slice(-9)).toMatchObject(['#,', ...' I think'.split('')].map((text) => ({ text })));
 });
 
 test('a rule on the answer also covers text that turns out to come before a tool call', async () => {
@@ -66,7 +66,7 @@ test('where the rules on the two events differ, the text waits until it is known
 test('a hook that needs the whole answer leaves the thinking to stream', async () => {
   const world = await run({ rules: BOTH, hooks: { 'message.send': () => ({}) } });
   expect(outline(world)).toEqual(['thinking: Her pin is # too\n\nUsing # now', ...REDACTED.slice(2)]);
-  expect([world.feed[0], world.feed.at(-1)]).toMatchObject([{ text: 'Her ' }, { text: 'It is #, I think' }]);
+  expect([world.feed[0], world.feed.at(-1)]).toMatchObject([{ text: 'H' }, { text: 'It is #, I think' }]);
 });
 
 test('a retry forgets the tail that was held back', async () => {

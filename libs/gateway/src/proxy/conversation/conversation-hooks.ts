@@ -1,9 +1,9 @@
-import type { Json } from '#contracts';
 import { hasNoMatch, type RuleConfig } from '#hooks';
-import type { Part, PartKind } from '#proxy';
+import type { PartKind, ProxyRequest } from '#proxy';
 import type { ActiveHook, TenantConfig } from '../../tenancy/index.js';
 import { PART_EVENTS } from './part-events.js';
 
+const KINDS = Object.keys(PART_EVENTS).length;
 const CACHE = new WeakMap<TenantConfig, ConversationHooks>();
 
 /** What the proxy needs to know of a tenant's blocking hooks, worked out once for each version of them. */
@@ -37,9 +37,11 @@ export class ConversationHooks {
   }
 
   /** True if a quick look shows that an earlier message would pass as it is, which spares its dry runs. */
-  leaveAlone(message: Json, parts: readonly Part[]): boolean {
+  leaveAlone(request: ProxyRequest, index: number): boolean {
     const { areRepeatable, onlyRedacted, live } = this;
-    return areRepeatable && parts.every(({ kind }) => onlyRedacted.has(kind)) && hasNoMatch(live, message);
+    const onlyRedact =
+      onlyRedacted.size === KINDS || request.partsAt(index).every(({ kind }) => onlyRedacted.has(kind));
+    return areRepeatable && onlyRedact && hasNoMatch(live, request.at(index));
   }
 
   /** Those that judge this kind of part, each as its id and revision. */

@@ -80,10 +80,9 @@ export class HistoryService {
     const untouched = new Set<number>();
     for (const index of indexes) {
       if (pacer.due) await pacer.pause();
-      const parts = request.partsAt(index);
-      const unjudged = parts.filter((part) => !outcomes.has(part));
-      if (unjudged.length === parts.length && hooks.leaveAlone(request.at(index), parts)) untouched.add(index);
-      else for (const part of unjudged) earlier.push({ part, request, index });
+      const isEarlier = index === HEAD ? isPlainHead : index < request.firstNew;
+      if (isEarlier && hooks.leaveAlone(request, index)) untouched.add(index);
+      else for (const part of request.partsAt(index)) if (!outcomes.has(part)) earlier.push({ part, request, index });
     }
     if (earlier.length > 0) await this.judgeEarlier(exchange, earlier, { outcomes, eventId }, pacer);
     for (const index of indexes) {
