@@ -8,7 +8,7 @@ const NAMES_MEDIA = /;base64,|"(?:data|blob)"/;
 /** Where an attachment's string starts: a data URL anywhere, or the value of `data` or `blob`. */
 const START =
   /(?<!\\)(?="data:(?:image|audio|video|application)\/[\w.+-]{1,100};base64,)|(?<!\\)"(?:data|blob)":\s*(?=")/g;
-const DATA_URL_PREFIX = /^data:[^,]*,/;
+const DATA_URL_PREFIX = /^data:[\w.+-]{1,100}\/[\w.+-]{1,100};base64,/;
 const NOT_BASE64 = /[^A-Za-z0-9+/=]/;
 /** Bare base64 counts only beside a field that says what it is. */
 const MEDIA_TYPE = /"(?:media_type|mimeType|input_audio)"/;
@@ -33,8 +33,8 @@ export function findAttachments({ text }: Json): readonly string[] {
 
 /** For a script, whose sandbox has no room for an event that is larger than the usual limit. */
 export function withAttachmentsCut(event: HookEvent): HookEvent {
-  const attachments = findAttachments(event.data);
-  if (attachments.length === 0) return event;
-  const data = event.data.mapStrings((text) => (attachments.includes(text) ? cutText(text, MIN_LENGTH) : text));
+  const attachments = new Set(findAttachments(event.data));
+  if (attachments.size === 0) return event;
+  const data = event.data.mapStrings((text) => (attachments.has(text) ? cutText(text, MIN_LENGTH) : text));
   return { ...event, data };
 }
