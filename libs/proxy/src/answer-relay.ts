@@ -18,7 +18,7 @@ import {
   type Reading,
   type Slot,
 } from './format.js';
-import { valueAt, withValueAt } from './json-path.js';
+import { type Edit, type Path, valueAt, withEdits, withValueAt } from './json-path.js';
 import { parseToolInput } from './parts.js';
 import { keepProtocolFields } from './protocol-fields.js';
 import { spread } from './spread.js';
@@ -157,7 +157,7 @@ export class AnswerRelay {
     const value = asObject(json.value);
     const reading = this.isStreamed ? this.reader.read(value) : this.reader.readWhole(value);
     for (const slot of reading.slots) if (slot.form === 'value') slot.text = valueAt(json, slot.path)?.text ?? '';
-    const { text } = reading.unjudged ? withValueAt(json, reading.unjudged, Json.of([])) : json;
+    const { text } = reading.unjudged ? withEdits(json, reading.unjudged.map(emptying)) : json;
     return { event, data: text === data.trim() ? data : text, reading };
   }
 
@@ -309,12 +309,12 @@ export class AnswerRelay {
   private async withExtrasRedacted(frame: ReadFrame): Promise<ReadFrame> {
     const { slots, hasExtras } = frame.reading;
     if (!hasExtras || !this.host.redact) return frame;
-    const extras = slots.reduce((json, { path }) => withValueAt(json, path, BLANK), Json.trusted(frame.data));
+    const blanks = slots.map(({ path }): Edit => ({ path, change: () => BLANK }));
+    const extras = withEdits(Json.trusted(frame.data), blanks);
     const redacted = keepProtocolFields(await this.host.redact(extras), extras);
     if (redacted.text === extras.text) return frame;
-    const changed = { ...frame, data: redacted.text };
-    for (const slot of slots) writeSlot(changed, slot, slot.text);
-    return changed;
+    const texts = slots.map((slot) => slotEdit(slot, slot.text));
+    return { ...frame, data: withEdits(redacted, texts).text };
   }
 }
 
@@ -333,9 +333,17 @@ async function endStream(block: Block): Promise<string> {
   return block.stream.end();
 }
 
-function writeSlot(frame: Frame, { path, form }: Slot, text: string): void {
-  const value = form === 'value' ? (parseToolInput(text) ?? Json.of(text)) : Json.of(text);
-  frame.data = withValueAt(Json.trusted(frame.data), path, value).text;
+function slotEdit({ path, form }: Slot, text: string): Edit {
+  return { path, change: () => (form === 'value' ? (parseToolInput(text) ?? Json.of(text)) : Json.of(text)) };
+}
+
+function writeSlot(frame: Frame, slot: Slot, text: string): void {
+  frame.data = withEdits(Json.trusted(frame.data), [slotEdit(slot, text)]).text;
+}
+
+/** Clients rely on a list being there. */
+function emptying(path: Path): Edit {
+  return { path, change: (current) => (current?.kind === 'array' ? Json.of([]) : undefined) };
 }
 
 function textOf(content: Json): string {

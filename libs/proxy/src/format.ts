@@ -19,8 +19,10 @@ export interface Part {
 }
 
 export interface RequestPart extends Part {
-  /** Its message, with this in place of its value. */
-  write(message: Json, value: Json): Json;
+  /** Where its message holds it. */
+  path: Path;
+  /** The value in the form that the client used. `current` is what is at the path. */
+  restore(value: Json, current: Json | undefined): Json;
 }
 
 /** A field of a request that makes text travel where the hooks on these events cannot follow it. */
@@ -67,8 +69,8 @@ export interface Reading {
   signatures?: { key: string; path: Path }[];
   /** It has fields that may hold other text. */
   hasExtras?: boolean;
-  /** In an error: a list of what the model had written by then. No hook will judge it, so it is emptied. */
-  unjudged?: Path;
+  /** Text that no hook will judge: a second copy of the answer, or what an error quotes of it. It is taken out. */
+  unjudged?: Path[];
   /** `last`: it tells the client that the answer is complete. `idle`: it only keeps the connection open. */
   role?: 'last' | 'error' | 'idle';
 }

@@ -1,9 +1,9 @@
 // Makes the parts of a request. Hooks get a value in its plainest form, and a changed value is written back in the form
 // that the client used.
 
-import { DEFAULT_LIMITS, Json } from '#contracts';
+import { DEFAULT_LIMITS, Json, textOfContent } from '#contracts';
 import type { Part, PartKind, RequestPart } from './format.js';
-import { type Path, stringAt, valueAt, withValueAt } from './json-path.js';
+import { type Edit, type Path, stringAt, valueAt, withEdits, withValueAt } from './json-path.js';
 
 /** Clients move Anthropic's cache marker from turn to turn, so it is no part of what hooks judge. */
 const CACHE_MARKER = 'cache_control';
@@ -48,6 +48,11 @@ export function restoreContent(original: Json, value: Json, textType: string): J
   return Json.of(marked).keepExact(original);
 }
 
+/** For a place that takes nothing but text. */
+export function asText(value: Json): Json {
+  return Json.of(textOfContent(value.value) ?? '');
+}
+
 type Facts = Omit<Part, 'kind' | 'value'>;
 
 /** The text, or list of blocks, at this path. Empty if there is none. */
@@ -60,8 +65,8 @@ export function contentPart(
 ): RequestPart[] {
   const original = valueAt(message, path);
   if (!original || original.kind === 'null') return [];
-  const write = (into: Json, value: Json): Json => withValueAt(into, path, restoreContent(original, value, textType));
-  return [{ kind, value: plainContent(original), write, ...facts }];
+  const restore = (value: Json): Json => restoreContent(original, value, textType);
+  return [{ kind, value: plainContent(original), path, restore, ...facts }];
 }
 
 /** A tool's input as hooks get it. Undefined if the text is not strict JSON. */
@@ -75,9 +80,18 @@ export function callPart(message: Json, path: Path, facts: Facts, takesText = fa
   if (!original) return [];
   const isString = original.kind === 'string';
   const parsed = isString && !takesText ? parseToolInput(original.value as string) : undefined;
-  const write = (into: Json, value: Json): Json =>
-    withValueAt(into, path, isString && (parsed || value.kind !== 'string') ? Json.of(value.text) : value);
-  return [{ kind: 'call', value: parsed ?? original, write, ...facts }];
+  const restore = (value: Json): Json =>
+    isString && (parsed || value.kind !== 'string') ? Json.of(value.text) : value;
+  return [{ kind: 'call', value: parsed ?? original, path, restore, ...facts }];
+}
+
+/** The message with other values for these of its parts. */
+export function withParts(message: Json, parts: readonly RequestPart[], valueOf: (part: Part) => Json): Json {
+  const editOf = (part: RequestPart): Edit => ({
+    path: part.path,
+    change: (current) => part.restore(valueOf(part), current),
+  });
+  return withEdits(message, parts.map(editOf));
 }
 
 /** A value with texts added at its end. One that is neither text nor a list of blocks has no place for them. */

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { invalidField, Json, Problem } from '#contracts';
+import { invalidField, Json, Problem, textOfContent } from '#contracts';
 import type { Part, RequestFormat, RequestPart } from './format.js';
 import { stringAt } from './json-path.js';
 
@@ -12,6 +12,7 @@ export const HEAD = -1;
 const CHECKPOINTS = 4;
 
 const MAX_CALL_DISTANCE = 300;
+const ANSWER_END_LENGTH = 1024;
 
 /** The first `count` messages of a request, and their hash. */
 export interface Checkpoint {
@@ -26,6 +27,7 @@ export class ProxyRequest {
   readonly firstNew: number;
   private readonly head: Json;
   private readonly parts = new Map<number, RequestPart[]>();
+  private readonly answersBefore = new Map<number, string | undefined>();
 
   /** Throws a Problem if the body holds no conversation. */
   constructor(
@@ -101,17 +103,24 @@ export class ProxyRequest {
     return undefined;
   }
 
-  /** The nearest part before this message that fits, up to the start of the model's turn that precedes it. */
-  findInTurnBefore(index: number, fits: (part: Part) => boolean): Part | undefined {
+  /** The end of the last text in the model's turn before this message. Quick when asked in the messages' order. */
+  answerBefore(index: number): string | undefined {
+    const { answersBefore } = this;
+    let answer: string | undefined;
     let hasReachedTurn = false;
-    for (let at = index - 1; at >= 0; at--) {
+    for (let at = index - 1; at >= 0 && answer === undefined; at--) {
+      if (!hasReachedTurn && answersBefore.has(at + 1)) {
+        answer = answersBefore.get(at + 1);
+        break;
+      }
       const isModelTurn = this.format.isModelTurn(this.at(at));
       if (hasReachedTurn && !isModelTurn) break;
       hasReachedTurn ||= isModelTurn;
-      const part = this.partsAt(at).findLast(fits);
-      if (part) return part;
+      const part = this.partsAt(at).findLast(({ kind }) => kind === 'answer');
+      answer = textOfContent(part?.value.value)?.slice(-ANSWER_END_LENGTH);
     }
-    return undefined;
+    answersBefore.set(index, answer);
+    return answer;
   }
 
   /** The call that a result answers. Most follow their call at once, and a few come some turns later. */

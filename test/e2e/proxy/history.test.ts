@@ -3,7 +3,7 @@
 
 import { beforeAll, describe, expect, test } from 'vitest';
 import { useGateway } from '../../support/gateway.js';
-import { CHAT, type Format, FORMATS, RESPONSES, VARIANTS } from '../../support/proxy-formats.js';
+import { CHAT, type Format, FORMATS, MESSAGES, RESPONSES, VARIANTS } from '../../support/proxy-formats.js';
 import { assistant, CARD, failureOf, type Proxy, startProxy, TOOLS, user } from '../../support/proxy.js';
 
 const gateway = useGateway();
@@ -269,4 +269,29 @@ describe.for([false, true])('a history that OpenAI keeps (streamed: %s)', (strea
     expect(await proxy.chat({ items: [user('Pay.'), ...references] }).say('Why?')).toMatchObject({ text: 'Sorry.' });
     expect(await proxy.events('type=message.receive')).toHaveLength(2);
   });
+});
+
+test('an approved message stays when the cache marker moves on, however the client spaces its JSON', async () => {
+  const proxy = await startProxy(gateway, { format: MESSAGES });
+  await proxy.rule(['message.receive'], { verdict: 'ask' }, { filter: 'type(data.content) == list' });
+  const send = (items: object[]) => proxy.post(JSON.stringify(proxy.body(items), null, 1));
+  const [first, last] = [MESSAGES.text('Read this.'), MESSAGES.text('A secret.')];
+  await Promise.all([send([user([first, { ...last, cache_control: { type: 'ephemeral' } }])]), proxy.decide(true)]);
+  await send([user([first, last]), assistant('Fine.'), user('Thanks.')]);
+  expect(proxy.sent()).toMatch(/A secret.*Thanks/s);
+  expect(await proxy.list('sessions')).toHaveLength(1);
+});
+
+test("a shell's output keeps its form when it is redacted or withheld", async () => {
+  const proxy = await startProxy(gateway, { format: RESPONSES });
+  await proxy.redactCards();
+  await proxy.rule(['tool.post_execute'], BLOCK, { filter: 'data.toolCallId == "b"' });
+  const upstream = await proxy.replaceModel();
+  const outcome = { type: 'exit', exit_code: 0 };
+  const output = [{ stdout: CARD, stderr: '', outcome }];
+  await proxy.post(proxy.body(['a', 'b'].map((id) => ({ type: 'shell_call_output', call_id: id, output }))));
+  expect(upstream.events()[0].input).toMatchObject([
+    { output: [{ stdout: '[redacted]', stderr: '', outcome }] },
+    { output: [{ stdout: expect.stringContaining(BLOCK.reason), stderr: '', outcome }] },
+  ]);
 });

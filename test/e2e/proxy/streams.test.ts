@@ -201,3 +201,31 @@ test.for([
   resume();
   for (const answer of answers) expect(await answer).toMatchObject({ text: STORY });
 });
+
+test("a provider's second copy of the answer does not get past the hooks", async () => {
+  const proxy = await startProxy(gateway, { format: CHAT, stream: true });
+  await proxy.redactCards();
+  const pieces = ['It is 4111 1111 ', '1111 1111.'];
+  // Together repeats each piece in `text`, and Perplexity all so far in `message`.
+  const chunks = pieces.map((content, at) => {
+    const message = assistant(pieces.slice(0, at + 1).join(''));
+    const choice = { index: 0, delta: assistant(content), text: content, message, finish_reason: at ? 'stop' : null };
+    return `data: ${JSON.stringify({ choices: [choice] })}\n\n`;
+  });
+  await proxy.replaceModel(() => ({ headers: EVENT_STREAM, body: chunks.join('') }));
+  const chat = proxy.chat();
+  const answer = await chat.say('Which card?').catch(() => {});
+  expect(chat.received).not.toContain('1111');
+  expect(answer).toMatchObject({ text: 'It is [redacted].' });
+});
+
+test("a response's `output_text` does not keep what a hook rewrote", async () => {
+  const proxy = await startProxy(gateway, { format: RESPONSES }, 'A secret.');
+  const request = proxy.body([user('Go.')]);
+  const { body } = await proxy.post(request);
+  await proxy.replaceModel(() => ({ body: { ...body, output_text: 'A secret.' } }));
+  await proxy.httpHook(['message.send'], ({ data }) => ({ data: { ...data, content: 'Nothing.' } }));
+  const { text } = await proxy.post(request);
+  expect(text).toContain('Nothing.');
+  expect(text).not.toContain('secret');
+});

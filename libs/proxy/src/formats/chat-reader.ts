@@ -8,6 +8,8 @@ const BODY_FIELDS = new Set(
   'id object created model choices usage system_fingerprint service_tier obfuscation'.split(' '),
 );
 const CHOICE_FIELDS = new Set(['index', 'delta', 'message', 'finish_reason']);
+/** Together and Perplexity give the answer in two of these at once. */
+const ANSWER_FIELDS = ['delta', 'message', 'text'];
 const MESSAGE_FIELDS = new Set('role content refusal reasoning reasoning_content tool_calls function_call'.split(' '));
 /** What Gemini takes in place of a signature. */
 const UNSIGNED = Json.of({ google: { thought_signature: 'skip_thought_signature_validator' } });
@@ -112,6 +114,9 @@ export class ChatReader implements AnswerReader {
         name: asString(message.function_call.name),
       });
       slots.push(...inputSlot(key, [...path, 'function_call', 'arguments'], message.function_call.arguments));
+    }
+    for (const field of ANSWER_FIELDS) {
+      if (field !== this.field && choice[field]) (reading.unjudged ??= []).push(['choices', at, field]);
     }
     if (choice.finish_reason) reading.role = 'last';
     reading.hasExtras ||=

@@ -1,13 +1,12 @@
 // OpenAI's embeddings. The texts are the app's own documents and queries, so hooks judge them as they do a system prompt.
 
-import { Json, textOfContent } from '#contracts';
+import type { Json } from '#contracts';
 import type { RequestFormat, RequestPart } from '../format.js';
+import type { Path } from '../json-path.js';
+import { asText } from '../parts.js';
 
-function partOf(text: Json | undefined, write: RequestPart['write']): RequestPart[] {
-  if (text?.kind !== 'string') return [];
-  return [
-    { kind: 'system', value: text, write: (into, value) => write(into, Json.of(textOfContent(value.value) ?? '')) },
-  ];
+function partOf(text: Json | undefined, path: Path): RequestPart[] {
+  return text?.kind === 'string' ? [{ kind: 'system', value: text, path, restore: asText }] : [];
 }
 
 export const embeddingsFormat: RequestFormat = {
@@ -16,9 +15,9 @@ export const embeddingsFormat: RequestFormat = {
   listField: 'input',
   listsTexts: true,
 
-  partsOfHead: (head) => partOf(head.get('input'), (into, value) => into.with('input', value)),
+  partsOfHead: (head) => partOf(head.get('input'), ['input']),
 
-  partsOf: (item) => partOf(item, (_, value) => value),
+  partsOf: (item) => partOf(item, []),
 
   isModelTurn: () => false,
 

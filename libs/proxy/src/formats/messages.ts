@@ -27,12 +27,11 @@ function partsOfUser(message: Json): RequestPart[] {
   });
   const said = Json.of(blocks.filter((block) => !isResult(block)));
   if (said.text === '[]') return results;
-  const write = (into: Json, value: Json): Json => {
+  const restore = (value: Json, current: Json | undefined): Json => {
     const changed = restoreContent(said, value, 'text').items() ?? [];
-    return into.with('content', Json.of([...blocksOf(into).filter(isResult), ...changed]));
+    return Json.of([...(current?.items() ?? []).filter(isResult), ...changed]);
   };
-  // It comes last, since writing it may move the results.
-  return [...results, { kind: 'user', value: plainContent(said), write }];
+  return [...results, { kind: 'user', value: plainContent(said), path: ['content'], restore }];
 }
 
 function partsOfTurn(message: Json): RequestPart[] {

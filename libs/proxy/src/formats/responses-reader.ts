@@ -111,7 +111,7 @@ export class ResponsesReader implements AnswerReader {
 
   private readFailure({ usage, output }: JsonObject): Reading {
     if (isObject(usage)) this.usage = usageOf(usage);
-    const unjudged = asArray(output).length > 0 ? ['response', 'output'] : undefined;
+    const unjudged = asArray(output).length > 0 ? [['response', 'output']] : undefined;
     return { slots: [], role: 'error', hasExtras: true, unjudged };
   }
 
@@ -119,6 +119,8 @@ export class ResponsesReader implements AnswerReader {
     if (isObject(response.usage)) this.usage = usageOf(response.usage);
     this.storedId = response.store === false ? undefined : asString(response.id) || undefined;
     const reading: Reading = { slots: [], hasExtras: true };
+    // OpenAI's clients work this out from the items. Some compatible servers send it.
+    if (response.output_text) reading.unjudged = [[...path, 'output_text']];
     for (const [at, item] of asArray(response.output).map(asObject).entries()) {
       // In a stream the item has come before, perhaps at another index.
       const index = path.length === 0 ? at : (this.indexes.get(asString(item.id)) ?? at);

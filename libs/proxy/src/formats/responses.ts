@@ -1,9 +1,9 @@
 // OpenAI's Responses.
 
-import { asObject, Json, textOfContent } from '#contracts';
+import { asObject, Json } from '#contracts';
 import { ANSWER_TYPES, type BlindSpot, type Format, OWN_MARK, type OwnAnswer, type RequestPart } from '../format.js';
 import { stringAt } from '../json-path.js';
-import { callPart, contentPart } from '../parts.js';
+import { asText, callPart, contentPart } from '../parts.js';
 import { openAiError } from './errors.js';
 import { typedFrame } from './frames.js';
 import { describeCall, messageItem, messageItemFrames, ResponsesReader } from './responses-reader.js';
@@ -30,6 +30,16 @@ function partsOfMessage(item: Json): RequestPart[] {
   return contentPart(role === 'system' || role === 'developer' ? 'system' : 'user', item, ['content'], 'input_text');
 }
 
+/** A shell's output is a list of what each command printed. Other text, such as why it is withheld, takes that form. */
+function asShellOutput(value: Json): Json {
+  const entries = (value.items() ?? [value]).map((entry) => {
+    if (entry.get('outcome')) return entry;
+    const stdout = stringAt(entry) ?? stringAt(entry, 'text') ?? entry.text;
+    return { stdout, stderr: '', outcome: { type: 'exit', exit_code: 0 } };
+  });
+  return Json.of(entries);
+}
+
 function isOwn(item: Json | undefined): boolean {
   return stringAt(item, 'id')?.includes(OWN_MARK) ?? false;
 }
@@ -53,11 +63,8 @@ export const responsesFormat: Format = {
 
   partsOfHead: (head) => [
     ...contentPart('system', head, ['instructions'], 'input_text'),
-    ...contentPart('user', head, ['input'], 'input_text').map((part) => ({
-      ...part,
-      // As one text it is a whole message, and a list in its place would be read as a list of messages.
-      write: (into: Json, value: Json): Json => part.write(into, Json.of(textOfContent(value.value) ?? '')),
-    })),
+    // As one text it is a whole message, and a list in its place would be read as a list of messages.
+    ...contentPart('user', head, ['input']).map((part) => ({ ...part, restore: asText })),
   ],
 
   partsOf(item) {
@@ -65,7 +72,10 @@ export const responsesFormat: Format = {
     if (type === 'message') return partsOfMessage(item);
     if (type === 'reasoning') return [...textsOf('thinking', item, 'summary'), ...textsOf('thinking', item, 'content')];
     const callId = stringAt(item, 'call_id');
-    if (isFromClient(type)) return contentPart('result', item, ['output'], 'input_text', { callId });
+    if (isFromClient(type)) {
+      const parts = contentPart('result', item, ['output'], 'input_text', { callId });
+      return type === 'shell_call_output' ? parts.map((part) => ({ ...part, restore: asShellOutput })) : parts;
+    }
     const call = describeCall(asObject(item.value));
     return call?.field ? callPart(item, [call.field], { callId, toolName: call.name }, call.takesText) : [];
   },

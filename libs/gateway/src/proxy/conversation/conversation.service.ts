@@ -46,7 +46,7 @@ export class ConversationService {
 
   /** For a request that names no session. Every request of a conversation starts with the same message. */
   sessionOf({ caller, metadata }: Exchange, request: ProxyRequest): string {
-    const opening = (request.opening()?.value ?? request.at(HEAD)).text;
+    const opening = (request.opening()?.value ?? request.at(HEAD)).minified();
     const names = [
       caller.actor.id,
       userIdOf(metadata),

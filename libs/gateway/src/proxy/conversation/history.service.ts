@@ -19,7 +19,7 @@ import {
   OWN_MARK,
   type Part,
   type ProxyRequest,
-  type RequestPart,
+  withParts,
   withTexts,
 } from '#proxy';
 import { type Exchange, GateService } from '../../events/index.js';
@@ -163,8 +163,8 @@ export class HistoryService {
         context.map((text) => wrapInTag('context', text)),
       );
     };
-    const write = (message: Json, part: RequestPart): Json => part.write(message, finalValue(part));
-    const judged = parts.filter((part) => finalValue(part) !== part.value).reduce(write, original);
+    const changed = parts.filter((part) => finalValue(part) !== part.value);
+    const judged = withParts(original, changed, finalValue);
     const isModelTurn = index !== HEAD && request.format.isModelTurn(original);
     // A client can put anything in the model's turns, so those pass the rules on users' text too.
     const own = isModelTurn ? [] : parts;
@@ -172,9 +172,9 @@ export class HistoryService {
       ? undefined
       : this.extras.redactor(exchange, USER_TEXT_TYPES, 'user');
     if (!redact) return judged;
-    const extras = own.reduce((blanked, part) => part.write(blanked, BLANK), judged);
+    const extras = withParts(judged, own, () => BLANK);
     const redacted = keepProtocolFields(await redact(extras), extras);
-    return redacted.text === extras.text ? judged : own.reduce(write, redacted);
+    return redacted.text === extras.text ? judged : withParts(redacted, own, finalValue);
   }
 }
 

@@ -1,5 +1,5 @@
 import { Injectable } from '@nestjs/common';
-import { Json, stringify, textOfContent, userIdOf } from '#contracts';
+import { Json, stringify, userIdOf } from '#contracts';
 import type { Part, ProxyRequest } from '#proxy';
 import type { Exchange } from '../../events/index.js';
 import { ConversationHooks } from './conversation-hooks.js';
@@ -83,10 +83,11 @@ export class OutcomesService {
     { part, request, index = 0 }: PlacedPart,
   ): string {
     const { kind, value, callId } = part;
-    const before = kind === 'user' ? request?.findInTurnBefore(index, (other) => other.kind === 'answer') : undefined;
-    // Clients write the model's parts again, with other spaces and escapes.
-    const text = kind === 'answer' || kind === 'thinking' || kind === 'call' ? stringify(value.value) : value.text;
+    const before = kind === 'user' ? request?.answerBefore(index) : undefined;
+    // Clients write the model's parts again, with other spaces and escapes. Taking out a cache marker changes spaces too.
+    const text =
+      kind === 'answer' || kind === 'thinking' || kind === 'call' ? stringify(value.value) : value.minified();
     const owner = [customerId, sessionKey, userIdOf(metadata)];
-    return this.records.keyOf(caller.tenantId, kind, ...owner, callId, textOfContent(before?.value.value), text);
+    return this.records.keyOf(caller.tenantId, kind, ...owner, callId, before, text);
   }
 }
