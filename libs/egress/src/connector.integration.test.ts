@@ -82,8 +82,7 @@ test('a refused connection is explained without the address behind the name', ()
   const error = Object.assign(new Error('connect ECONNREFUSED 10.0.0.7:80'), { code: 'ECONNREFUSED' });
   expect(connectFailure('a.test', error)).toMatchObject({
     kind: 'connect',
-    message:
-      'could not connect to a.test: the connection was refused; check that the receiver is listening on that port',
+    message: 'could not connect to a.test: the connection was refused; check that the server is listening on that port',
   });
 });
 

@@ -41,7 +41,7 @@ export class EgressError extends Error {
 // Messages are built from error codes alone: the original texts can quote the peer or name internal addresses.
 
 const CONNECT_CAUSES: Record<string, string> = {
-  ECONNREFUSED: 'the connection was refused; check that the receiver is listening on that port',
+  ECONNREFUSED: 'the connection was refused; check that the server is listening on that port',
   EHOSTUNREACH: 'the host is unreachable',
   ENETUNREACH: 'the network is unreachable',
   ETIMEDOUT: 'the host did not respond',

@@ -169,3 +169,18 @@ test('a stream for which the client asked for no count is estimated', async () =
   await proxy.chat({ fields: { stream_options: undefined } }).say('Hello.');
   await expect.poll(() => proxy.list('usage')).toMatchObject([{ estimatedCalls: 1, outputTokens: 100 }]);
 });
+
+test('a base URL or a key that is nearly right is told what to change', async () => {
+  const proxy = await startProxy(gateway, { format: CHAT });
+  const answerTo = async (path: string, headers?: object) => {
+    const all = { ...proxy.headersFor(proxy.apiKey), ...headers };
+    return (await rawRequest(gateway.url + path, 'POST', proxy.body([user('Hello.')]), all)).text;
+  };
+  expect(await answerTo('/v1/chat/completions')).toContain('base URL ends in /v1/proxy/<connection>');
+  expect(await answerTo('/v1/messages', { 'anthropic-version': '2023-06-01' })).toContain('/v1/proxy/<connection>');
+  expect(await answerTo('/v1/proxy/model')).toContain('/v1/proxy/<connection>/mcp');
+  expect(await answerTo('/v1/proxy/model/v1/chat/completions')).toContain('Remove /v1 from the end');
+  expect(await answerTo('/v1/proxy/model/v1/messages')).toContain('name one of the kind anthropic');
+  expect(await answerTo('/v1/proxy/model/chat/completions', proxy.headersFor('sk-1'))).toContain('Send a Hookline key');
+  expect(proxy.model.requests).toEqual([]);
+});

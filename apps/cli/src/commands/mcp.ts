@@ -6,6 +6,7 @@ export function mcpCommand(): Command {
   return apiCommand('mcp')
     .description('run a local MCP server, with its calls and results passing the hooks')
     .usage('[options] -- <command...>')
+    .showHelpAfterError("(put -- before the server's command, so that its options stay its own)")
     .argument('<command...>', "the server's program and its arguments")
     .option('--name <name>', "the server's name: hooks see its tools as <name>__<tool>", parseServerName, 'local')
     .option('--session <key>', 'the session of the events; by default, a new one at each start')

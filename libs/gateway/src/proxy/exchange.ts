@@ -44,16 +44,19 @@ export function exchangeOf(request: FastifyRequest, reply: FastifyReply, facts: 
   };
 }
 
-/** The connection that a proxied path names. Throws a Problem unless it is of a kind that serves that path. */
-export function proxiedConnection(config: TenantConfig, name: string, kinds: readonly ConnectionKind[]): Connection {
+/** The connection that a proxied path names. Throws a Problem unless it is of the kind that serves that path. */
+export function proxiedConnection(config: TenantConfig, name: string, kind: ConnectionKind): Connection {
   const connection = config.connections.get(name);
+  if (connection?.kind === kind) return connection;
   const quoted = JSON.stringify(name.slice(0, 200));
-  if (!connection)
-    throw new Problem('not_found', `there is no connection ${quoted}; the base URL must end in one's name`);
-  if (kinds.includes(connection.kind)) return connection;
-  const wanted = kinds.join(' or ');
-  throw new Problem(
-    'not_found',
-    `this path needs a connection of the kind ${wanted}, and ${quoted} is ${connection.kind}`,
-  );
+  const fault = connection
+    ? `the connection ${quoted} is of the kind ${connection.kind}`
+    : `Hookline has no connection ${quoted}`;
+  throw new Problem('not_found', `${fault}; after /v1/proxy/, name one of the kind ${kind}`);
+}
+
+/** An app's owner would take a refusal of its key for the provider's. */
+export function refusalMessage({ code, message }: Problem): string {
+  const advice = "Send a Hookline key with the scope proxy, and keep the provider's key in the connection";
+  return code === 'unauthorized' ? `Hookline refused the key: ${message}. ${advice}` : message;
 }

@@ -81,11 +81,20 @@ export function bodyTooLarge(limit: number): Problem {
   return new Problem('too_large', `the body is larger than ${limit} bytes; send less at once`);
 }
 
+const PROXY_ADVICE =
+  "a model's base URL ends in /v1/proxy/<connection>, and an MCP server's in /v1/proxy/<connection>/mcp";
+const MEANT_FOR_PROXY = /\/(?:chat\/completions|responses|embeddings|v1\/messages|mcp|v1\/proxy\/[^/]+)$/;
+
 export function noRoute(request: FastifyRequest): Problem {
-  return new Problem(
-    'not_found',
-    `there is no route ${request.method} ${pathOf(request).slice(0, 200)}; /docs lists them`,
-  );
+  const path = pathOf(request);
+  const advice = MEANT_FOR_PROXY.test(path) ? PROXY_ADVICE : '/docs lists them';
+  return new Problem('not_found', `there is no route ${request.method} ${path.slice(0, 200)}; ${advice}`);
+}
+
+/** Anthropic's path for messages is also that of Hookline's own. */
+export function refuseAnthropicClient({ headers, routeOptions }: FastifyRequest): void {
+  if (headers['anthropic-version'] === undefined || routeOptions.url !== '/v1/messages') return;
+  throw new Problem('not_found', `this route is not Anthropic's; ${PROXY_ADVICE}`);
 }
 
 function problemOf(error: unknown, request: FastifyRequest): Problem | undefined {

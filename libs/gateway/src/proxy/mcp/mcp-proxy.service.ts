@@ -107,7 +107,7 @@ export class McpProxyService {
       throw new Problem('forbidden', 'a web page of another site may not use the MCP proxy; send no Origin header');
     // Most messages are not stored, so no commit would notice that the key or the connection has changed.
     const { tenantId, config } = await this.authenticator.confirm(request);
-    const connection = proxiedConnection(config, name, ['mcp']);
+    const connection = proxiedConnection(config, name, 'mcp');
     const address = connection.baseUrl as string;
     const exchange = exchangeOf(request, reply, { source: 'mcp', connection: name });
     const sealed = headers['mcp-session-id'];

@@ -4,6 +4,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { asObject, MCP_ERRORS, type Problem, tryParseJson } from '#contracts';
 import { Documented, refuseQuery, TakesBody, wrongMethod } from '../../infra/index.js';
 import { Requires } from '../../tenancy/index.js';
+import { refusalMessage } from '../exchange.js';
 import { McpProxyService } from './mcp-proxy.service.js';
 import { JudgeMcpMessageDto, McpJudgementDto } from './mcp.dto.js';
 import { StdioJudgeService } from './stdio-judge.service.js';
@@ -22,7 +23,8 @@ const MESSAGES = { anyOf: [ANY_MESSAGE, { type: 'array', items: ANY_MESSAGE }] }
 const STREAM = { 'text/event-stream': { schema: { type: 'string' } } };
 
 /** A refusal as MCP's clients read it. Hookline's own code is in `data`. */
-function errorBody({ code, status, message }: Problem, { body }: FastifyRequest): object {
+function errorBody(problem: Problem, { body }: FastifyRequest): object {
+  const [{ code, status }, message] = [problem, refusalMessage(problem)];
   const { id } = asObject(Buffer.isBuffer(body) && body.length <= MAX_REREAD_BYTES && tryParseJson(body.toString()));
   const known = code === 'invalid_json' ? MCP_ERRORS.parse : MCP_ERRORS.invalidRequest;
   const error = { code: status >= 429 ? MCP_ERRORS.internal : known, message, data: { code } };

@@ -5,7 +5,7 @@ import { Json, stringify, textOfContent } from '#contracts';
 import type { EgressResponse } from '#egress';
 import type { TokenGrant } from '#hooks';
 import type { Log } from '#platform';
-import { Blocked, type Format, OWN_MARK, type OwnAnswer } from '#proxy';
+import { Blocked, type Format, OWN_MARK, type OwnAnswer, UpstreamFailure } from '#proxy';
 import type { Exchange } from '../../events/index.js';
 import { LOG, toProblem } from '../../infra/index.js';
 import { type ClientResponse, encodeSse } from '../client-response.js';
@@ -60,6 +60,7 @@ export class AnswerService {
         return response.isStream ? answer?.read : undefined;
       });
       if (upstream.status >= 400) {
+        this.logFailure(turn, { status: upstream.status });
         await grant.settle(undefined);
         return passError(turn, upstream);
       }
@@ -67,8 +68,10 @@ export class AnswerService {
     } catch (error) {
       // If the relay stopped the call, its error is the cause.
       const cause = await answer?.settle().catch((failure: unknown) => failure);
+      const failure = cause ?? error;
+      if (failure instanceof UpstreamFailure && !response.isGone) this.logFailure(turn, { cause: failure.message });
       await this.recordCutOff(turn, answer);
-      throw cause ?? error;
+      throw failure;
     }
     const { relay } = answer;
     if (relay.errorFrame) {
@@ -113,6 +116,12 @@ export class AnswerService {
     const refusal =
       problem instanceof Blocked && format.answer({ ...ownAnswer(turn, problem.message), isRefusal: true });
     response.end(stringify({ ...refusal, ...errorBody(problem, client) }));
+  }
+
+  /** Never the provider's own words, which may quote the conversation. */
+  private logFailure({ client, exchange, call }: ModelTurn, why: { status?: number; cause?: string }): void {
+    const about = { requestId: client.id, tenantId: exchange.caller.tenantId, connection: call.connection.name };
+    this.log.warn({ ...about, ...why }, 'a proxied call to a model failed');
   }
 
   /** The client gets a stream if the provider sends one, whatever was asked for. */

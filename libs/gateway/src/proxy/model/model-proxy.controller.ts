@@ -17,7 +17,8 @@ const HEADERS = {
   'Hookline-Customer': "The events' `customerId`.",
 };
 const ROUTES =
-  'Under /v1/proxy/<connection> it takes /chat/completions, /responses, /embeddings, /models, /v1/messages, /v1/models and /mcp; call the provider itself for others';
+  'Under /v1/proxy/<connection> it takes /chat/completions, /responses, /embeddings, /models, /v1/messages, /v1/models and /mcp';
+const EXTRA_V1 = /\/v1\/proxy\/[^/]+\/v1\/(?:v1\/|chat\/completions|responses|embeddings)/;
 
 function ProxyRoute(summary: string): MethodDecorator {
   return applyDecorators(
@@ -112,6 +113,7 @@ export class ModelProxyController {
   @ApiExcludeEndpoint()
   other(@Req() request: FastifyRequest): never {
     const route = `${request.method} ${pathOf(request).slice(0, 200)}`;
-    throw new Problem('not_found', `Hookline's proxy does not pass ${route}. ${ROUTES}`);
+    const advice = EXTRA_V1.test(route) ? 'Remove /v1 from the end of the base URL' : ROUTES;
+    throw new Problem('not_found', `Hookline's proxy does not pass ${route}. ${advice}`);
   }
 }

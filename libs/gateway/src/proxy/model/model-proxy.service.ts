@@ -75,7 +75,7 @@ export class ModelProxyService {
   /** A request that holds no text, such as for the list of models. */
   async get(kind: ConnectionKind, { client, reply, connectionName, path }: ProxyCall): Promise<void> {
     const { config } = client.caller as KeyHolder;
-    const connection = proxiedConnection(config, connectionName, [kind]);
+    const connection = proxiedConnection(config, connectionName, kind);
     const [egress, response] = [this.egress.ofRow(config.tenant), new ClientResponse(reply, false)];
     const call = { egress, connection, path, client, response };
     passOn(await callProvider(call), call);
@@ -102,7 +102,7 @@ export class ModelProxyService {
   private async read(format: RequestFormat, call: ProxyCall): Promise<ReadRequest> {
     const { client, reply, connectionName, path } = call;
     const caller = client.caller as KeyHolder;
-    proxiedConnection(caller.config, connectionName, [format.connectionKind]);
+    proxiedConnection(caller.config, connectionName, format.connectionKind);
     const request = new ProxyRequest(format, proxiedBodyOf(client));
     refuseBlindSpots(request, caller);
     const response = new ClientResponse(reply, request.isStreamed);
@@ -121,7 +121,7 @@ export class ModelProxyService {
     refuseBlindSpots(request, exchange.caller);
     return {
       egress: this.egress.ofRow(config.tenant),
-      connection: proxiedConnection(config, connectionName, [request.format.connectionKind]),
+      connection: proxiedConnection(config, connectionName, request.format.connectionKind),
       path,
       client,
       response,

@@ -1,10 +1,11 @@
 import type { FastifyRequest } from 'fastify';
 import type { Problem } from '#contracts';
 import { anthropicError, Blocked, openAiError, type ProxyError } from '#proxy';
+import { refusalMessage } from '../exchange.js';
 
 export function proxyError(problem: Problem): ProxyError {
-  const { status, code, message } = problem;
-  return { status, code: problem instanceof Blocked ? 'blocked' : code, message };
+  const { status, code } = problem;
+  return { status, code: problem instanceof Blocked ? 'blocked' : code, message: refusalMessage(problem) };
 }
 
 /** A refusal in the shape that the caller's client knows. It may come before the connection has been looked up. */

@@ -11,6 +11,7 @@ import {
   noRoute,
   pathOf,
   type ProblemFilter,
+  refuseAnthropicClient,
   SETTINGS,
   trackMethods,
   wrongMethod,
@@ -93,6 +94,7 @@ export class RequestMiddleware implements OnApplicationBootstrap {
     const { config, url, bodyLimit } = request.routeOptions;
     const access: Access | undefined = config.access;
     if (url === undefined) throw noRoute(request);
+    refuseAnthropicClient(request);
     if (!access) {
       if (config.allow) throw wrongMethod(request, reply, config.allow);
       if (DOCUMENTATION_ROUTES.test(url)) return;
