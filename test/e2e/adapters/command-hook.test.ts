@@ -67,6 +67,13 @@ posix('the command hook', () => {
   const { codex, copilot, gemini } = HOOK_PROGRAMS;
   const call = codex.call('Bash', { command: 'ls' });
 
+  test("withholds Copilot's output when it is too large for Hookline to read to its end", async () => {
+    const { tenant, apiKey } = await adapterKey();
+    await tenant.addHook({ kind: 'rule', events: ['tool.post_execute'], config: { redact: [{ preset: 'email' }] } });
+    const { run } = await hookedProject('copilot', gateway.url, apiKey);
+    expect(await run(copilot.output('a'.repeat(17 * 1024 * 1024)))).toMatchObject({ decision: 'block' });
+  });
+
   test('denies a call for a bad key, a bad input, or an answer that is not from Hookline', async () => {
     const { apiKey } = await adapterKey();
     const { run } = await hookedProject('codex', gateway.url, apiKey);

@@ -26,11 +26,12 @@ async function judge(): Promise<string> {
   if (!key) throw new Error('HOOKLINE_API_KEY is not set; set it to a key that has only the scope adapter');
   const url = (HOOKLINE_URL?.trim() || DEFAULT_URL).replace(/(?<!\/)\/+$/, '').replace(/\/v1$/, '');
   const missing = await findMissingFields(hookProgram, hookEvent, input);
-  const added = Object.entries({ ...missing, hook_event_name: hookEvent, user_id: HOOKLINE_USER_ID })
+  const added = Object.entries({ hook_event_name: hookEvent, ...missing, user_id: HOOKLINE_USER_ID })
     .filter(([name, value]) => value !== undefined && !(name in input))
-    .map(([name, value]) => `,"${name}":${JSON.stringify(value)}`);
-  // The fields are added to the text, since writing it anew would round large numbers.
-  const answer = await askHookline({ url, program: hookProgram, key, body: `${text.slice(0, -1)}${added.join('')}}` });
+    .map(([name, value]) => `"${name}":${JSON.stringify(value)},`);
+  // The fields are added to the text, since writing it anew would round large numbers. They come first: of a body
+  // that is too large, Hookline reads only the start, and it needs the event's name to deny it in the right form.
+  const answer = await askHookline({ url, program: hookProgram, key, body: `{${added.join('')}${text.slice(1)}` });
   // Copilot CLI shows the user nothing of an answer, but it does show a line of progress before it.
   const message = hookProgram === 'copilot' && parseObject(answer)?.systemMessage;
   return message ? `${JSON.stringify({ type: 'progress', message })}\n${answer}` : answer;
