@@ -1,7 +1,9 @@
 import { decodeText } from '#agent';
 import { Json } from '#contracts';
 
-const NOT_BASE64 = /[^\w+/=\r\n-]/;
+/** A decoder stops at padding, so what follows that would be hidden. */
+const NOT_BASE64 = /[^\w+/=\r\n-]|=[^=\r\n]|=[\r\n]+[^=\r\n]/;
+const MAX_UNREADABLE_SHARE = 0.1;
 const FIELDS = ['blob', 'data'];
 
 /**
@@ -19,7 +21,7 @@ export class TextFiles {
       const base64 = encoded.value as string;
       if (NOT_BASE64.test(base64)) return undefined;
       const decoded = decodeText(Buffer.from(base64, 'base64'), typeof mimeType === 'string' ? mimeType : '');
-      if (!decoded) return undefined;
+      if (!decoded || isGarbled(decoded)) return undefined;
       this.#originals.set(decoded, encoded);
       return Json.of({ decoded });
     });
@@ -33,6 +35,11 @@ export class TextFiles {
       return this.#originals.get(text) ?? Json.of(Buffer.from(text).toString('base64'));
     });
   }
+}
+
+/** A plain value, such as a card number, can pass for base64. Hooks must see that value, and not what it decodes to. */
+function isGarbled(text: string): boolean {
+  return text.length - text.replaceAll('\uFFFD', '').length > text.length * MAX_UNREADABLE_SHARE;
 }
 
 type Replace = (value: Json, field: string, owner: Json) => Json | undefined;

@@ -132,3 +132,12 @@ test('only web pages of other sites are refused', () => {
     ['null', 'http://hooks.example', 'https://localhost.example', 'http://127.0.0.1.example'].filter(isAllowed),
   ).toEqual([]);
 });
+
+test.each([
+  ['text/plain; charset=utf-8', '4111111111111111'],
+  ['text/plain; charset=latin1', 'token=abcd1234abcd1234'],
+  ['text/plain', 'Y2FyZA=4111111111111111'],
+])('plain text beside the type %s is not taken for base64, which would hide it from rules', (mimeType, data) => {
+  const json = Json.of({ structuredContent: { mimeType, data } });
+  expect(new TextFiles().decode(json).text).toBe(json.text);
+});
