@@ -25,7 +25,7 @@ import {
   VERDICTS,
 } from '#contracts';
 import { type AppliedAnswer, checkChangedEvent, applyAnswerJson } from './answer.js';
-import { withAttachmentsCut } from './attachments.js';
+import { cutAttachments, type CutEvent } from './attachments.js';
 import { FilterBudget, FilterFailure, type FilterIndex } from './filter.js';
 import type { Decision } from './kind.js';
 import { HookFailure } from './outcome.js';
@@ -276,7 +276,7 @@ export class Chain<Hook extends ChainHook> {
     if (timeoutMs <= 0) throw new HookSkipped(`timed out: the event's hooks had used their ${limits.chainMs} ms`);
     if (hook.policy)
       return hook.policy.evaluate(event, (this.texts ??= new EventTextCache()), timeoutMs, limits, this.pacer);
-    const ask = (shown: HookEvent): Promise<AppliedAnswer> => {
+    const ask = (shown: HookEvent, cut?: CutEvent): Promise<AppliedAnswer> => {
       if (shown.data.text.length > LARGE_JSON) this.texts = undefined;
       const envelope = Envelope.of(verdict === 'allow' ? shown : { ...shown, verdict });
       return Promise.resolve(host.decide(hook, envelope, timeoutMs)).then(async ({ answer: json, logs }) => {
@@ -289,12 +289,16 @@ export class Chain<Hook extends ChainHook> {
         if (isLarge && answer.event !== event) await this.pacer.pause();
         if (shown === event || answer.event === event) return answer;
         call.hiddenRuleIds = await this.tracker?.rulesHiddenBy(shown, event);
-        const restored = restoreUnchanged(answer.event, shown, event);
+        const inPlace = restoreUnchanged(answer.event, shown, event);
+        const restored = cut?.restore(inPlace) ?? inPlace;
         checkChangedEvent(restored, limits);
         return { ...answer, event: restored };
       });
     };
-    if (hook.local) return ask(event.data.text.length > DEFAULT_LIMITS.eventBytes ? withAttachmentsCut(event) : event);
+    if (hook.local) {
+      const cut = event.data.text.length > DEFAULT_LIMITS.eventBytes ? cutAttachments(event) : undefined;
+      return ask(cut?.shown ?? event, cut);
+    }
     const pending = this.tracker?.passesBefore(hook, event);
     return pending ? pending.then((passes) => this.redactForHook(event, passes)).then(ask) : ask(event);
   }

@@ -6,7 +6,7 @@ const MEDIA = [
   { field: 'audio', marker: 'audioType', looksRight: (text: string) => text.length >= 256 },
 ];
 const NOT_BASE64 = /[^A-Za-z0-9+/=]/;
-export const NO_MEDIA: readonly string[] = [];
+const NO_MEDIA: readonly string[] = [];
 
 function metadataText(reply: Json | null, field: string): string | undefined {
   const content = reply?.get('metadata')?.get(field)?.value;

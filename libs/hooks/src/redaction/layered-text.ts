@@ -2,6 +2,7 @@
 // LayeredText decodes one such layer, and has a LayeredText for each text that it finds there. Each layer is decoded
 // only when needed, and only once for all patterns.
 
+import { findAttachments } from '../attachments.js';
 import { HookFailure } from '../outcome.js';
 import type { Pausable, WorkMeter } from '../pace.js';
 import type { Range } from './edits.js';
@@ -25,6 +26,8 @@ export interface Layer extends FoundJson {
 export class LayeredText {
   #layer?: Layer;
   #inner?: Map<Field, LayeredText>;
+  /** For an event's data: where the text of each of its attachments starts. */
+  #attachments?: ReadonlySet<number>;
 
   /** With `skipped`, the text is a JSON value, and these of its strings are not searched. */
   constructor(
@@ -34,6 +37,26 @@ export class LayeredText {
     /** For the rest of a text that was cut: in how many layers the stretch at the cut has had escapes. */
     readonly escapedLayers = 0,
   ) {}
+
+  /** An event's data, as JSON text. */
+  static ofData(text: string): LayeredText {
+    const source = new LayeredText(text, []);
+    source.#attachments = new Set(findAttachments(text).map(({ start }) => start + 1));
+    return source;
+  }
+
+  get hasAttachments(): boolean {
+    return Boolean(this.#attachments?.size);
+  }
+
+  isAttachment({ start }: Field): boolean {
+    return this.#attachments?.has(start) ?? false;
+  }
+
+  /** What this text has become by a redaction. */
+  edited(text: string): LayeredText {
+    return this.hasAttachments ? LayeredText.ofData(text) : new LayeredText(text, this.skipped);
+  }
 
   get isJson(): boolean {
     return this.skipped !== undefined;
@@ -67,7 +90,8 @@ export class LayeredText {
     const fields = skipped?.length ? found.fields.filter((field) => !skipped.includes(field.text)) : found.fields;
     const mayBeEncoded = !skipped && (this.escapedLayers > 0 || mayHaveEscapes(text));
     const encoded = mayBeEncoded ? yield* this.#decodeBetween(found.regions, meter) : [];
-    const sequences = text.includes('[') ? yield* findSequences(fields, meter) : [];
+    const words = this.hasAttachments ? fields.filter((field) => !this.isAttachment(field)) : fields;
+    const sequences = text.includes('[') ? yield* findSequences(words, meter) : [];
     return (this.#layer = { fields, regions: found.regions, encoded, sequences });
   }
 

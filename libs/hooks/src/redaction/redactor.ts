@@ -9,7 +9,7 @@ import type { Limits } from '#contracts';
 import { HookFailure } from '../outcome.js';
 import { Pacer, type Pausable, type WorkMeter } from '../pace.js';
 import { addedLength, applyEdits } from './edits.js';
-import { LayeredText } from './layered-text.js';
+import type { LayeredText } from './layered-text.js';
 import { type Finder, Matcher } from './matcher.js';
 import { findEdits } from './search.js';
 import { TextSet } from './texts.js';
@@ -78,7 +78,7 @@ export class Redactor {
         room -= addedLength(edits);
         if (room < 0) throw tooMuchAddedError(eventBytes);
         const after = applyEdits(source.text, edits);
-        if (after !== source.text) (changed ??= [...texts.sources])[index] = new LayeredText(after, source.skipped);
+        if (after !== source.text) (changed ??= [...texts.sources])[index] = source.edited(after);
       }
       if (changed) texts = new TextSet(changed);
     }

@@ -5,6 +5,7 @@
 // match escapes. Inside JSON such a match replaces only the content of fields, so the JSON stays valid. Values that are
 // split over the parts of a message are found by searching the parts joined.
 
+import { isMeantFor } from '../attachments.js';
 import type { Pausable } from '../pace.js';
 import { type Edit, firstAfter, firstOverlapping, mergeEdits, type Range, rangeAround } from './edits.js';
 import { FieldEdits } from './field-edits.js';
@@ -28,6 +29,7 @@ export function* findEdits(source: LayeredText, matcher: Matcher): Pausable<Edit
   const layer = yield* source.read(matcher.meter);
   const edits = new FieldEdits(text, matcher.meter);
   for (const field of layer.fields) {
+    if (source.isAttachment(field) && !(yield* isMeantFor(field.text, matcher))) continue;
     if (matcher.meter.due(field.text.length)) yield;
     const mayMatter = matcher.readsLabels || field.kind === 'number' || mayHaveLayers(field.text);
     if (!mayMatter && !matcher.finder.mayMatch(field.text)) continue;

@@ -3,9 +3,9 @@
 // JSON is not split into fields for this: its text is used whole, with its strings decoded in place.
 
 import { endOfString, type HookEvent, syncReplyAndContent, Json, tryParseJson } from '#contracts';
-import { findAttachments } from '../attachments.js';
+import { headOf } from '../attachments.js';
 import { type Pausable, WorkMeter } from '../pace.js';
-import { findMedia, NO_MEDIA, withoutStaleMedia } from '../reply-media.js';
+import { findMedia, withoutStaleMedia } from '../reply-media.js';
 import { mayHaveEscapes } from './escapes.js';
 import { MAX_NAME } from './labels.js';
 import { LayeredText, MAX_LAYERS, mayHaveLayers, normalizeDigits } from './layered-text.js';
@@ -47,7 +47,11 @@ export class TextSet {
   }
 }
 
-/** An event's data, metadata and reply (without their media) as a TextSet, decoded once and shared by all rules. */
+const readData = ({ text }: Json): LayeredText => LayeredText.ofData(text);
+const readMetadata = ({ text }: Json): LayeredText => new LayeredText(text, []);
+const readReply = (reply: Json): LayeredText => new LayeredText(reply.text, findMedia(reply));
+
+/** An event's data, metadata and reply (without its media) as a TextSet, decoded once and shared by all rules. */
 export class EventTextCache {
   #event?: HookEvent;
   #texts?: TextSet;
@@ -56,8 +60,8 @@ export class EventTextCache {
   of(event: HookEvent): TextSet {
     if (event !== this.#event) {
       this.#event = event;
-      const sources = [this.#read(event.data, findAttachments), this.#read(event.metadata)];
-      if (event.reply) sources.push(this.#read(event.reply, findMedia));
+      const sources = [this.#read(event.data, readData), this.#read(event.metadata, readMetadata)];
+      if (event.reply) sources.push(this.#read(event.reply, readReply));
       this.#texts = new TextSet(sources);
     }
     return this.#texts as TextSet;
@@ -79,9 +83,9 @@ export class EventTextCache {
     return withoutStaleMedia(syncReplyAndContent(this.#event, event), event);
   }
 
-  #read(part: Json, mediaIn?: (part: Json) => readonly string[]): LayeredText {
+  #read(part: Json, read: (part: Json) => LayeredText): LayeredText {
     let source = this.#sources.get(part);
-    if (!source) this.#sources.set(part, (source = new LayeredText(part.text, mediaIn?.(part) ?? NO_MEDIA)));
+    if (!source) this.#sources.set(part, (source = read(part)));
     return source;
   }
 }
@@ -101,7 +105,9 @@ function* collectText(source: LayeredText, into: string[], meter: WorkMeter): Pa
 function* collectLayers(source: LayeredText, into: string[], meter: WorkMeter): Pausable<void> {
   const { text, skipped, depth } = source;
   if (meter.due(text.length / 8)) yield;
-  const isPlainJson = (skipped ? skipped.length === 0 : depth < MAX_LAYERS && isJson(text)) && !needsFields(text);
+  const isPlainJson =
+    (skipped ? skipped.length === 0 && !source.hasAttachments : depth < MAX_LAYERS && isJson(text)) &&
+    !needsFields(text);
   yield* isPlainJson ? collectDecoded(source, into, meter) : collectFields(source, into, meter);
 }
 
@@ -160,6 +166,10 @@ function* collectFields(source: LayeredText, into: string[], meter: WorkMeter): 
   const { fields, encoded, sequences } = yield* source.read(meter);
   for (const field of fields) {
     if (meter.due()) yield;
+    if (source.isAttachment(field)) {
+      into.push(`"${headOf(field.text)}"`);
+      continue;
+    }
     // Add quotes, and `:[` after a key, since that is how `LabelFinder.mayMatch` tells names from other words.
     if (field.kind === 'number') into.push(normalizeDigits(field.text));
     else into.push(field.kind === 'key' ? `"${field.text}":[` : `"${field.text}"`);

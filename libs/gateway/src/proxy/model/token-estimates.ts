@@ -7,8 +7,8 @@ import { BYTES_PER_TOKEN, estimateTokens, IMAGE_TOKENS, NO_USAGE, type Usage } f
 const TAIL_BYTES = 500;
 
 export function estimateInput(body: Json): number {
-  const attachments = findAttachments(body);
-  return attachments.reduce((sum, text) => sum + IMAGE_TOKENS - estimateTokens(text), estimateTokens(body.text));
+  const attachments = findAttachments(body.text);
+  return attachments.reduce((sum, { value }) => sum + IMAGE_TOKENS - estimateTokens(value), estimateTokens(body.text));
 }
 
 /** `counted` is what the provider had said before its answer was cut off. */
