@@ -148,6 +148,8 @@ export interface Kind<Config extends object = object> {
   local?: true;
   /** A call starts a run, which is stored and can have side effects. Dry runs and backtests do not call it. */
   startsRuns?: true;
+  /** Its answers hold nothing but `context`, so a text that it will see can be streamed. */
+  onlyAddsContext?: true;
   /** Hooks of this kind have a signing secret, which `config.secret` may supply. */
   signs?: boolean;
   /** How many consecutive events of a session one attempt of an ordered hook may take. */

@@ -15,6 +15,13 @@ function pausing() {
   return { pause: new Promise<void>((resolve) => (resume = resolve)), resume: () => resume() };
 }
 
+/** These requests name no user, so the server is never asked. */
+async function addRecall(proxy: Proxy) {
+  await proxy.call('POST', 'connections', { name: 'memory', kind: 'openviking', baseUrl: proxy.url });
+  const config = { connection: 'memory' };
+  await proxy.tenant.addHook({ kind: 'openviking', mode: 'blocking', events: ['message.generate'], config });
+}
+
 /** The stream that the model sends for its script. */
 async function recordStream(proxy: Proxy) {
   await proxy.post(proxy.body([user('Go.')], { tools: TOOLS }));
@@ -27,6 +34,7 @@ describe.for(FORMATS)('$name', (format) => {
   test.for([
     ['no hook', () => {}, STORY],
     ['hooks on the input alone', (proxy) => proxy.httpHook(['message.receive', 'tool.*'], () => {}), STORY],
+    ['recall of memories', addRecall, STORY],
     ['redaction', (proxy) => proxy.redactCards(), STORY.replace(CARD, '[redacted]')],
   ] as [string, (proxy: Proxy) => unknown, string][])(
     'with %s, text arrives while the model is still writing',

@@ -120,9 +120,11 @@ export class RedactionService {
     types: readonly string[],
     skipHookIds: readonly string[] = [],
   ): TextStream | undefined {
+    const hasSay = ({ id, kind, onFailure }: ActiveHook): boolean =>
+      !skipHookIds.includes(id) && !(kind.onlyAddsContext && onFailure === 'allow');
     const stages = types.map((type) => ({
       event: { ...about, type },
-      hooks: config.hooksFor(type).blocking.filter(({ id }) => !skipHookIds.includes(id)),
+      hooks: config.hooksFor(type).blocking.filter(hasSay),
     }));
     return openTextStream(stages, this.settings.limits, new Pacer(config.tenantId));
   }

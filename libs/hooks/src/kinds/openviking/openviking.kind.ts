@@ -58,6 +58,7 @@ export const openVikingKind = defineKind<OpenVikingConfig>({
   defaultMode: 'async',
   defaults: (mode) =>
     mode === 'blocking' ? { onFailure: 'allow' } : { ordered: true, timeoutMs: 60_000, concurrency: 16 },
+  onlyAddsContext: true,
   maxBatch: MAX_MESSAGES,
   async check(draft) {
     await requireConnection(draft.config, draft.services, ['openviking']);
