@@ -65,6 +65,20 @@ test('under recordOnly the caller is streamed the original, and other keys read 
   expect(text).not.toContain('4111 ');
 });
 
+test('under recordOnly other keys do not read an answer that was cut off in the middle of a match', async () => {
+  const scene = await startScene(gateway);
+  await scene.tenant.addHook({ ...RULE, config: { redact: [{ preset: 'card', recordOnly: true }] } });
+  scene.model.script = { text: `Your card ${CARD.slice(0, -1)}`, stop: 'length' };
+  const id = await scene.start();
+  expect(shownText(await scene.follow(id).ended)).toContain('4111 ');
+
+  const { apiKey } = await scene.post('/v1/keys', { name: 'reader', scopes: ['read'] });
+  const read = await fetch(`${gateway.url}/v1/runs/${id}/stream`, { headers: { authorization: `Bearer ${apiKey}` } });
+  const text = await read.text();
+  expect(text).toContain('"status":"failed"');
+  expect(text).not.toContain('4111 ');
+});
+
 test('a rule that is added in mid-answer takes back what was shown', async () => {
   const { events, ended, resume, tenant } = await startPausing([]);
   await expect.poll(() => shownText(events)).toContain(`Your card ${CARD} was charged.`);

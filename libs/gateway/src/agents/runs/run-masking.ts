@@ -28,17 +28,22 @@ export class FeedMasker {
 
   constructor(private readonly mask: RecordMask) {}
 
-  /** A text is held back until it is whole, and then has the number of its last piece. */
-  async push(entries: NumberedEntry[], ended: boolean): Promise<NumberedEntry[]> {
+  /**
+   * A text is held back until it is whole, and then has the number of its last piece. The last text of a run that did
+   * not succeed is never given, since it may end in the middle of a match.
+   */
+  async push(entries: NumberedEntry[], hasSucceeded: boolean): Promise<NumberedEntry[]> {
     const whole: NumberedEntry[] = [];
     for (const { number, entry } of entries) {
+      // Another worker has taken over. Only what comes next shows whether the text was finished.
+      if (this.pending && entry.type === 'status' && entry.status === 'running') continue;
       const before = this.pending?.entry.type === entry.type ? this.pending.entry.text : undefined;
       // Text that a reset discards is dropped, since it may end in the middle of a match.
       if (this.pending && before === undefined && entry.type !== 'reset') whole.push(this.pending);
       this.pending = 'text' in entry ? { number, entry: { ...entry, text: (before ?? '') + entry.text } } : undefined;
       if (!this.pending) whole.push({ number, entry });
     }
-    if (ended && this.pending) whole.push(this.pending);
+    if (hasSucceeded && this.pending) whole.push(this.pending);
     const masked: NumberedEntry[] = [];
     for (const { number, entry } of whole) masked.push({ number, entry: await maskEntry(entry, this.mask) });
     return masked;

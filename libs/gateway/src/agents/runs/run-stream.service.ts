@@ -66,7 +66,9 @@ export class RunStreamService {
     while (!gone.aborted && !this.stopping.signal.aborted) {
       const { entries, last, ended } = await this.watch.read({ id, after, mayOverrun: isBehind });
       after = entries.at(-1)?.number ?? after;
-      const text = (masker ? await masker.push(entries, ended && after >= last) : entries)
+      const hasSucceeded =
+        masker && ended && after >= last && (await this.runs.find(caller, id)).status === 'succeeded';
+      const text = (masker ? await masker.push(entries, hasSucceeded === true) : entries)
         .filter(({ number }) => number > from)
         .map(({ number, entry }) => formatServerEvent(number, entry.type, toEventData(entry)))
         .join('');
