@@ -8,6 +8,6 @@ export { anthropicError, openAiError } from './formats/errors.js';
 export { messagesFormat } from './formats/messages.js';
 export { responsesFormat } from './formats/responses.js';
 export { stringAt } from './json-path.js';
-export { parseToolInput, withParts, withTexts } from './parts.js';
+export { parseToolInput, plainContent, withParts, withTexts } from './parts.js';
 export { keepProtocolFields } from './protocol-fields.js';
 export * from './request.js';

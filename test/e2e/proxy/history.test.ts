@@ -295,3 +295,26 @@ test("a shell's output keeps its form when it is redacted or withheld", async ()
     { output: [{ stdout: expect.stringContaining(BLOCK.reason), stderr: '', outcome }] },
   ]);
 });
+
+// As Vercel's SDK and LangChain do for Anthropic.
+test.for(['rule', 'http'])('a message that a %s hook blocked may come again joined to the next', async (kind) => {
+  const proxy = await startProxy(gateway, { format: MESSAGES });
+  const filter = 'type(data.content) == list || data.content.contains("secret")';
+  if (kind === 'rule') await proxy.rule(['message.receive'], BLOCK, { filter });
+  else await proxy.httpHook(['message.receive'], ({ data }) => (/secret/.test(JSON.stringify(data)) ? BLOCK : {}));
+  const history = [user('Hello.'), assistant('Fine.')];
+  const blocks = ['A secret.', 'Another secret.', 'Never mind.'].map((text) => MESSAGES.text(text));
+  for (const count of [1, 2, 2]) {
+    expect(await proxy.post(proxy.body([...history, user(blocks.slice(0, count))]))).toMatchObject({ status: 400 });
+  }
+  const chat = proxy.chat({ items: history });
+  await chat.say(blocks);
+  proxy.url = secondUrl;
+  await chat.say('Thanks.');
+  expectSameBytes(proxy, MESSAGES);
+  expect(proxy.sent()).toContain('Never mind.');
+  expect(proxy.sent()).not.toContain('secret');
+  expect(await proxy.events('type=message.receive&verdict=allow')).toMatchObject(
+    ['Never mind.', 'Thanks.'].map((content) => ({ data: { content } })),
+  );
+});

@@ -1,5 +1,5 @@
 import { hasNoMatch, type RuleConfig } from '#hooks';
-import type { PartKind, ProxyRequest } from '#proxy';
+import type { Part, PartKind, ProxyRequest } from '#proxy';
 import type { ActiveHook, TenantConfig } from '../../tenancy/index.js';
 import { PART_EVENTS } from './part-events.js';
 
@@ -42,6 +42,11 @@ export class ConversationHooks {
     const onlyRedact =
       onlyRedacted.size === KINDS || request.partsAt(index).every(({ kind }) => onlyRedacted.has(kind));
     return areRepeatable && onlyRedact && hasNoMatch(live, request.at(index));
+  }
+
+  /** Some clients join a user's messages into one list when no answer came between them, as after a block. */
+  mayHoldBlocked({ kind, value }: Part): boolean {
+    return kind === 'user' && value.kind === 'array' && !this.onlyRedacted.has(kind);
   }
 
   /** Those that judge this kind of part, each as its id and revision. */

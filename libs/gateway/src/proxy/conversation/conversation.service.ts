@@ -7,7 +7,15 @@ import { ConversationHooks } from './conversation-hooks.js';
 import { ExtrasService } from './extras.service.js';
 import { HistoryService, type NewOutcomes } from './history.service.js';
 import { type Outcome, OutcomesService, type PlacedPart } from './outcomes.service.js';
-import { type CallFacts, dataOf, PART_EVENTS, stepOf, valueIn, withheldValue } from './part-events.js';
+import {
+  type CallFacts,
+  dataOf,
+  PART_EVENTS,
+  stepOf,
+  valueIn,
+  withheldValue,
+  withStartWithheld,
+} from './part-events.js';
 import { ProxyRecordsStore } from './proxy-records.store.js';
 
 /** A request that has passed the hooks. */
@@ -148,7 +156,9 @@ export class ConversationService {
     exchange: Exchange,
     placed: PlacedPart,
   ): Promise<{ decision: GateDecision; outcome: Outcome }> {
-    const { part } = placed;
+    const mayHoldBlocked = ConversationHooks.of(exchange.caller.config).mayHoldBlocked(placed.part);
+    const rest = mayHoldBlocked ? await this.outcomes.afterBlockedStart(exchange, placed) : undefined;
+    const part = rest ? { ...placed.part, value: rest } : placed.part;
     const call = part.kind === 'result' ? await this.describeCall(exchange, placed) : undefined;
     const decision = await this.decide(exchange, stepOf(part, call));
     const { blocked, data } = decision;
@@ -156,6 +166,8 @@ export class ConversationService {
       blocked === undefined
         ? { value: valueIn(data, part), context: [...(call?.context ?? []), ...decision.context] }
         : { value: withheldValue(part.kind, blocked), isBlocked: true };
+    if (rest && blocked === undefined)
+      Object.assign(outcome, { value: withStartWithheld(outcome.value), hasBlockedStart: true });
     await this.outcomes.remember(exchange, placed, outcome, decision.eventId);
     return { decision, outcome };
   }

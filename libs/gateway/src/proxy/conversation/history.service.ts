@@ -109,11 +109,13 @@ export class HistoryService {
   }
 
   private async judgeEarlier(exchange: Exchange, parts: PlacedPart[], into: NewOutcomes, pacer: Pacer): Promise<void> {
-    const { areRepeatable } = ConversationHooks.of(exchange.caller.config);
-    const remembered = areRepeatable ? undefined : await this.outcomes.recall(exchange, parts);
+    const hooks = ConversationHooks.of(exchange.caller.config);
+    const { areRepeatable } = hooks;
+    const recorded = areRepeatable ? parts.filter(({ part }) => hooks.mayHoldBlocked(part)) : parts;
+    const remembered = await this.outcomes.recall(exchange, recorded);
     const judge = async (placed: PlacedPart): Promise<void> => {
       if (pacer.due) await pacer.pause();
-      const known = remembered?.get(placed.part) ?? { value: placed.part.value };
+      const known = remembered.get(placed.part) ?? { value: placed.part.value };
       const outcome = known.isBlocked ? known : await this.dryRun(exchange, placed, known);
       into.outcomes.set(placed.part, outcome);
       if (outcome === known || areRepeatable || into.eventId === undefined) return;

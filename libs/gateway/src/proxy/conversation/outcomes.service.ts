@@ -1,6 +1,6 @@
 import { Injectable } from '@nestjs/common';
 import { Json, stringify, userIdOf } from '#contracts';
-import type { Part, ProxyRequest } from '#proxy';
+import { type Part, plainContent, type ProxyRequest } from '#proxy';
 import type { Exchange } from '../../events/index.js';
 import { ConversationHooks } from './conversation-hooks.js';
 import type { CallFacts } from './part-events.js';
@@ -11,6 +11,8 @@ export interface Outcome {
   value: Json;
   context?: string[];
   isBlocked?: boolean;
+  /** It starts with a message that was blocked before, which is withheld. Hooks judged only the rest. */
+  hasBlockedStart?: boolean;
   /** The hooks that have judged it, each as its id and revision. */
   seenBy?: string[];
 }
@@ -30,6 +32,10 @@ interface CallRecord {
   context: string[];
 }
 
+/** Each start of a message that is looked up must be hashed, so a large message has fewer. */
+const MAX_STARTS = 16;
+const STARTS_LENGTH = 8 * 1024 * 1024;
+
 /** Remembers what hooks and people decided of the parts of conversations. */
 @Injectable()
 export class OutcomesService {
@@ -47,13 +53,32 @@ export class OutcomesService {
     return outcomes;
   }
 
+  /** What a user's message adds to a blocked one with which it starts. Undefined if it starts with none. */
+  async afterBlockedStart(exchange: Exchange, placed: PlacedPart): Promise<Json | undefined> {
+    const { part } = placed;
+    const blocks = part.value.items() ?? [];
+    const length = Math.min(blocks.length - 1, MAX_STARTS, Math.ceil(STARTS_LENGTH / part.value.text.length));
+    const counts = Array.from({ length }, (_, at) => blocks.length - 1 - at);
+    const starts = counts.map((count) => ({ ...part, value: plainContent(Json.of(blocks.slice(0, count))) }));
+    const remembered = await this.recall(
+      exchange,
+      starts.map((start) => ({ ...placed, part: start })),
+    );
+    const count = counts[starts.findIndex((start) => remembered.get(start)?.isBlocked)];
+    return count === undefined ? undefined : plainContent(Json.of(blocks.slice(count)));
+  }
+
   /** Does nothing for an outcome that a dry run would give again. */
   async remember(exchange: Exchange, placed: PlacedPart, outcome: Outcome, eventId: string): Promise<void> {
     const { tenantId, config } = exchange.caller;
     const hooks = ConversationHooks.of(config);
     const seenBy = outcome.seenBy ?? hooks.revisions(placed.part.kind);
     // A blocked message is always kept: it may come again among the new ones, since no answer followed it.
-    const isNeeded = outcome.isBlocked || outcome.context?.length || (!hooks.areRepeatable && seenBy.length > 0);
+    const isNeeded =
+      outcome.isBlocked ||
+      outcome.hasBlockedStart ||
+      outcome.context?.length ||
+      (!hooks.areRepeatable && seenBy.length > 0);
     if (!isNeeded) return;
     const value = outcome.value === placed.part.value ? undefined : outcome.value.text;
     await this.records.save(tenantId, this.keyOf(exchange, placed), eventId, { ...outcome, value, seenBy });

@@ -57,6 +57,11 @@ function emptyValue(kind: PartKind): Json {
   return kind === 'call' ? Json.EMPTY_OBJECT : Json.of('');
 }
 
+/** What the model gets for a user's message whose start is blocked. */
+export function withStartWithheld(rest: Json): Json {
+  return Json.of([{ type: 'text', text: WITHHELD }, ...(rest.items() ?? [{ type: 'text', text: rest }])]);
+}
+
 /** What the model gets in place of a part that is blocked. */
 export function withheldValue(kind: PartKind, reason: string): Json {
   if (kind === 'call') return Json.EMPTY_OBJECT;
