@@ -1,8 +1,16 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
-import { type Connection, type ConnectionKind, customerIdFault, Json, Problem, rejectField } from '#contracts';
+import {
+  type Connection,
+  type ConnectionKind,
+  customerIdFault,
+  type HookEvent,
+  Json,
+  Problem,
+  rejectField,
+} from '#contracts';
 import type { Exchange } from '../events/index.js';
 import { callerGone, headerText, jsonBodyOf } from '../infra/index.js';
-import type { KeyHolder, TenantConfig } from '../tenancy/index.js';
+import { type KeyHolder, placeholderEvent, type TenantConfig } from '../tenancy/index.js';
 
 /** What a request's body says of it. The Hookline headers win. */
 export interface ExchangeFacts {
@@ -42,6 +50,12 @@ export function exchangeOf(request: FastifyRequest, reply: FastifyReply, facts: 
     onWait,
     isLarge: true,
   };
+}
+
+/** An event that the exchange could raise, for choosing the rules on a text that raises none, or has yet to. */
+export function placeholderOf(exchange: Exchange, type: string, data = Json.EMPTY_OBJECT): HookEvent {
+  const { caller, sessionKey = null, customerId, metadata } = exchange;
+  return placeholderEvent(type, { actor: caller.actor, sessionKey, customerId, metadata, data });
 }
 
 /** The connection that a proxied path names. Throws a Problem unless it is of the kind that serves that path. */

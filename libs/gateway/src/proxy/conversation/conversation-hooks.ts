@@ -67,9 +67,8 @@ function revisionOf({ id, revision }: ActiveHook): string {
 }
 
 /** A filter may fail, and that blocks. */
-function onlyRedacts({ shadow, policy, config, filter }: ActiveHook): boolean {
-  const { verdict = 'allow', block } = config as RuleConfig;
-  return shadow || (policy?.onlyRedacts === true && verdict === 'allow' && !block && !filter);
+function onlyRedacts({ shadow, policy, filter }: ActiveHook): boolean {
+  return shadow || (policy?.alwaysAllows === true && !filter);
 }
 
 function isRepeatable({ kind, config, filter }: ActiveHook): boolean {

@@ -2,7 +2,8 @@ import { Injectable } from '@nestjs/common';
 import { Json, userIdOf } from '#contracts';
 import { type AnswerHost, ANSWER_TYPES, Blocked, HEAD, type Judgement, type Part, type ProxyRequest } from '#proxy';
 import { type Exchange, type GateDecision, GateService, type GateStep } from '../../events/index.js';
-import { ConfigCacheStore, placeholderEvent, RedactionService, type TenantConfig } from '../../tenancy/index.js';
+import { ConfigCacheStore, RedactionService, type TenantConfig } from '../../tenancy/index.js';
+import { placeholderOf } from '../exchange.js';
 import { ConversationHooks } from './conversation-hooks.js';
 import { ExtrasService } from './extras.service.js';
 import { HistoryService, type NewOutcomes } from './history.service.js';
@@ -36,7 +37,7 @@ export interface AnswerOptions {
 }
 
 const OPENING_LENGTH = 16_384;
-const SESSION_ID_LENGTH = 22;
+export const SESSION_ID_LENGTH = 22;
 const NOT_JSON = "its arguments are not valid JSON, so Hookline's hooks cannot judge them";
 
 /** Raises the events of a conversation between an app and a model, whichever way it came in. */
@@ -126,10 +127,9 @@ export class ConversationService {
   answerHost(exchange: Exchange, options: AnswerOptions): Omit<AnswerHost, 'send'> {
     return {
       openStream: (kind) => {
-        const { caller, sessionKey = null, customerId, metadata } = exchange;
         const { types, role } = PART_EVENTS[kind === 'other' ? 'answer' : kind];
-        const known = { actor: caller.actor, sessionKey, customerId, metadata, data: Json.of({ role }) };
-        return this.redaction.openStream(caller.config, placeholderEvent(types[0] as string, known), types);
+        const about = placeholderOf(exchange, types[0] as string, Json.of({ role }));
+        return this.redaction.openStream(exchange.caller.config, about, types);
       },
       judge: (part, isReadable) => this.judgeAnswerPart(exchange, part, isReadable, options),
       redact: this.extras.redactor(exchange, ANSWER_TYPES, 'assistant'),
@@ -177,20 +177,15 @@ export class ConversationService {
     exchange: Exchange,
     placed: PlacedPart,
   ): Promise<(CallFacts & { context?: string[] }) | undefined> {
-    const { caller, sessionKey = null, customerId, metadata } = exchange;
+    const { caller } = exchange;
     const { part, request, index = 0 } = placed;
     const inHistory = request?.findCall(index, part.callId);
     const needsRecord = !inHistory || !ConversationHooks.of(caller.config).areRepeatable;
     const remembered = needsRecord ? await this.outcomes.recallCall(exchange, part.callId) : undefined;
     if (!inHistory) return remembered;
     // The client wrote this copy of the input, so it may not have passed the rules on calls.
-    const known = { actor: caller.actor, sessionKey, customerId, metadata, data: dataOf(inHistory) };
-    const value = await this.redaction.value(
-      caller.config,
-      placeholderEvent('tool.pre_execute', known),
-      inHistory.value,
-      'use',
-    );
+    const about = placeholderOf(exchange, 'tool.pre_execute', dataOf(inHistory));
+    const value = await this.redaction.value(caller.config, about, inHistory.value, 'use');
     return { toolName: inHistory.toolName, value, context: remembered?.context };
   }
 

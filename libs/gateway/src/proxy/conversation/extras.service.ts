@@ -3,7 +3,8 @@ import { Json } from '#contracts';
 import { hasNoMatch, isRedactingRule } from '#hooks';
 import { Blocked } from '#proxy';
 import type { Exchange } from '../../events/index.js';
-import { placeholderEvent, RedactionService } from '../../tenancy/index.js';
+import { RedactionService } from '../../tenancy/index.js';
+import { placeholderOf } from '../exchange.js';
 
 /** Redacts what passes through the proxy but raises no event: tool definitions, citations, fields that it does not know. */
 @Injectable()
@@ -12,14 +13,13 @@ export class ExtrasService {
 
   /** Redacts a value as if it were a message of these types. Undefined if no rule subscribes to them. */
   redactor(exchange: Exchange, types: readonly string[], role: string): ((value: Json) => Promise<Json>) | undefined {
-    const { caller, sessionKey = null, customerId, metadata } = exchange;
-    const { config, actor } = caller;
+    const { config } = exchange.caller;
     const rules = [...new Set(types.flatMap((type) => config.hooksFor(type).blocking))].filter(isRedactingRule);
     if (rules.length === 0) return undefined;
     return async (value) => {
       if (hasNoMatch(rules, value)) return value;
       const data = Json.of({ role, content: value.kind === 'string' ? value : value.text });
-      const about = placeholderEvent(types[0] as string, { actor, sessionKey, customerId, metadata, data });
+      const about = placeholderOf(exchange, types[0] as string, data);
       const redacted = await this.redaction.valueOrNothing(config, about, types, value);
       if (redacted) return redacted;
       throw new Blocked('a rule could not redact it in time, or it is escaped too many times over');

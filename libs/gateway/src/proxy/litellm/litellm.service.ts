@@ -5,7 +5,7 @@ import { Blocked, chatFormat, embeddingsFormat, parseToolInput, type Part, Proxy
 import type { Exchange } from '../../events/index.js';
 import { CustomerCacheStore, USER_TEXT_TYPES } from '../../tenancy/index.js';
 import { ConversationHooks } from '../conversation/conversation-hooks.js';
-import { type AnswerOptions, ConversationService } from '../conversation/conversation.service.js';
+import { type AnswerOptions, ConversationService, SESSION_ID_LENGTH } from '../conversation/conversation.service.js';
 import { ExtrasService } from '../conversation/extras.service.js';
 import { ProxyRecordsStore } from '../conversation/proxy-records.store.js';
 import type { GuardrailCall, ToolCall } from './guardrail-call.js';
@@ -22,7 +22,6 @@ interface CallRecord {
 
 type Changes = Omit<LiteLlmVerdictDto, 'action' | 'blocked_reason'>;
 
-const SESSION_ID_LENGTH = 22;
 /** Each is searched for in the whole conversation. */
 const MAX_CHANGED_STRAYS = 100;
 const SET_UP = 'add the policy and the header Hookline-Streams to its config, as in docs/litellm.md';

@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { Json, MCP_VERSION_META, Problem } from '#contracts';
-import { ConfigCacheStore, placeholderEvent, RedactionService } from '../../tenancy/index.js';
+import { ConfigCacheStore, RedactionService } from '../../tenancy/index.js';
+import { placeholderOf } from '../exchange.js';
 import { omit } from './calls.js';
 import type { McpParty } from './party.js';
 import { TextFiles } from './text-files.js';
@@ -65,11 +66,11 @@ export class McpRedactionService {
 
   /** A stream may be open for hours, so each message goes by the rules, and the key's standing, of its own moment. */
   private async value({ exchange }: McpParty, from: Side, object: Json): Promise<Json> {
-    const { caller, sessionKey = null, customerId, metadata } = exchange;
+    const { caller } = exchange;
     const config = await this.configs.recent(caller.tenantId);
     caller.recheck(config);
     if (!config) throw new Problem('unauthorized', 'the tenant has been deleted');
-    const about = placeholderEvent(RULES_OF[from], { actor: caller.actor, sessionKey, customerId, metadata });
+    const about = placeholderOf(exchange, RULES_OF[from]);
     const redacted = await this.redaction.valueBeside(config, about, object);
     if (redacted?.kind !== 'object') throw new Problem('unavailable', 'a rule could not redact it in time');
     return redacted;
