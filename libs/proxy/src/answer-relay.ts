@@ -6,7 +6,7 @@
 // whole. When the provider is done, each block is judged, and the held frames are rewritten to fit and sent.
 
 import { asObject, DEFAULT_LIMITS, Json, Problem, stringify, textOfContent, tryParseJson } from '#contracts';
-import { HookFailure, type TextStream } from '#hooks';
+import { HookFailure, type TextStream, WITHHELD } from '#hooks';
 import {
   type AnswerReader,
   type BlockKind,
@@ -18,7 +18,7 @@ import {
   type Reading,
   type Slot,
 } from './format.js';
-import { type Edit, type Path, valueAt, withEdits, withValueAt } from './json-path.js';
+import { type Edit, valueAt, withEdits, withValueAt } from './json-path.js';
 import { parseToolInput } from './parts.js';
 import { keepProtocolFields } from './protocol-fields.js';
 import { spread } from './spread.js';
@@ -67,7 +67,6 @@ interface Block extends Partial<Pick<CallMention, 'id' | 'name' | 'takesText'>> 
   hasEnded?: boolean;
 }
 
-const WITHHELD = '[withheld]';
 const BLANK = Json.of('');
 const VOID_SIGNATURE = Json.of(`${OWN_MARK}changed`);
 
@@ -109,7 +108,7 @@ export class AnswerRelay {
     const { reading } = frame;
     this.hasLastFrame ||= reading.role === 'last';
     if (reading.role === 'idle') return this.isHolding ? undefined : this.host.send(frame);
-    if (reading.role === 'error') return void (this.errorFrame = await this.withExtrasRedacted(frame));
+    if (reading.role === 'error') return void (this.errorFrame = await this.withExtrasRedacted(withoutCopies(frame)));
     this.note(reading);
     const { parked } = this;
     this.parked = undefined;
@@ -138,7 +137,8 @@ export class AnswerRelay {
       }),
     );
     const held: ReadFrame[] = [];
-    for (const frame of this.held) held.push(await this.withExtrasRedacted(frame));
+    const isChanged = blocks.some(([key, block]) => texts.get(key) !== wholeText(block));
+    for (const frame of this.held) held.push(await this.withExtrasRedacted(isChanged ? withoutCopies(frame) : frame));
     const tails = this.rewrite(held, texts);
     const frames = reasons.size > 0 ? this.reader.refuseCalls(held, reasons, reasons.size < calls.length) : held;
     for (const frame of [...tails, ...frames]) this.host.send(frame);
@@ -157,8 +157,7 @@ export class AnswerRelay {
     const value = asObject(json.value);
     const reading = this.isStreamed ? this.reader.read(value) : this.reader.readWhole(value);
     for (const slot of reading.slots) if (slot.form === 'value') slot.text = valueAt(json, slot.path)?.text ?? '';
-    const { text } = reading.unjudged ? withEdits(json, reading.unjudged.map(emptying)) : json;
-    return { event, data: text === data.trim() ? data : text, reading };
+    return { event, data: json.text === data.trim() ? data : json.text, reading };
   }
 
   private note({ slots, calls }: Reading): void {
@@ -198,7 +197,9 @@ export class AnswerRelay {
 
   /** `following` are the slots of the next frame, if that has come. */
   private async flow(given: ReadFrame, following: Slot[] = []): Promise<void> {
-    const frame = given.reading.hasExtras ? await this.withExtrasRedacted(given) : given;
+    const mayChange = given.reading.unjudged && [...this.blocks.values()].some(({ stream }) => stream?.changes);
+    const shown = mayChange ? withoutCopies(given) : given;
+    const frame = shown.reading.hasExtras ? await this.withExtrasRedacted(shown) : shown;
     const { slots, ends = [], signatures = [] } = frame.reading;
     try {
       for (const slot of slots) {
@@ -239,7 +240,7 @@ export class AnswerRelay {
 
   private async judgeText(block: Block): Promise<string> {
     const { kind } = block;
-    const text = block.whole || block.text;
+    const text = wholeText(block);
     if (text === '') return text;
     const value = Json.of(text);
     if (kind === 'other') return ((await this.host.redact?.(value)) ?? value).value as string;
@@ -254,8 +255,7 @@ export class AnswerRelay {
 
   private async judgeCall(block: Block): Promise<{ text: string; blocked?: string }> {
     const { id: callId, name: toolName = '', takesText } = block;
-    // Anthropic starts a call with an empty input, and the pieces then replace that.
-    const text = block.whole === '{}' ? block.text || block.whole : block.whole || block.text;
+    const text = wholeText(block);
     const parsed = takesText ? Json.of(text) : parseToolInput(text);
     const input = parsed ?? Json.of(text);
     const { value, blocked } = await this.host.judge(
@@ -327,6 +327,11 @@ function parseFrame(data: string): Json {
   return Json.trusted(stringify(value));
 }
 
+/** Anthropic starts a call with an empty input, and the pieces then replace that. */
+function wholeText({ kind, text, whole }: Block): string {
+  return kind === 'call' && whole === '{}' ? text || whole : whole || text;
+}
+
 async function endStream(block: Block): Promise<string> {
   if (block.hasEnded || !block.stream) return '';
   block.hasEnded = true;
@@ -341,9 +346,11 @@ function writeSlot(frame: Frame, slot: Slot, text: string): void {
   frame.data = withEdits(Json.trusted(frame.data), [slotEdit(slot, text)]).text;
 }
 
-/** Clients rely on a list being there. */
-function emptying(path: Path): Edit {
-  return { path, change: (current) => (current?.kind === 'array' ? Json.of([]) : undefined) };
+/** Takes out what would repeat the answer as it was before hooks changed it. Clients rely on a list being there. */
+function withoutCopies(frame: ReadFrame): ReadFrame {
+  const change: Edit['change'] = (current) => (current?.kind === 'array' ? Json.of([]) : undefined);
+  const edits = frame.reading.unjudged?.map((path) => ({ path, change }));
+  return edits ? { ...frame, data: withEdits(Json.trusted(frame.data), edits).text } : frame;
 }
 
 function textOf(content: Json): string {

@@ -69,7 +69,7 @@ export interface Reading {
   signatures?: { key: string; path: Path }[];
   /** It has fields that may hold other text. */
   hasExtras?: boolean;
-  /** Text that no hook will judge: a second copy of the answer, or what an error quotes of it. It is taken out. */
+  /** Text that no hook will judge: a second copy of the answer, or what an error quotes of it. It goes if hooks change that. */
   unjudged?: Path[];
   /** `last`: it tells the client that the answer is complete. `idle`: it only keeps the connection open. */
   role?: 'last' | 'error' | 'idle';

@@ -11,6 +11,8 @@ export const HEAD = -1;
 /** Clients mark their latest messages for the provider's cache, so a history is the same only up to a few turns back. */
 const CHECKPOINTS = 4;
 
+/** More than any model writes at once. */
+const MAX_ANSWER_TOKENS = 1_000_000;
 const MAX_CALL_DISTANCE = 300;
 const ANSWER_END_LENGTH = 1024;
 
@@ -69,7 +71,7 @@ export class ProxyRequest {
   get maxTokens(): number | undefined {
     const { body } = this;
     const limit = (body.get('max_tokens') ?? body.get('max_completion_tokens') ?? body.get('max_output_tokens'))?.value;
-    return typeof limit === 'number' && limit > 0 ? Math.ceil(limit) : undefined;
+    return typeof limit === 'number' && limit > 0 ? Math.min(Math.ceil(limit), MAX_ANSWER_TOKENS) : undefined;
   }
 
   at(index: number): Json {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { useGateway } from '../../support/gateway.js';
-import { FORMATS, VARIANTS } from '../../support/proxy-formats.js';
+import { CHAT, FORMATS, VARIANTS } from '../../support/proxy-formats.js';
 import { CARD, failureOf, startProxy, TOOLS, user } from '../../support/proxy.js';
 
 const gateway = useGateway();
@@ -279,4 +279,23 @@ test('a long wait for a person keeps the connection alive, and the client still 
     }),
   );
   await Promise.all(waits);
+});
+
+test("a provider's error that quotes the model is redacted, and keeps its status", async () => {
+  const proxy = await startProxy(gateway, { format: CHAT });
+  const error = { message: 'Failed to call a function.', failed_generation: `charge(${CARD})` };
+  await proxy.replaceModel(() => ({ status: 400, body: { error } }));
+  await proxy.redactCards();
+  const { status, body } = await proxy.post(proxy.body([user('Pay.')]));
+  expect([status, body]).toEqual([400, { error: { ...error, failed_generation: 'charge([redacted])' } }]);
+});
+
+test('a message that was approved still reaches the model after its hook is edited', async () => {
+  const proxy = await startProxy(gateway, { format: CHAT });
+  const hook = await proxy.rule(['message.receive'], { verdict: 'ask' }, { filter: 'data.content.contains("refund")' });
+  const chat = proxy.chat();
+  await Promise.all([chat.say('A refund, please.'), proxy.decide(true)]);
+  await proxy.call('PATCH', `hooks/${hook.id}`, { config: { verdict: 'ask', reason: 'It is about money.' } });
+  await chat.say('Thanks.');
+  expect(proxy.sent()).toContain('A refund, please.');
 });

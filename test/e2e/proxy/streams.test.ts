@@ -232,6 +232,7 @@ test("a response's `output_text` does not keep what a hook rewrote", async () =>
   const request = proxy.body([user('Go.')]);
   const { body } = await proxy.post(request);
   await proxy.replaceModel(() => ({ body: { ...body, output_text: 'A secret.' } }));
+  expect((await proxy.post(request)).body).toEqual({ ...body, output_text: 'A secret.' });
   await proxy.httpHook(['message.send'], ({ data }) => ({ data: { ...data, content: 'Nothing.' } }));
   const { text } = await proxy.post(request);
   expect(text).toContain('Nothing.');

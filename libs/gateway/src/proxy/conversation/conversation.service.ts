@@ -1,6 +1,15 @@
 import { Injectable } from '@nestjs/common';
 import { Json, userIdOf } from '#contracts';
-import { type AnswerHost, ANSWER_TYPES, Blocked, HEAD, type Judgement, type Part, type ProxyRequest } from '#proxy';
+import {
+  type AnswerHost,
+  ANSWER_TYPES,
+  Blocked,
+  HEAD,
+  type Judgement,
+  type Part,
+  type ProxyRequest,
+  stringAt,
+} from '#proxy';
 import { type Exchange, type GateDecision, GateService, type GateStep } from '../../events/index.js';
 import { ConfigCacheStore, RedactionService, type TenantConfig } from '../../tenancy/index.js';
 import { placeholderOf } from '../exchange.js';
@@ -59,6 +68,8 @@ export class ConversationService {
     const names = [
       caller.actor.id,
       userIdOf(metadata),
+      // Codex opens all its conversations alike, and tells them apart by this.
+      stringAt(request.body, 'prompt_cache_key'),
       opening.slice(0, OPENING_LENGTH),
       opening.slice(OPENING_LENGTH).slice(-OPENING_LENGTH),
     ];

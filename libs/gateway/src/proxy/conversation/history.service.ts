@@ -143,8 +143,8 @@ export class HistoryService {
     const isTransient = hasFailed && (!hooks.areRepeatable || blocked?.includes('timed out'));
     if (isTransient) throw tryLater(`${placeOf(placed)} could not be judged: ${blocked}`);
     if (blocked !== undefined && kind === 'system') throw new Blocked(`${placeOf(placed)} is blocked: ${blocked}`);
-    // Nobody is asked about the past. What the model itself wrote, or the app's own prompt, it may see again.
-    const needsApproval = verdict === 'ask' && (kind === 'user' || kind === 'result');
+    // Nobody is asked about the past. The model may see again what it wrote or was given, and the app's own prompt.
+    const needsApproval = verdict === 'ask' && !known.seenBy && (kind === 'user' || kind === 'result');
     const reason = blocked ?? (needsApproval ? 'nobody approved it' : undefined);
     if (reason !== undefined) return { value: withheldValue(kind, reason), isBlocked: true };
     return { value: valueIn(data, part), context: known.context };

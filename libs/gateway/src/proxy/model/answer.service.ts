@@ -1,15 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { Inject, Injectable } from '@nestjs/common';
 import type { FastifyRequest } from 'fastify';
-import { Json, stringify, textOfContent } from '#contracts';
+import { DEFAULT_LIMITS, Json, stringify, textOfContent } from '#contracts';
 import type { EgressResponse } from '#egress';
 import type { TokenGrant } from '#hooks';
 import type { Log } from '#platform';
-import { Blocked, type Format, OWN_MARK, type OwnAnswer, UpstreamFailure } from '#proxy';
+import { ANSWER_TYPES, Blocked, type Format, OWN_MARK, type OwnAnswer, UpstreamFailure } from '#proxy';
 import type { Exchange } from '../../events/index.js';
 import { LOG, toProblem } from '../../infra/index.js';
 import { type ClientResponse, encodeSse } from '../client-response.js';
 import { type AnswerOptions, ConversationService } from '../conversation/conversation.service.js';
+import { ExtrasService } from '../conversation/extras.service.js';
 import { errorBody, proxyError } from './proxy-errors.js';
 import { RelayedAnswer } from './relayed-answer.js';
 import { type RefusedCall, StoredResponsesService, type Thread } from './stored-responses.service.js';
@@ -39,6 +40,7 @@ export interface ModelTurn extends Turn {
 export class AnswerService {
   constructor(
     private readonly conversation: ConversationService,
+    private readonly extras: ExtrasService,
     private readonly storedResponses: StoredResponsesService,
     @Inject(LOG) private readonly log: Log,
   ) {}
@@ -62,7 +64,7 @@ export class AnswerService {
       if (upstream.status >= 400) {
         this.logFailure(turn, { status: upstream.status });
         await grant.settle(undefined);
-        return passError(turn, upstream);
+        return passError(turn, { ...upstream, body: await this.redactError(exchange, upstream.body) });
       }
       await (answer ??= this.open(turn, upstream, options)).end(upstream.body);
     } catch (error) {
@@ -116,6 +118,18 @@ export class AnswerService {
     const refusal =
       problem instanceof Blocked && format.answer({ ...ownAnswer(turn, problem.message), isRefusal: true });
     response.end(stringify({ ...refusal, ...errorBody(problem, client) }));
+  }
+
+  /** Some providers quote the model's output in an error, as when it is no valid tool call. */
+  private async redactError(exchange: Exchange, body: Buffer): Promise<Buffer> {
+    const redact = this.extras.redactor(exchange, ANSWER_TYPES, 'assistant');
+    if (!redact) return body;
+    const text = body.toString();
+    const json = Json.tryParse(text, DEFAULT_LIMITS.jsonDepth);
+    const given = json ?? Json.of(text);
+    const redacted = await redact(given);
+    if (redacted.text === given.text) return body;
+    return Buffer.from(json ? redacted.text : (redacted.value as string));
   }
 
   /** Never the provider's own words, which may quote the conversation. */
