@@ -154,13 +154,20 @@ function* estimateValues(body: Buffer, enough: number): Pausable<number> {
   let inString = false;
   for (let at = 0; at < body.length && values <= enough; yield) {
     for (const end = Math.min(at + BYTES_BETWEEN_YIELDS, body.length); at < end; at++) {
+      // Most of a large body is in its strings, and a native search crosses those many times faster.
+      if (inString && (at = body.indexOf(QUOTE as number, at)) === -1) return values;
       const byte = body[at];
-      if (byte === QUOTE) inString = !inString;
-      else if (byte === BACKSLASH) at++;
-      else if (!inString && (byte === COMMA || byte === OPEN_OBJECT || byte === OPEN_LIST)) values++;
+      if (byte === QUOTE) inString = !inString || isEscaped(body, at);
+      else if (byte === COMMA || byte === OPEN_OBJECT || byte === OPEN_LIST) values++;
     }
   }
   return values;
+}
+
+function isEscaped(body: Buffer, at: number): boolean {
+  let before = at - 1;
+  while (body[before] === BACKSLASH) before--;
+  return (at - before) % 2 === 0;
 }
 
 function tooMany(): Problem {

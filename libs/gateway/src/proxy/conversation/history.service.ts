@@ -97,7 +97,9 @@ export class HistoryService {
 
     // What was judged for a request that stores nothing is not remembered, so it must not be cached either.
     if (eventId !== undefined || hooks.areRepeatable) {
-      for (const { count, hash: key } of checkpoints) if (count > from) this.cache.set(key, before(count, changes));
+      // They share one map, of which each reads only its own start.
+      const ofHistory = before(request.firstNew, changes);
+      for (const { count, hash: key } of checkpoints) if (count > from) this.cache.set(key, ofHistory);
       if (headHash && !knownHead) this.cache.set(headHash, new Map([...changes].filter(([index]) => index === HEAD)));
     }
     return request.with(changes);

@@ -131,15 +131,14 @@ export class ModelProxyService {
 
   private async reserveTokens(exchange: Exchange, tokens: number): Promise<TokenGrant> {
     const { caller, customerId } = exchange;
+    const { dailyTokenBudget, ownDailyTokenBudget } = caller.config.tenant;
+    const hasBudget = (dailyTokenBudget ?? ownDailyTokenBudget) !== null;
     const grant = await this.budgets.request(caller.tenantId, {
       hookId: caller.actor.id,
       customerId,
       tokens,
       timeoutMs: BUDGET_MS,
-      // It is read only by a request that has to wait.
-      get signal(): AbortSignal {
-        return exchange.gone();
-      },
+      signal: hasBudget ? exchange.gone() : undefined,
     });
     if (!('refused' in grant)) return grant;
     throw new Problem('rate_limited', grant.refused, { retryAfterSeconds: Math.ceil(grant.afterMs / 1000) });
