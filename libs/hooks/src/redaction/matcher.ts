@@ -40,10 +40,10 @@ export interface Finder {
    */
   findCuts(text: string, meter: WorkMeter): Pausable<CutTest>;
   /**
-   * For the letters that follow a cut, in a text that may go on. True only if no match includes one of them, whatever
+   * For ASCII letters and spaces that follow a cut, in a text that may go on. True only if no match includes one of them, whatever
    * follows. Unset: a word is held until it ends.
    */
-  skipsWord?(text: string): boolean;
+  skipsWords?(text: string): boolean;
   readonly labelled?: LabelFinder;
   /** It may take a message's text for a value, because of the name that the event gives it, as `content: .+` does. */
   readonly labelsMessageText?: boolean;

@@ -24,7 +24,7 @@ class Preset implements Finder {
     private readonly spanOf: (match: RegExpExecArray) => Span | undefined = spanAfterLabel,
   ) {}
 
-  with(traits: Pick<Finder, 'labelled' | 'multiline' | 'numberForm' | 'skipsWord'>): Finder {
+  with(traits: Pick<Finder, 'labelled' | 'multiline' | 'numberForm' | 'skipsWords'>): Finder {
     return Object.assign(this, traits);
   }
 
@@ -198,9 +198,9 @@ export const PRESETS = {
   token: token.with({
     labelled: credentialLabelFinder('token|bearer|authorization', /(?:token|bearer|authorization)$/i),
   }),
-  privateKey: privateKey.with({ multiline: true, skipsWord: () => true }),
+  privateKey: privateKey.with({ multiline: true, skipsWords: () => true }),
   email,
-  card: card.with({ numberForm: ISSUED, skipsWord: () => true }),
+  card: card.with({ numberForm: ISSUED, skipsWords: () => true }),
 } satisfies Record<string, Finder>;
 export type PresetName = keyof typeof PRESETS;
 

@@ -59,7 +59,7 @@ export class Re2Pattern implements Finder {
     return (at) => at < undecidedFrom && isOutside(at) && this.#startsAlike(text, at);
   }
 
-  skipsWord(text: string): boolean {
+  skipsWords(text: string): boolean {
     const { spans, undecidedFrom } = runToCompletion(this.#search(text, false));
     return spans.length === 0 && undecidedFrom === text.length;
   }

@@ -109,12 +109,12 @@ export class RedactingStream implements TextStream {
 /** A longer tail is searched again only once it has grown by a share of its length, which keeps the time linear. */
 const SHORT_TAIL = 64;
 const GROWTH_BETWEEN_SEARCHES = 1 / 8;
-const LETTERS = /^[A-Za-z]+$/;
+const WORDS = /^[A-Za-z ]+$/;
 
 class PatternStep {
   /** The text from the last cut on. */
   #held = '';
-  /** How much of it has been released, and is held only as context: the cut, and any letters that cannot match. */
+  /** How much of it has been released, and is held only as context: the cut, and any words that cannot match. */
   #released = 0;
   #escapedLayers = 0;
   #searchAtLength = 0;
@@ -128,6 +128,9 @@ class PatternStep {
   *push(chunk: string): Pausable<string> {
     this.#held += chunk;
     if (this.#held.length < this.#searchAtLength) return '';
+    // Most chunks are plain words, for which looking for a cut costs several times as much.
+    const words = this.#releaseWords();
+    if (words) return words;
     const source = this.#source();
     const cut = yield* findLastCut(source, this.#released, this.matcher);
     let settled = '';
@@ -140,14 +143,14 @@ class PatternStep {
     }
     const { length } = this.#held;
     this.#searchAtLength = length > SHORT_TAIL ? length * (1 + GROWTH_BETWEEN_SEARCHES) : 0;
-    return settled + this.#releaseWord();
+    return settled + this.#releaseWords();
   }
 
   /** A model's token is often a word with its space in front, so waiting for the next cut would delay every one. */
-  #releaseWord(): string {
+  #releaseWords(): string {
     const [held, released] = [this.#held, this.#released];
-    const isWord = held.length <= SHORT_TAIL && LETTERS.test(held.slice(released));
-    if (!isWord || !this.matcher.finder.skipsWord?.(held)) return '';
+    const areWords = held.length <= SHORT_TAIL && WORDS.test(held.slice(released));
+    if (!areWords || !this.matcher.finder.skipsWords?.(held)) return '';
     this.#released = held.length;
     return held.slice(released);
   }
