@@ -139,14 +139,19 @@ export class AnswerService {
   }
 
   /** The client gets a stream if the provider sends one, whatever was asked for. */
-  private open(turn: Turn, head: Pick<EgressResponse, 'status' | 'headers'>, options: AnswerOptions): RelayedAnswer {
-    const { format, exchange, response } = turn;
+  private open(
+    turn: ModelTurn,
+    head: Pick<EgressResponse, 'status' | 'headers'>,
+    options: AnswerOptions,
+  ): RelayedAnswer {
+    const { format, exchange, response, call } = turn;
     const type = String(head.headers['content-type']);
     response.isStream = type.includes('text/event-stream') || (response.isStream && !type.includes('json'));
     response.status = head.status;
     response.headers = clientHeaders(head);
     if (response.isStream) response.keepAlive();
-    return new RelayedAnswer(format.reader(), this.conversation.answerHost(exchange, options), response);
+    const host = this.conversation.answerHost(exchange, options);
+    return new RelayedAnswer(format.reader(), host, response, () => call.abort?.());
   }
 
   /** The provider charges for an answer that was cut off, and the user has read some of it. */

@@ -15,6 +15,7 @@ export class RelayedAnswer {
   private incoming: Frame[] = [];
   private outgoing = '';
   private working: Promise<void> = Promise.resolve();
+  private isWorking = false;
   /** Why the relay has stopped. */
   private failure?: { error: unknown };
 
@@ -22,21 +23,24 @@ export class RelayedAnswer {
     reader: AnswerReader,
     host: Omit<AnswerHost, 'send'>,
     private readonly response: ClientResponse,
+    private readonly stopProvider: () => void,
   ) {
     const isStreamed = response.isStream;
     const send = (frame: Frame): void => void (this.outgoing += isStreamed ? encodeSse(frame) : frame.data);
     this.relay = new AnswerRelay(reader, { ...host, send }, isStreamed);
   }
 
-  /** For a stream. The frames of one chunk go out in one write. Its promise rejects once the relay has stopped. */
+  /** For a stream. Frames that arrive together go out in one write. The provider waits only while the relay is behind. */
   readonly read: BodyReader = (chunk) => {
+    const isQueued = this.incoming.length > 0;
     this.parser.feed(this.decoder.decode(chunk, { stream: true }));
-    return this.incoming.length > 0 ? this.work() : undefined;
+    if (!isQueued && this.incoming.length > 0) this.queueWork();
+    return this.isWorking ? this.working : undefined;
   };
 
   /** Throws what stopped the relay, which is the cause if the call was aborted. */
   async settle(): Promise<void> {
-    await this.working.catch(() => {});
+    await this.working;
     if (this.failure) throw this.failure.error;
   }
 
@@ -47,7 +51,8 @@ export class RelayedAnswer {
     if (!this.response.isStream) return this.relay.take({ data: text });
     // Some servers leave out the blank line after their last event.
     this.parser.feed(`${text}\n\n`);
-    await this.work();
+    this.queueWork();
+    await this.settle();
     if (this.relay.isUnfinished) throw new UpstreamFailure("the model's stream ended before its answer did");
   }
 
@@ -58,18 +63,20 @@ export class RelayedAnswer {
     return text;
   }
 
-  private work(): Promise<void> {
+  private queueWork(): void {
     this.working = this.working.then(async () => {
       const frames = this.incoming;
       this.incoming = [];
+      if (this.failure) return;
+      this.isWorking = true;
       try {
         for (const frame of frames) await this.relay.take(frame);
+        if (this.outgoing) await this.response.write(this.takeOutgoing());
       } catch (error) {
         this.failure = { error };
-        throw error;
+        this.stopProvider();
       }
-      if (this.outgoing) await this.response.write(this.takeOutgoing());
+      this.isWorking = false;
     });
-    return this.working;
   }
 }

@@ -35,12 +35,14 @@ export interface ModelCall {
   response: ClientResponse;
   /** Dropped once the provider begins to answer. */
   body?: Buffer;
+  /** Set once it has begun. */
+  abort?: () => void;
 }
 
 /** Calls the provider until it has answered or the client has gone. Throws an UpstreamFailure if it gives no answer. */
 export async function callProvider(call: ModelCall, streamBody?: EgressRequest['streamBody']): Promise<EgressResponse> {
   const request = upstreamRequest(call);
-  request.onStart = (abort): void => call.response.onClose(abort);
+  request.onStart = (abort): void => call.response.onClose((call.abort = abort));
   request.streamBody = (status, headers): BodyReader | undefined => {
     call.body = request.body = undefined;
     call.client.bodyHold?.releaseBytes();
