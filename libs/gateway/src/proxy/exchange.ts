@@ -20,7 +20,7 @@ export interface ExchangeFacts {
   userId?: string;
   sessionKey?: string;
   customerId?: string;
-  onWait?(): void;
+  onWait?: () => void;
 }
 
 /** A history may hold the values of this many events of the largest size. */
