@@ -182,6 +182,20 @@ test.for(VARIANTS.filter(({ format, stream }) => stream || format !== MESSAGES))
   },
 );
 
+test('arguments that are not JSON are stored redacted, and nobody is asked about them', async () => {
+  const proxy = await startProxy(
+    gateway,
+    { format: CHAT },
+    { toolCalls: [{ name: 'charge', arguments: `{"card":"${CARD}"` }] },
+  );
+  await proxy.redactCards();
+  await proxy.rule(['tool.pre_execute'], { verdict: 'ask' });
+  expect((await proxy.post(proxy.body([user('Pay.')], { tools: TOOLS }))).text).toContain('not valid JSON');
+  const stored = { verdict: 'block', data: { toolInput: '{"card":"[redacted]"' } };
+  expect(await proxy.events('type=tool.pre_execute')).toMatchObject([stored]);
+  expect(await proxy.list('approvals')).toEqual([]);
+});
+
 test.for([
   [CHAT, { logprobs: true }, 'logprobs'],
   [CHAT, { modalities: ['text', 'audio'], audio: { voice: 'alloy', format: 'wav' } }, 'audio'],

@@ -35,7 +35,7 @@ export interface GateStep {
   /** False: the caller will not act on the verdict, so nobody is asked. */
   canBlock?: boolean;
   reconcile?: DataReconciler;
-  /** Why it is blocked whatever the hooks would say. */
+  /** Why it is blocked whatever the hooks say. They still run, since it must be redacted before it is stored. */
   refusal?: string;
   /** In a dry run: hooks that are not asked. */
   skipHookIds?: readonly string[];
@@ -117,7 +117,7 @@ export class GateService {
       waitsUntil: canBlock ? (exchange.deadline ?? Date.now() + approvalWaitMs) : 0,
       isStage: true,
       reconcile,
-      refusal,
+      finalize: refusal === undefined ? undefined : blocking(refusal),
       skipHookIds,
       limits: mayBeLarge ? this.largeLimits : undefined,
     };
@@ -150,6 +150,10 @@ export class GateService {
     const reason = cutShort ? 'Hookline stopped before anyone decided; try again' : reasonOf(row);
     return { blocked: row.question ? `${reason} (asked: ${row.question})` : reason };
   }
+}
+
+function blocking(reason: string): (result: ChainResult) => ChainResult {
+  return (result) => ({ ...result, verdict: 'block', reason, stored: result.stored && { ...result.stored, reason } });
 }
 
 function decisionOf({ caller }: Exchange, result: ChainResult, approval: Approval): GateDecision {
