@@ -11,7 +11,9 @@ const FROM_DASHBOARD = { 'hookline-dashboard': '1' };
 const LONG_AGO = '2020-01-01T00:00:00Z';
 
 // These end with the worker. It loads this module once for all its files, so the first file must not close them.
-const receiver = await listenAsReceiver((_, { path }) => ({ body: path === '/judge' ? { data: { seen: true } } : '' }));
+const receiver = await listenAsReceiver((event, { path }) => ({
+  body: path === '/judge' ? { data: { ...event?.data, seen: true } } : '',
+}));
 const asker = await listenAsReceiver(() => ({ body: { verdict: 'ask' } }));
 // Answers every request, and ends its stream at once.
 const mcp = await listenAsReceiver((message) => ({
@@ -21,9 +23,15 @@ const mcp = await listenAsReceiver((message) => ({
 const MCP = { id: 'tools' };
 const MCP_PING = { jsonrpc: '2.0', id: 1, method: 'ping' };
 const model = await listenAsModel({ json: { goal: 'greet', steps: [{ title: 'wave', description: '' }] } });
+const provider = await listenAsModel('Hi.', { forApps: true });
+provider.embed = () => [1, 0];
+const [OPENAI, ANTHROPIC] = [{ id: 'app-openai' }, { id: 'app-anthropic' }];
+export const PROXIED_MODEL = provider.model;
+const CHAT = { model: PROXIED_MODEL, messages: [{ role: 'user', content: 'Hello' }] };
+const INPUT = { model: PROXIED_MODEL, input: 'Hello' };
 
 /** All that a furnished tenant calls. */
-export const STAND_INS = [receiver.url, asker.url, model.connection('openai').baseUrl, mcp.url];
+export const STAND_INS = [receiver.url, asker.url, model.connection('openai').baseUrl, mcp.url, provider.url];
 
 /** A tenant with one of everything. */
 export async function furnish(gateway: Gateway) {
@@ -67,6 +75,8 @@ export async function furnish(gateway: Gateway) {
   await tenant.addHook({ url: asker.url, mode: 'blocking', events: ['money.send'] });
   const approval = { id: (await tenant.send({ type: 'money.send' })).approvalId! };
   await tenant.request('POST', '/v1/connections', model.connection('openai', 'model'));
+  await tenant.request('POST', '/v1/connections', provider.connection('openai', OPENAI.id));
+  await tenant.request('POST', '/v1/connections', provider.connection('anthropic', ANTHROPIC.id));
   const agent = (await tenant.request('POST', '/v1/agents', { name: 'spare', connection: 'model', model: model.model }))
     .body;
   const schedule = (await tenant.request('POST', '/v1/schedules', { name: 'spare', cron: '@yearly' })).body;
@@ -304,6 +314,16 @@ export const FIXTURES: Record<string, (world: World) => Fixture> = {
   'POST /v1/proxy/{connection}/mcp': () => ({ of: MCP, body: MCP_PING }),
   'GET /v1/proxy/{connection}/mcp': () => ({ of: MCP }),
   'DELETE /v1/proxy/{connection}/mcp': () => ({ of: MCP }),
+  'POST /v1/proxy/{connection}/chat/completions': () => ({ of: OPENAI, body: CHAT }),
+  'POST /v1/proxy/{connection}/responses': () => ({ of: OPENAI, body: INPUT }),
+  'POST /v1/proxy/{connection}/responses/input_tokens': () => ({ of: OPENAI, body: INPUT }),
+  'POST /v1/proxy/{connection}/embeddings': () => ({ of: OPENAI, body: INPUT }),
+  'GET /v1/proxy/{connection}/models': () => ({ of: OPENAI }),
+  'GET /v1/proxy/{connection}/models/{model}': () => ({ of: [OPENAI, { id: PROXIED_MODEL }] }),
+  'POST /v1/proxy/{connection}/v1/messages': () => ({ of: ANTHROPIC, body: { ...CHAT, max_tokens: 100 } }),
+  'POST /v1/proxy/{connection}/v1/messages/count_tokens': () => ({ of: ANTHROPIC, body: CHAT }),
+  'GET /v1/proxy/{connection}/v1/models': () => ({ of: ANTHROPIC }),
+  'GET /v1/proxy/{connection}/v1/models/{model}': () => ({ of: [ANTHROPIC, { id: PROXIED_MODEL }] }),
   'GET /v1/manifest': () => ({}),
   'GET /v1/deliveries': () => ({}),
   'GET /v1/deliveries/{id}': (w) => ({ of: w.delivered }),

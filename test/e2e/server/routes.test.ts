@@ -4,11 +4,19 @@ import { beforeAll, expect, test } from 'vitest';
 import { avoidMidnight } from '../../support/clock.js';
 import { OWN_GATEWAY, useGateway } from '../../support/gateway.js';
 import { fillPath, parametersOf } from '../../support/paths.js';
-import { FIXTURES, furnish, requestFor, STAND_INS, withRuns, type World } from '../../support/route-fixtures.js';
+import {
+  FIXTURES,
+  furnish,
+  PROXIED_MODEL,
+  requestFor,
+  STAND_INS,
+  withRuns,
+  type World,
+} from '../../support/route-fixtures.js';
 import { rawRequest } from '../../support/tenant.js';
 
 const gateway = useGateway(OWN_GATEWAY);
-const SCOPES = ['events', 'read', 'manage', 'approve', 'device'];
+const SCOPES = ['events', 'read', 'manage', 'approve', 'device', 'proxy'];
 const PUBLIC = [
   'DELETE /v1/sign-in',
   'GET /v1/sign-in',
@@ -128,8 +136,7 @@ test('no route makes its change when given a parameter that it does not know', a
   for (const route of guarded().filter((each) => !each.startsWith('GET '))) {
     const apiKey = scopesOf(route).includes('admin') ? gateway.adminKey : world.tenant.apiKey;
     const { body } = await call(route, world, apiKey, '?pretend=true');
-    const inOwnShape = route.endsWith('/mcp') &&
-      route.includes('/proxy/') && { error: { message: expect.stringContaining('pretend') } };
+    const inOwnShape = route.includes('/proxy/') && { error: { message: expect.stringContaining('pretend') } };
     expect(body, route).toMatchObject(inOwnShape || { status: 400, errors: [{ path: 'pretend' }] });
   }
 });
@@ -210,7 +217,7 @@ test('the documentation page has plain headings, and each body that it offers is
     const answer = await rawRequest(
       gateway.url + path,
       method,
-      { ...example, ...filledIn[route] },
+      { ...example, ...filledIn[route], ...(route.includes('/proxy/') && example.model && { model: PROXIED_MODEL }) },
       { ...headers, authorization: `Bearer ${apiKey}` },
     );
     expect(answer.status, `${route}: ${answer.text}`).toBeLessThan(300);

@@ -22076,6 +22076,17 @@ export interface operations {
         /** @description The provider's own request. */
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "model": "gpt-5",
+                 *       "messages": [
+                 *         {
+                 *           "role": "user",
+                 *           "content": "Hello"
+                 *         }
+                 *       ]
+                 *     }
+                 */
                 "application/json": {
                     [key: string]: unknown;
                 };
@@ -22091,6 +22102,15 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
                 };
             };
             /** @description An error, in the provider's shape. */
@@ -22128,6 +22148,12 @@ export interface operations {
         /** @description The provider's own request. */
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "model": "gpt-5",
+                 *       "input": "Hello"
+                 *     }
+                 */
                 "application/json": {
                     [key: string]: unknown;
                 };
@@ -22143,6 +22169,15 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
                 };
             };
             /** @description An error, in the provider's shape. */
@@ -22180,6 +22215,18 @@ export interface operations {
         /** @description The provider's own request. */
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "model": "claude-sonnet-4-5",
+                 *       "messages": [
+                 *         {
+                 *           "role": "user",
+                 *           "content": "Hello"
+                 *         }
+                 *       ],
+                 *       "max_tokens": 1024
+                 *     }
+                 */
                 "application/json": {
                     [key: string]: unknown;
                 };
@@ -22195,6 +22242,15 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
                 };
             };
             /** @description An error, in the provider's shape. */
@@ -22232,6 +22288,12 @@ export interface operations {
         /** @description The provider's own request. */
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "model": "gpt-5",
+                 *       "input": "Hello"
+                 *     }
+                 */
                 "application/json": {
                     [key: string]: unknown;
                 };
@@ -22247,6 +22309,15 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
                 };
             };
             /** @description An error, in the provider's shape. */
@@ -22284,6 +22355,17 @@ export interface operations {
         /** @description The provider's own request. */
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "model": "claude-sonnet-4-5",
+                 *       "messages": [
+                 *         {
+                 *           "role": "user",
+                 *           "content": "Hello"
+                 *         }
+                 *       ]
+                 *     }
+                 */
                 "application/json": {
                     [key: string]: unknown;
                 };
@@ -22299,6 +22381,15 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
                 };
             };
             /** @description An error, in the provider's shape. */
@@ -22336,6 +22427,12 @@ export interface operations {
         /** @description The provider's own request. */
         requestBody: {
             content: {
+                /**
+                 * @example {
+                 *       "model": "text-embedding-3-small",
+                 *       "input": "Hello"
+                 *     }
+                 */
                 "application/json": {
                     [key: string]: unknown;
                 };
@@ -22351,6 +22448,15 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
                 };
             };
             /** @description An error, in the provider's shape. */
@@ -22390,6 +22496,15 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
                 };
             };
             /** @description An error, in the provider's shape. */
@@ -22433,6 +22548,15 @@ export interface operations {
                     };
                 };
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description An error, in the provider's shape. */
             default: {
                 headers: {
@@ -22470,6 +22594,15 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
                 };
             };
             /** @description An error, in the provider's shape. */
@@ -22511,6 +22644,15 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
                 };
             };
             /** @description An error, in the provider's shape. */
@@ -22556,6 +22698,15 @@ export interface operations {
                 };
                 content: {
                     "text/event-stream": string;
+                };
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
                 };
             };
             /** @description An error, in JSON-RPC's shape. */
@@ -22645,6 +22796,15 @@ export interface operations {
                 };
                 content?: never;
             };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
+            };
             /** @description An error, in JSON-RPC's shape. */
             default: {
                 headers: {
@@ -22690,6 +22850,15 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description `headers_too_large` */
+            431: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/problem+json": components["schemas"]["Problem"];
+                };
             };
             /** @description An error, in JSON-RPC's shape. */
             default: {

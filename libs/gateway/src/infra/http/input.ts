@@ -102,10 +102,13 @@ export const refuseUnexpectedQuery: CanActivate = {
   },
 };
 
-export function refuseQuery({ query }: FastifyRequest): void {
-  const name = Object.keys(query as object)[0]?.slice(0, 100);
+export function refuseQuery({ query }: FastifyRequest, known: string[] = []): void {
+  const name = Object.keys(query as object)
+    .find((each) => !known.includes(each))
+    ?.slice(0, 100);
   if (name === undefined) return;
-  throw invalidField(name, `this route takes no query parameters; remove ${JSON.stringify(name)}`);
+  const but = known.length > 0 ? ` but ${known.join(' and ')}` : '';
+  throw invalidField(name, `this route takes no query parameters${but}; remove ${JSON.stringify(name)}`);
 }
 
 export const MAX_IDEMPOTENCY_KEY = 255;

@@ -4,7 +4,7 @@ import { type ConnectionKind, type Json, Problem } from '#contracts';
 import type { TokenGrant } from '#hooks';
 import { type Format, ProxyRequest, type RequestFormat, responsesFormat } from '#proxy';
 import type { Exchange } from '../../events/index.js';
-import { bodyOf } from '../../infra/index.js';
+import { bodyOf, refuseQuery } from '../../infra/index.js';
 import { CustomerCacheStore, EgressStore, type KeyHolder, TokenBudgetStore } from '../../tenancy/index.js';
 import { ClientResponse } from '../client-response.js';
 import { ConversationService } from '../conversation/conversation.service.js';
@@ -12,7 +12,7 @@ import { exchangeOf, proxiedBodyOf, proxiedConnection } from '../exchange.js';
 import { AnswerService, type ModelTurn, type Turn } from './answer.service.js';
 import { estimateInput, usageOfEmbeddings } from './token-estimates.js';
 import { continuing, StoredResponsesService, type Thread } from './stored-responses.service.js';
-import { callProvider, type ModelCall, passOn } from './upstream.js';
+import { callProvider, type ModelCall, passOn, VERSION_PARAMETERS } from './upstream.js';
 
 /** One request to a route of the proxy. */
 export interface ProxyCall {
@@ -102,6 +102,7 @@ export class ModelProxyService {
   private async read(format: RequestFormat, call: ProxyCall): Promise<ReadRequest> {
     const { client, reply, connectionName, path } = call;
     const caller = client.caller as KeyHolder;
+    refuseQuery(client, VERSION_PARAMETERS);
     proxiedConnection(caller.config, connectionName, format.connectionKind);
     const request = new ProxyRequest(format, proxiedBodyOf(client));
     refuseBlindSpots(request, caller);

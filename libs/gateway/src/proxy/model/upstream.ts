@@ -20,7 +20,9 @@ import type { ClientResponse } from '../client-response.js';
 /** No hook sees a header, so only those pass that say which API and which client this is. */
 const PASSED_HEADERS =
   /^(?:accept|user-agent|anthropic-(?:version|beta)|openai-beta|idempotency-key|x-app|x-title|http-referer|x-stainless-(?:arch|async|lang|os|package-version|retry-count|runtime|runtime-version|timeout))$/;
-const PASSED_PARAMETERS = new Set(['api-version', 'beta', 'limit', 'order', 'after', 'after_id', 'before_id']);
+/** The same goes for the query. */
+export const VERSION_PARAMETERS = ['api-version', 'beta'];
+const PASSED_PARAMETERS = new Set([...VERSION_PARAMETERS, 'limit', 'order', 'after', 'after_id', 'before_id']);
 /** Those of the connection to the provider, and those that would speak for Hookline's own origin in a browser. */
 const DROPPED_HEADERS =
   /^(?:connection|keep-alive|transfer-encoding|te|trailer|upgrade|proxy-.*|content-(?:length|encoding|security-policy.*)|date|location|refresh|set-cookie|clear-site-data|alt-svc|strict-transport-security|access-control-.*|www-authenticate|nel|report(?:ing)?-.*)$/;

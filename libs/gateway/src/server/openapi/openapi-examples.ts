@@ -10,6 +10,9 @@ const INVOICE = { type: 'object', properties: { amount: { type: 'integer' } } };
 const SCHEDULE = { name: 'morning', cron: '30 9 * * MON-FRI' };
 
 const MCP_PING = { jsonrpc: '2.0', id: 1, method: 'ping' };
+const MESSAGES = [{ role: 'user', content: 'Hello' }];
+const TO_RESPONSES = { model: 'gpt-5', input: 'Hello' };
+const TO_CLAUDE = { model: 'claude-sonnet-4-5', messages: MESSAGES };
 
 /**
  * The body that /docs offers for each route. Without one it would make up a value for every field, and be refused.
@@ -80,6 +83,12 @@ export const EXAMPLE_BODIES: Record<string, object> = {
   'POST /v1/adapters/claude-code': { hook_event_name: 'SessionEnd', session_id: 'example' },
   'POST /v1/adapters/mcp': { server: 'files', instance: 'example', from: 'client', message: MCP_PING },
   'POST /v1/proxy/{connection}/mcp': MCP_PING,
+  'POST /v1/proxy/{connection}/chat/completions': { model: 'gpt-5', messages: MESSAGES },
+  'POST /v1/proxy/{connection}/responses': TO_RESPONSES,
+  'POST /v1/proxy/{connection}/responses/input_tokens': TO_RESPONSES,
+  'POST /v1/proxy/{connection}/embeddings': { model: 'text-embedding-3-small', input: 'Hello' },
+  'POST /v1/proxy/{connection}/v1/messages': { ...TO_CLAUDE, max_tokens: 1024 },
+  'POST /v1/proxy/{connection}/v1/messages/count_tokens': TO_CLAUDE,
   'POST /v1/adapters/codex': { hook_event_name: 'SessionEnd', session_id: 'example' },
   'POST /v1/adapters/gemini': { hook_event_name: 'SessionEnd', session_id: 'example' },
   'POST /v1/adapters/copilot': { hook_event_name: 'sessionEnd', sessionId: 'example' },

@@ -125,10 +125,10 @@ function addErrors(operation: Operation, method: string, path: string): void {
   if (path.includes('{')) codes.add('invalid_request');
   for (const code of [...ON_EVERY_ROUTE, ...(method === 'GET' ? [] : ON_EVERY_CHANGE)]) codes.add(code);
   operation.security ??= [];
-  // The proxy's errors have the provider's shape.
-  if (operation.responses.default) return;
-  for (const status of new Set([...codes].map((code) => PROBLEM_STATUS[code]))) {
-    const names = [...codes].filter((code) => PROBLEM_STATUS[code] === status).toSorted();
+  // A proxy's errors have its protocol's shape, except the one that comes before the route is known.
+  const problems: ProblemCode[] = operation.responses.default ? ['headers_too_large'] : [...codes];
+  for (const status of new Set(problems.map((code) => PROBLEM_STATUS[code]))) {
+    const names = problems.filter((code) => PROBLEM_STATUS[code] === status).toSorted();
     operation.responses[status] = {
       description: names.map((code) => `\`${code}\``).join(', '),
       headers: ERROR_HEADERS[status],
