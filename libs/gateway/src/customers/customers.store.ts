@@ -47,10 +47,7 @@ export function customersBeyond(ref: string, direction: 'older' | 'newer'): stri
 
 /** Runs a query that has `customersBeyond`. With no statistics, it would seem cheap to sort all of a tenant's. */
 export function readInIndexOrder<Row>(database: Database, text: string, values: unknown[]): Promise<Row[]> {
-  return database.transaction(async (transaction) => {
-    await transaction.query(`SELECT set_config('enable_incremental_sort', 'off', true)`);
-    return transaction.query<Row>(text, values);
-  });
+  return database.listQueryWithout('incremental_sort', text, values);
 }
 
 const NEWEST = `SELECT * FROM hookline.customers ${customersBeyond('$2', 'older')}`;

@@ -95,6 +95,14 @@ export class Database implements Sql {
     return (await this.prismaPool.query(text, values)).rows as Row[];
   }
 
+  /** The same, with one kind of sort ruled out, where an index is known to hold the rows in order. */
+  listQueryWithout<Row>(sort: 'sort' | 'incremental_sort', text: string, values: unknown[]): Promise<Row[]> {
+    return this.transaction(async (transaction) => {
+      await transaction.query(`SELECT set_config('enable_${sort}', 'off', true)`);
+      return transaction.query<Row>(text, values);
+    });
+  }
+
   transaction<Result>(
     work: (transaction: Transaction) => Promise<Result>,
     isolationLevel: Prisma.TransactionIsolationLevel = 'ReadCommitted',

@@ -131,10 +131,14 @@ export class EventsStore {
     const conditions = { ...conditionsOf(selection, types), 'type = merged': names !== undefined };
     const page = `ORDER BY ${order} LIMIT ${limit + 1}`;
     const select = `SELECT id FROM hookline.events WHERE ${allOf(conditions, values)} ${page}`;
-    const found = await this.database.listQuery<{ id: string }>(
-      names ? `SELECT id FROM unnest($1::text[]) AS merged, LATERAL (${select}) AS one_type ${page}` : select,
-      values,
-    );
+    const text = names
+      ? `SELECT id FROM unnest($1::text[]) AS merged, LATERAL (${select}) AS one_type ${page}`
+      : select;
+    // A customer seems to have so few events that it would be as cheap to sort them all, from the index by type.
+    const mustNotSort = selection.customerId !== undefined && !names && selection.sessionKey === undefined;
+    const found = await (mustNotSort
+      ? this.database.listQueryWithout<{ id: string }>('sort', text, values)
+      : this.database.listQuery<{ id: string }>(text, values));
     const ids = found.slice(0, limit).map(({ id }) => id);
     const { rows, taken } = await this.firstThatFit(selection.tenantId, ids);
     return { rows, more: found.length > taken };
